@@ -1,0 +1,4 @@
+// One of the names under which programs include CUB.
+#pragma once
+
+#include "../cub.cuh"

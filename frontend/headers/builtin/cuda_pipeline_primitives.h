@@ -1,0 +1,4 @@
+// Another name under which programs include cuda_pipeline.h.
+#pragma once
+
+#include "cuda_pipeline.h"

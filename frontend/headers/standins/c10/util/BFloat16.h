@@ -1,0 +1,4 @@
+// One of the names under which programs include PyTorch's element types.
+#pragma once
+
+#include "../../cudalint_torch/scalars.h"

@@ -1,0 +1,4 @@
+// Serves a toolkit that was installed without this library.
+#pragma once
+
+#include "../builtin/cufft.h"
