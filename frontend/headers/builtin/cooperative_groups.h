@@ -210,10 +210,12 @@ CUDALINT_DEVICE coalesced_group binary_partition(const __partition &parent, bool
   unsigned chosen = __ballot_sync(parent.__mask, side);
   return coalesced_group(side ? chosen : parent.__mask & ~chosen, 2, side);
 }
+#if __CUDA_ARCH__ >= 700
 template <class Label> CUDALINT_DEVICE coalesced_group labeled_partition(const __partition &parent, Label label) {
   unsigned mask = __match_any_sync(parent.__mask, (unsigned long long)label);
   return coalesced_group(mask, __cudalint_unknown_word(mask), __cudalint_unknown_word(mask, 1));
 }
+#endif
 
 template <class Group> CUDALINT_DEVICE void sync(const Group &group) { group.sync(); }
 template <class Group> CUDALINT_DEVICE void synchronize(const Group &group) { group.sync(); }

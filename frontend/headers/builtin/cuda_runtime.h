@@ -23,11 +23,15 @@ CUDALINT_LAUNCH(cudaLaunchKernel)
 CUDALINT_LAUNCH(cudaLaunchCooperativeKernel)
 extern "C" cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args);
 template <class... Params, class... Args>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Params...), Args &&...args);
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Params...), Args &&...args) {
+  return {};
+}
 
-template <class Kernel> cudaError_t cudaFuncSetAttribute(Kernel *func, cudaFuncAttribute attribute, int value);
-template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel *func, cudaFuncCache config);
-template <class Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *func);
+template <class Kernel> cudaError_t cudaFuncSetAttribute(Kernel *func, cudaFuncAttribute attribute, int value) {
+  return {};
+}
+template <class Kernel> cudaError_t cudaFuncSetCacheConfig(Kernel *func, cudaFuncCache config) { return {}; }
+template <class Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *func) { return {}; }
 
 // Programs take the addresses of these, to use them as deleters, or pass them a braced list.
 extern "C" {
@@ -43,12 +47,16 @@ cudaError_t cudaDeviceSynchronize();
 }
 
 // A symbol is taken by reference, as the real functions take it: it is the variable that matters, and not its value.
-template <class Symbol, class... Args> cudaError_t cudaMemcpyToSymbol(const Symbol &symbol, Args...);
-template <class Symbol, class... Args> cudaError_t cudaMemcpyToSymbolAsync(const Symbol &symbol, Args...);
-template <class Symbol, class... Args> cudaError_t cudaMemcpyFromSymbol(void *, const Symbol &symbol, Args...);
-template <class Symbol, class... Args> cudaError_t cudaMemcpyFromSymbolAsync(void *, const Symbol &symbol, Args...);
-template <class Symbol> cudaError_t cudaGetSymbolAddress(void **, const Symbol &symbol);
-template <class Symbol> cudaError_t cudaGetSymbolSize(size_t *, const Symbol &symbol);
+template <class Symbol, class... Args> cudaError_t cudaMemcpyToSymbol(const Symbol &symbol, Args...) { return {}; }
+template <class Symbol, class... Args> cudaError_t cudaMemcpyToSymbolAsync(const Symbol &symbol, Args...) { return {}; }
+template <class Symbol, class... Args> cudaError_t cudaMemcpyFromSymbol(void *, const Symbol &symbol, Args...) {
+  return {};
+}
+template <class Symbol, class... Args> cudaError_t cudaMemcpyFromSymbolAsync(void *, const Symbol &symbol, Args...) {
+  return {};
+}
+template <class Symbol> cudaError_t cudaGetSymbolAddress(void **, const Symbol &symbol) { return {}; }
+template <class Symbol> cudaError_t cudaGetSymbolSize(size_t *, const Symbol &symbol) { return {}; }
 
 cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth);
 cudaPos make_cudaPos(size_t x, size_t y, size_t z);

@@ -75,11 +75,16 @@ CUDALINT_DEVICE unsigned tileMask(unsigned size) {
 
 // Declares a function whose arguments tell the linter nothing. They are taken by value, so that the variables which
 // also size a launch do not seem to change.
-#define CUDALINT_ANY_ARGUMENTS(Result, name) template <class... Args> __host__ __device__ Result name(Args...);
+// It has a body because a template that is used with a local type must have one.
+#define CUDALINT_ANY_ARGUMENTS(Result, name)                                                                           \
+  template <class... Args> __host__ __device__ Result name(Args... args) {                                             \
+    unsigned escaped[] = {__cudalint_exchange_word(nullptr, 0), __cudalint_exchange_word(&args, 0)...};                \
+    return {};                                                                                                         \
+  }
 
 namespace __cudalint {
 // The same for whole lists of host functions, at the cost of one variable each: `extern Call<Result> first, second;`.
 template <class Result> struct Call {
-  template <class... Args> Result operator()(Args...) const;
+  template <class... Args> Result operator()(Args...) const { return {}; }
 };
 } // namespace __cudalint

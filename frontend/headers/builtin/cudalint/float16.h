@@ -130,7 +130,8 @@
 
 #define CUDALINT_F16_ARITHMETIC(Half, name)                                                                            \
   CUDALINT_F16_VARIANTS(Half, __hadd)                                                                                  \
-  CUDALINT_F16_VARIANTS(Half, __hsub) CUDALINT_F16_VARIANTS(Half, __hmul) CUDALINT_F16_BINARY(Half, __hdiv, __h2div)   \
+  CUDALINT_F16_VARIANTS(Half, __hsub)                                                                                  \
+  CUDALINT_F16_VARIANTS(Half, __hmul) CUDALINT_F16_BINARY(Half, __hdiv, __h2div)                                       \
       CUDALINT_F16_BINARY(Half, __hmax, __hmax2) CUDALINT_F16_BINARY(Half, __hmax_nan, __hmax2_nan)                    \
           CUDALINT_F16_BINARY(Half, __hmin, __hmin2) CUDALINT_F16_BINARY(Half, __hmin_nan, __hmin2_nan)                \
               CUDALINT_F16_UNARY(Half, __hneg, __hneg2) CUDALINT_F16_UNARY(Half, __habs, __habs2)                      \
@@ -170,12 +171,13 @@
   }
 #define CUDALINT_F16_OPERATORS(Ty, two, both, divide, one)                                                             \
   CUDALINT_F16_OPERATOR(Ty, +, __hadd##two)                                                                            \
-  CUDALINT_F16_OPERATOR(Ty, -, __hsub##two) CUDALINT_F16_OPERATOR(Ty, *, __hmul##two)                                  \
-      CUDALINT_F16_OPERATOR(Ty, /, divide) CUDALINT_F16_RELATION(Ty, ==, both##eq##two)                                \
-          CUDALINT_F16_RELATION(Ty, !=, both##ne##two) CUDALINT_F16_RELATION(Ty, <, both##lt##two)                     \
-              CUDALINT_F16_RELATION(Ty, <=, both##le##two) CUDALINT_F16_RELATION(Ty, >, both##gt##two)                 \
-                  CUDALINT_F16_RELATION(Ty, >=, both##ge##two) CUDALINT_F16_STEP(Ty, ++, __hadd##two, one)             \
-                      CUDALINT_F16_STEP(Ty, --, __hsub##two, one) CUDALINT_ANYWHERE Ty                                 \
+  CUDALINT_F16_OPERATOR(Ty, -, __hsub##two)                                                                            \
+  CUDALINT_F16_OPERATOR(Ty, *, __hmul##two) CUDALINT_F16_OPERATOR(Ty, /, divide)                                       \
+      CUDALINT_F16_RELATION(Ty, ==, both##eq##two) CUDALINT_F16_RELATION(Ty, !=, both##ne##two)                        \
+          CUDALINT_F16_RELATION(Ty, <, both##lt##two) CUDALINT_F16_RELATION(Ty, <=, both##le##two)                     \
+              CUDALINT_F16_RELATION(Ty, >, both##gt##two) CUDALINT_F16_RELATION(Ty, >=, both##ge##two)                 \
+                  CUDALINT_F16_STEP(Ty, ++, __hadd##two, one) CUDALINT_F16_STEP(Ty, --, __hsub##two, one)              \
+                      CUDALINT_ANYWHERE Ty                                                                             \
                       operator+(const Ty &a) {                                                                         \
     return a;                                                                                                          \
   }                                                                                                                    \
@@ -187,8 +189,8 @@
   }
 #define CUDALINT_F16_SHUFFLES(Ty, Bits)                                                                                \
   CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_sync, int)                                                                     \
-  CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_up_sync, unsigned) CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_down_sync, unsigned)  \
-      CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_xor_sync, int)
+  CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_up_sync, unsigned)                                                             \
+  CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_down_sync, unsigned) CUDALINT_F16_SHUFFLE(Ty, Bits, __shfl_xor_sync, int)
 
 // An integer addition of an unknown value touches the same bytes, and leaves them just as unknown.
 #define CUDALINT_F16_ATOMIC(Ty, Bits)                                                                                  \

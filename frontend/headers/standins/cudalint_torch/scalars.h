@@ -114,7 +114,8 @@ template <class Real> C10_HOST_DEVICE c10::complex<Real> exp(const c10::complex<
 #define CUDALINT_LIMITS(Ty, smallest, step, infinite)                                                                  \
   template <> struct numeric_limits<Ty> : numeric_limits<float> {                                                      \
     CUDALINT_LIMIT(Ty, min, smallest)                                                                                  \
-    CUDALINT_LIMIT(Ty, epsilon, step) CUDALINT_LIMIT(Ty, infinity, infinite) CUDALINT_LIMIT(Ty, max, infinite - 1)     \
+    CUDALINT_LIMIT(Ty, epsilon, step)                                                                                  \
+    CUDALINT_LIMIT(Ty, infinity, infinite) CUDALINT_LIMIT(Ty, max, infinite - 1)                                       \
         CUDALINT_LIMIT(Ty, lowest, 0x8000 + infinite - 1) CUDALINT_LIMIT(Ty, quiet_NaN, 0x7fff)                        \
   };
 CUDALINT_LIMITS(c10::Half, 0x0400, 0x1400, 0x7c00)

@@ -85,8 +85,8 @@ struct TensorOptions {
   CUDALINT_TENSOR_OPTION(bool, pinned_memory)
   CUDALINT_TENSOR_OPTION(MemoryFormat, memory_format)
 };
-CUDALINT_ANY_ARGUMENTS(TensorOptions, dtype)
-CUDALINT_ANY_ARGUMENTS(TensorOptions, device)
+template <class... Args> TensorOptions dtype(Args...);
+template <class... Args> TensorOptions device(Args...);
 
 template <class Ty> std::ostream &operator<<(std::ostream &, ArrayRef<Ty>);
 std::ostream &operator<<(std::ostream &, ScalarType), &operator<<(std::ostream &, Device),
@@ -193,8 +193,8 @@ CUDALINT_TENSOR_FACTORY(ones)
 CUDALINT_TENSOR_FACTORY(full)
 CUDALINT_TENSOR_FACTORY(rand)
 CUDALINT_TENSOR_FACTORY(randn)
-CUDALINT_ANY_ARGUMENTS(Tensor, arange)
-CUDALINT_ANY_ARGUMENTS(Tensor, eye)
+template <class... Args> Tensor arange(Args...);
+template <class... Args> Tensor eye(Args...);
 template <class Ty> Tensor tensor(Ty, TensorOptions = {});
 template <class Ty> Tensor tensor(std::initializer_list<Ty>, TensorOptions = {});
 Tensor cat(TensorList, int64_t = 0), stack(TensorList, int64_t = 0),

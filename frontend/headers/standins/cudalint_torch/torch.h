@@ -89,8 +89,8 @@ struct arg {
 };
 
 struct module_ {
-  template <class... Args> module_ &def(Args &&...);
-  template <class... Args> module_ &impl(Args &&...);
+  template <class... Args> module_ &def(Args &&...) { return *this; }
+  template <class... Args> module_ &impl(Args &&...) { return *this; }
   module_ def_submodule(const char *, const char * = nullptr);
   arg doc(), attr(const char *);
 };
