@@ -5,4 +5,9 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
+// nvcc includes these implicitly; host code relies on that for isfinite, assert and clock.
+#include <assert.h>
+#include <math.h>
+#include <time.h>
+
 #include "cudalint_dialect.h"

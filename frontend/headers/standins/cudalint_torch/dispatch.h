@@ -72,8 +72,8 @@ size_t elementSize(ScalarType);
 #define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                                                           \
   AT_DISPATCH_CASE(c10::kByte, __VA_ARGS__)                                                                            \
   AT_DISPATCH_CASE(c10::kChar, __VA_ARGS__)                                                                            \
-  AT_DISPATCH_CASE(c10::kInt, __VA_ARGS__) AT_DISPATCH_CASE(c10::kLong, __VA_ARGS__)                                   \
-      AT_DISPATCH_CASE(c10::kShort, __VA_ARGS__)
+  AT_DISPATCH_CASE(c10::kInt, __VA_ARGS__)                                                                             \
+  AT_DISPATCH_CASE(c10::kLong, __VA_ARGS__) AT_DISPATCH_CASE(c10::kShort, __VA_ARGS__)
 #define AT_DISPATCH_INTEGRAL_TYPES(type, name, ...)                                                                    \
   AT_DISPATCH_SWITCH(type, name, AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__))
 #define AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES(...)                                                               \

@@ -164,6 +164,8 @@ public:
   CUDALINT_TENSOR_METHOD(type_as)
   CUDALINT_TENSOR_METHOD(view_as)
   CUDALINT_TENSOR_METHOD(zero)
+  template <class... Args> std::tuple<Tensor, Tensor> sort(Args...) const;
+  template <class... Args> std::tuple<Tensor, Tensor> topk(Args...) const;
   template <class Index> Tensor operator[](Index) const;
   CUDALINT_TENSOR_OPERATOR(+)
   CUDALINT_TENSOR_OPERATOR(-)
