@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(cudalint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+option(CUDALINT_BUILD_TESTS "Build the tests" OFF)
+
+include(cmake/Toolchain.cmake)
+
+add_subdirectory(analysis)
+add_subdirectory(frontend)
+add_subdirectory(checks)
+add_subdirectory(driver)
+if(CUDALINT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

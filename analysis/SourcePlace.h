@@ -1,0 +1,25 @@
+// Places in the user's source, as plain values that outlive the AST and the IR.
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct SourcePlace {
+  std::string file;    ///< Absolute, with symbolic links resolved.
+  unsigned line = 0;   ///< From 1; 0 when the place is not known.
+  unsigned column = 0; ///< In bytes, from 1.
+
+  bool onSameLine(const SourcePlace &other) const { return line == other.line && file == other.file; }
+  auto operator<=>(const SourcePlace &) const = default;
+};
+
+/// The innermost place in the user's code, and the calls that lead there, innermost first.
+struct InlinedPlace {
+  SourcePlace place;
+  std::vector<SourcePlace> callers;
+};
+
+} // namespace cudalint
