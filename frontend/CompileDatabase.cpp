@@ -1,0 +1,70 @@
+#include "frontend/CompileDatabase.h"
+
+#include "frontend/Environment.h"
+
+#include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
+
+namespace cudalint {
+
+using namespace llvm;
+
+constexpr StringLiteral kFileName = "/compile_commands.json";
+
+size_t sharedDepth(StringRef a, StringRef b) { return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/'); }
+
+Expected<CompileDatabase> CompileDatabase::load(StringRef path) {
+  const std::string file = sys::fs::is_directory(path) ? (path + kFileName).str() : path.str();
+  const auto bytes = MemoryBuffer::getFile(file);
+  if (!bytes)
+    return createStringError("cannot read '" + file + "': " + bytes.getError().message());
+  StringRef text = (*bytes)->getBuffer();
+  text.consume_front("\xEF\xBB\xBF");
+  // Clang's reader takes a truncated file for a short one.
+  if (Expected<json::Value> parsed = json::parse(json::isUTF8(text) ? text.str() : json::fixUTF8(text)); !parsed)
+    return createStringError("'" + file + "' is not valid JSON: " + toString(parsed.takeError()));
+  std::string problem;
+  const auto commands = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      text, problem, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!commands)
+    return createStringError("'" + file + "' is not a compile database: " + problem);
+
+  CompileDatabase database;
+  for (const clang::tooling::CompileCommand &command : commands->getAllCompileCommands()) {
+    SmallString<256> folder(command.Directory);
+    sys::path::make_absolute(sys::path::parent_path(realPathOf(file)), folder);
+    SmallString<256> source(command.Filename);
+    sys::path::make_absolute(folder, source);
+    CompileFlags flags = FlagTranslator(folder.str().str()).translateCommand(command.CommandLine);
+    if (flags.isCuda || source.ends_with(".cu"))
+      database.files_.try_emplace(realPathOf(source), std::move(flags));
+  }
+  return database;
+}
+
+std::string CompileDatabase::findIn(StringRef root) {
+  std::set<std::string> builds;
+  std::error_code error;
+  for (const char *parent : {"", "/build", "/out", "/out/build"})
+    for (sys::fs::directory_iterator entry(root + parent, error), end; entry != end && !error; entry.increment(error))
+      if (*parent || sys::path::filename(entry->path()).contains("build"))
+        builds.insert(entry->path());
+  std::vector<std::string> folders{root.str(), (root + "/build").str(), (root + "/out").str()};
+  append_range(folders, builds);
+  const auto found = find_if(folders, [](const std::string &folder) { return sys::fs::exists(folder + kFileName); });
+  return found == folders.end() ? "" : *found;
+}
+
+const CompileFlags *CompileDatabase::flagsFor(StringRef file) const {
+  if (const auto own = files_.find(file); own != files_.end())
+    return &own->second;
+  const auto nearest = max_element(
+      files_, [&](const auto &a, const auto &b) { return sharedDepth(a.first, file) < sharedDepth(b.first, file); });
+  return nearest == files_.end() ? nullptr : &nearest->second;
+}
+
+} // namespace cudalint

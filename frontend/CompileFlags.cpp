@@ -1,0 +1,190 @@
+#include "frontend/CompileFlags.h"
+
+#include "frontend/Environment.h"
+
+#include <clang/Basic/OffloadArch.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned kDeepestOptionsFile = 8;
+
+/// An option that takes a value: after a space or `=`, or joined where `mayJoin` is set.
+struct ValueOption {
+  StringLiteral name, alias;
+  bool mayJoin = false;
+};
+
+// Longer names come before the short ones that they start with.
+constexpr std::array kValueOptions = std::to_array<ValueOption>({
+    {"-isystem", "--system-include", true},
+    {"-include", "--pre-include"},
+    {"-iquote", "-idirafter", true},
+    {"-optf", "--options-file"},
+    {"-gencode", "--generate-code"},
+    {"-arch", "--gpu-architecture"},
+    {"-code", "--gpu-code"},
+    {"--cuda-gpu-arch", "--offload-arch"},
+    {"-std", "--std"},
+    {"-rdc", "--relocatable-device-code"},
+    {"-Xcompiler", "--compiler-options"},
+    // These are read only so that their values are not taken for flags.
+    {"-Xcudafe", "-Xclang"},
+    {"-Xptxas", "--ptxas-options"},
+    {"-Xlinker", "--linker-options"},
+    {"-Xnvlink", "--nvlink-options"},
+    {"-Xfatbin", "-Xcuda-ptxas"},
+    {"-ccbin", "--compiler-bindir"},
+    {"-o", "--output-file"},
+    {"-MF", "--dependency-output"},
+    {"-MT", "--dependency-target-name"},
+    {"-x", "--x", true},
+    {"-I", "--include-path", true},
+    {"-D", "--define-macro", true},
+    {"-U", "--undefine-macro", true},
+});
+
+std::vector<std::string> tokenize(StringRef text) {
+  BumpPtrAllocator allocator;
+  StringSaver saver(allocator);
+  SmallVector<const char *> words;
+  cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+unsigned numberOf(StringRef architecture) {
+  unsigned number = 0;
+  architecture.consume_front("sm_");
+  architecture.consumeInteger(10, number);
+  return number;
+}
+
+} // namespace
+
+bool isKnownArchitecture(StringRef name) { return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(name)); }
+
+void CompileFlags::append(const CompileFlags &later) {
+  append_range(macros, later.macros);
+  append_range(includeFolders, later.includeFolders);
+  append_range(systemFolders, later.systemFolders);
+  append_range(guessedFolders, later.guessedFolders);
+  append_range(forcedIncludes, later.forcedIncludes);
+  standard = later.standard.empty() ? standard : later.standard;
+  architecture = later.architecture.empty() ? architecture : later.architecture;
+  usesFastMath |= later.usesFastMath;
+  isRelocatable |= later.isRelocatable;
+}
+
+CompileFlags FlagTranslator::translateCommand(ArrayRef<std::string> command) {
+  const auto *firstFlag =
+      find_if(command, [](StringRef word) { return word.starts_with("-") || word.starts_with("@"); });
+  splitsAtCommas_ =
+      std::any_of(command.begin(), firstFlag, [](StringRef word) { return sys::path::stem(word) == "nvcc"; });
+  return translateFlags({firstFlag, command.end()});
+}
+
+CompileFlags FlagTranslator::translateFlags(ArrayRef<std::string> flags) {
+  read(flags, 0);
+  return std::exchange(flags_, {});
+}
+
+void FlagTranslator::read(ArrayRef<std::string> flags, unsigned depth) {
+  for (size_t index = 0; index < flags.size(); ++index) {
+    const StringRef flag = flags[index];
+    if (flag.starts_with("@"))
+      readFile(flag.drop_front(), depth);
+    flags_.usesFastMath |= is_contained({"--use_fast_math", "-use_fast_math", "-fcuda-approx-transcendentals"}, flag);
+    flags_.isRelocatable |= is_contained({"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc"}, flag);
+    if (flag == "-G" || flag == "--device-debug")
+      flags_.macros.emplace_back("-D__CUDACC_DEBUG__");
+    if (flag.ends_with("-expt-relaxed-constexpr"))
+      flags_.macros.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
+    if (flag.ends_with("-extended-lambda"))
+      flags_.macros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
+
+    for (const ValueOption &option : kValueOptions) {
+      StringRef value = flag;
+      if (!value.consume_front(option.alias) && !value.consume_front(option.name))
+        continue;
+      if (value.empty() && index + 1 < flags.size())
+        value = flags[++index];
+      else if (!value.consume_front("=") && !option.mayJoin)
+        continue;
+      apply(option.name, value, depth);
+      break;
+    }
+  }
+}
+
+void FlagTranslator::readFile(StringRef path, unsigned depth) {
+  if (const auto file = MemoryBuffer::getFile(pathOf(path)); file && depth < kDeepestOptionsFile)
+    read(tokenize((*file)->getBuffer()), depth + 1);
+}
+
+void FlagTranslator::apply(StringRef option, StringRef value, unsigned depth) {
+  if (is_contained({"-gencode", "-arch", "-code", "--cuda-gpu-arch"}, option))
+    return considerArchitectures(value);
+  if (option == "-std" && value.contains("++"))
+    flags_.standard = value.str();
+  flags_.isRelocatable |= option == "-rdc" && value == "true";
+  flags_.isCuda |= option == "-x" && (value == "cu" || value == "cuda");
+  for (const std::string &item : listOf(value))
+    if (option == "-D" || option == "-U")
+      flags_.macros.push_back((option + item).str());
+    else if (option == "-I" || option == "-iquote")
+      flags_.includeFolders.push_back(pathOf(item));
+    else if (option == "-isystem")
+      flags_.systemFolders.push_back(pathOf(item));
+    else if (option == "-include")
+      flags_.forcedIncludes.push_back(sys::fs::exists(pathOf(item)) ? pathOf(item) : item);
+    else if (option == "-optf")
+      readFile(item, depth);
+    else if (option == "-Xcompiler" && depth < kDeepestOptionsFile)
+      // The host compiler also preprocesses the device side.
+      read(tokenize(item), depth + 1);
+}
+
+/// Takes the newest, since that one has the most code enabled.
+void FlagTranslator::considerArchitectures(StringRef text) {
+  const Regex pattern("(sm|compute|lto)_([0-9]+[af]?)");
+  for (SmallVector<StringRef> match; pattern.match(text, &match); text = text.substr(match[0].end() - text.begin()))
+    if (const std::string name = ("sm_" + match[2]).str();
+        isKnownArchitecture(name) && numberOf(name) > numberOf(flags_.architecture))
+      flags_.architecture = name;
+}
+
+std::vector<std::string> FlagTranslator::listOf(StringRef value) const {
+  std::vector<std::string> items(1);
+  bool isQuoted = false;
+  int nesting = 0;
+  for (size_t index = 0; index < value.size(); ++index) {
+    const char next = value[index];
+    isQuoted ^= next == '"';
+    nesting += next == '(' ? 1 : next == ')' ? -1 : 0;
+    if (splitsAtCommas_ && value.substr(index).starts_with("\\,"))
+      items.back() += value[++index];
+    else if (splitsAtCommas_ && next == ',' && !isQuoted && nesting == 0)
+      items.emplace_back();
+    else
+      items.back() += next;
+  }
+  std::erase(items, "");
+  return items;
+}
+
+std::string FlagTranslator::pathOf(StringRef path) const {
+  path = path.trim('"');
+  return sys::path::is_absolute(path) ? realPathOf(path) : realPathOf(folder_ + "/" + path);
+}
+
+} // namespace cudalint

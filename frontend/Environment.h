@@ -1,0 +1,28 @@
+// Where cudalint's own headers, the CUDA toolkit and the cache are on this machine.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace cudalint {
+
+struct Environment {
+  std::string resources; ///< Holds Clang's headers in `include`, and cudalint's in `headers`.
+  std::string toolkit;   ///< Empty when the built-in headers are used.
+  std::string toolkitHeaders;
+  std::string cache;   ///< Empty when the user has no cache folder.
+  std::string buildId; ///< Differs between any two builds of cudalint, and between toolkits.
+};
+
+/// `cudaPath` is a toolkit's folder, "none", or empty to search the usual places.
+llvm::Expected<Environment> findEnvironment(llvm::StringRef cudaPath);
+
+/// Absolute and without symbolic links where the file exists, and merely absolute where it does not.
+std::string realPathOf(const llvm::Twine &path);
+bool isWithin(llvm::StringRef path, llvm::StringRef folder);
+/// Changes when the file is rewritten.
+std::string stampOf(const llvm::Twine &path);
+
+} // namespace cudalint

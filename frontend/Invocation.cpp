@@ -1,0 +1,172 @@
+#include "frontend/Invocation.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/LockFileManager.h>
+#include <llvm/Support/xxhash.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using Arguments = std::vector<std::string>;
+
+/// Everything that the prelude's meaning depends on.
+Arguments preludeArguments(const CompileFlags &flags, const Environment &environment) {
+  const std::string headers = realPathOf(environment.resources + "/headers");
+  const std::string standard =
+      flags.standard.empty() || StringRef(flags.standard).ends_with("03") ? kDefaultStandard.str() : flags.standard;
+  Arguments arguments{
+      "clang++", "-x", "cuda", "--cuda-device-only", "-nocudalib", "-nocudainc", "--cuda-path=/nonexistent",
+      "-fsyntax-only",
+      "--cuda-gpu-arch=" + (flags.architecture.empty() ? kDefaultArchitecture.str() : flags.architecture),
+      "--cuda-feature=+ptx88", "-std=" + standard, "-resource-dir", environment.resources,
+      // Without a version Clang looks for the launch function of CUDA 9.1.
+      "-Xclang", "-target-sdk-version=12.9", "-ferror-limit=0", "-Wno-everything", "-fno-spell-checking"};
+  if (flags.usesFastMath)
+    arguments.emplace_back("-fgpu-approx-transcendentals");
+  if (flags.isRelocatable)
+    arguments.emplace_back("-fgpu-rdc");
+  if (environment.toolkit.empty())
+    arguments.push_back("-isystem" + headers + "/builtin");
+  else if (environment.toolkitHeaders != "/usr/include")
+    llvm::append_values(arguments, "-isystem" + environment.toolkitHeaders,
+                        "-isystem" + environment.toolkitHeaders + "/cccl");
+  arguments.push_back("-isystem" + headers + "/dialect");
+  llvm::append_range(arguments, flags.macros);
+  return arguments;
+}
+
+Arguments preludeHeaders(Prelude prelude, const Environment &environment) {
+  Arguments headers{"-include", environment.toolkit.empty() ? "cudalint_builtin.h" : "cudalint_toolkit.h"};
+  if (prelude == Prelude::Common)
+    llvm::append_values(headers, "-include", "cudalint_common.h");
+  else
+    headers.emplace_back("-DCUDALINT_NO_TEXTURE_REFERENCES");
+  return headers;
+}
+
+bool isToolkit(const std::string &folder) { return llvm::sys::fs::exists(folder + "/cuda_runtime_api.h"); }
+
+std::string standIns(const Environment &environment) {
+  return "-idirafter" + realPathOf(environment.resources + "/headers/standins");
+}
+
+llvm::Expected<std::shared_ptr<CompilerInvocation>> create(const Arguments &arguments) {
+  DiagnosticOptions options;
+  TextDiagnosticBuffer problems;
+  CreateInvocationOptions creation;
+  creation.Diags = CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), options, &problems,
+                                                       /*ShouldOwnClient=*/false);
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(
+      llvm::to_vector(llvm::map_range(arguments, [](const std::string &each) { return each.c_str(); })), creation);
+  if (!invocation || problems.err_begin() != problems.err_end())
+    return llvm::createStringError("bad compiler flags: " +
+                                   (problems.err_begin() != problems.err_end() ? problems.err_begin()->second : ""));
+  // A toolkit that was copied there would mix with the chosen one, or with the built-in headers.
+  std::erase_if(invocation->getHeaderSearchOpts().UserEntries, [](const HeaderSearchOptions::Entry &entry) {
+    return entry.Path == "/usr/local/include" && entry.Group == frontend::System && isToolkit(entry.Path);
+  });
+  invocation->getFrontendOpts().SkipFunctionBodies = true;
+  invocation->getDiagnosticOpts().ShowCarets = false;
+  invocation->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
+  invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  return invocation;
+}
+
+class PrecompileAction : public GeneratePCHAction {
+  class Consumer : public MultiplexConsumer {
+  public:
+    using MultiplexConsumer::MultiplexConsumer;
+    bool shouldSkipFunctionBody(Decl *function) override { return !mayRunOnDevice(*function); }
+  };
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override {
+    std::unique_ptr<ASTConsumer> writer = GeneratePCHAction::CreateASTConsumer(compiler, file);
+    return writer ? std::make_unique<Consumer>(std::move(writer)) : nullptr;
+  }
+};
+
+void precompile(Arguments arguments, const std::string &output, const Environment &environment) {
+  // Clang reopens the main file of a precompiled header, so it is one that is always there.
+  llvm::append_values(arguments, standIns(environment),
+                      realPathOf(environment.resources + "/headers/dialect/cudalint_empty.h"));
+  llvm::Expected<std::shared_ptr<CompilerInvocation>> invocation = create(arguments);
+  if (!invocation)
+    return llvm::consumeError(invocation.takeError());
+  (*invocation)->getFrontendOpts().OutputFile = output;
+  (*invocation)->getFrontendOpts().ProgramAction = frontend::GeneratePCH;
+  (*invocation)->getLangOpts().PCHInstantiateTemplates = true;
+  CompilerInstance compiler(*invocation);
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(new IgnoringDiagConsumer);
+  PrecompileAction action;
+  compiler.ExecuteAction(action);
+}
+
+/// Changes when any of cudalint's own headers does.
+std::string stampOfHeaders(const Environment &environment) {
+  std::set<std::string> stamps;
+  std::error_code error;
+  for (llvm::sys::fs::recursive_directory_iterator entry(realPathOf(environment.resources + "/headers"), error), end;
+       entry != end && !error; entry.increment(error))
+    stamps.insert(entry->path() + stampOf(entry->path()));
+  return llvm::join(stamps, "\n");
+}
+
+/// The path of the precompiled prelude, or an empty string where none can be kept.
+std::string precompiledPrelude(const Arguments &arguments, const Environment &environment) {
+  if (environment.cache.empty() || llvm::sys::fs::create_directories(environment.cache))
+    return "";
+  const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) +
+                          stampOf(environment.toolkitHeaders + "/cuda.h") + stampOf("/usr/include") +
+                          stampOf("/usr/include/c++") + stampOf(environment.resources + "/include/stddef.h");
+  const std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
+  if (!llvm::sys::fs::exists(path)) {
+    llvm::LockFileManager lock(path);
+    const std::optional<bool> isOwner = llvm::expectedToOptional(lock.tryLock());
+    if (isOwner == true)
+      precompile(arguments, path, environment);
+    else if (isOwner)
+      std::ignore = lock.waitForUnlockFor(std::chrono::seconds(60));
+  }
+  return llvm::sys::fs::exists(path) ? path : "";
+}
+
+} // namespace
+
+bool mayRunOnDevice(const Decl &function) {
+  const Decl *declared = function.getAsFunction();
+  return !declared || declared->hasAttr<CUDADeviceAttr>();
+}
+
+llvm::Expected<std::shared_ptr<CompilerInvocation>> invocationFor(const std::string &file, const CompileFlags &flags,
+                                                                  Prelude prelude, const Environment &environment) {
+  const Arguments base = preludeArguments(flags, environment);
+  Arguments arguments = base;
+  llvm::append_range(arguments, preludeHeaders(prelude, environment));
+  if (const std::string precompiled = precompiledPrelude(arguments, environment); !precompiled.empty()) {
+    arguments = base;
+    llvm::append_values(arguments, "-include-pch", precompiled);
+  }
+  // Another toolkit's headers would not fit the prelude.
+  for (const auto &[option, folders] : {std::pair{"-I", &flags.includeFolders},
+                                        {"-isystem", &flags.systemFolders},
+                                        {"-idirafter", &flags.guessedFolders}})
+    for (const std::string &folder : *folders)
+      arguments.push_back((isToolkit(folder) ? "-idirafter" : option) + folder);
+  for (const std::string &header : flags.forcedIncludes)
+    llvm::append_values(arguments, "-include", header);
+  llvm::append_values(arguments, standIns(environment), "--", file);
+  return create(arguments);
+}
+
+} // namespace cudalint

@@ -1,0 +1,56 @@
+// The front end's result for one file: each kernel in IR with its launches, or the reason why it is not.
+#pragma once
+
+#include "analysis/KernelSource.h"
+#include "analysis/Launch.h"
+#include "frontend/ParseInput.h"
+
+#include <functional>
+#include <memory>
+
+namespace llvm {
+class Function;
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace cudalint {
+
+class TranslationUnit;
+
+struct LoweredInstantiation {
+  KernelSource source;
+  llvm::Function *function = nullptr;
+  std::vector<Launch> launches;
+};
+
+struct LoweredKernel {
+  std::string name;
+  SourcePlace place;
+  std::vector<LoweredInstantiation> instantiations;
+  bool isGuessed = false;         ///< The instantiations are alternative guesses, and a finding must hold in each.
+  bool hasArbitraryGuess = false; ///< Too much was guessed for any finding to mean something.
+  std::string problem;            ///< Why an instantiation, or the whole kernel, is missing.
+};
+
+/// Launches by the kernel's mangled name.
+using LaunchMap = std::map<std::string, std::vector<Launch>>;
+
+struct LoweredUnit {
+  LoweredUnit();
+  LoweredUnit(LoweredUnit &&) noexcept;
+  ~LoweredUnit();
+
+  std::unique_ptr<llvm::LLVMContext> context;
+  std::unique_ptr<llvm::Module> module;
+  std::vector<LoweredKernel> kernels;
+  LaunchMap foreignLaunches; ///< Of kernels that this file only declares.
+};
+
+/// Lowers the kernels whose place `isWanted` accepts. It annotates the AST, so each unit is lowered only once.
+LoweredUnit lowerKernels(const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted);
+
+/// The error as one phrase, with the missing header that is its likely cause.
+std::string describeError(const ParseError &error, const ParseRecord &record, const std::string &fromFile);
+
+} // namespace cudalint

@@ -1,0 +1,154 @@
+#include "frontend/SourceScan.h"
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+
+LangOptions cxxOptions() {
+  LangOptions options;
+  options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.LineComment = options.RawStringLiterals = 1;
+  return options;
+}
+
+class Scanner {
+public:
+  explicit Scanner(StringRef text)
+      : text_(text), options_(cxxOptions()), lexer_({}, options_, text.begin(), text.begin(), text.end()) {
+    lexer_.SetCommentRetentionState(true);
+  }
+
+  SourceScan scan() {
+    scan_.mentionsLaunches = text_.contains("<<<") || text_.contains("cudaLaunch");
+    bool isInDirective = false;
+    for (next(); token_.isNot(tok::eof); next()) {
+      isInDirective = token_.isAtStartOfLine() ? token_.is(tok::hash) : isInDirective;
+      scan_.mentionsKernels |= spelling_ == "__global__";
+      if (token_.is(tok::comment))
+        readComment();
+      else if (token_.is(tok::hash) && token_.isAtStartOfLine())
+        readDirective();
+      else if (!isInDirective)
+        readCode();
+    }
+    return std::move(scan_);
+  }
+
+private:
+  enum class State : uint8_t { Outside, InSignature, InBody };
+
+  void next() {
+    lexer_.LexFromRawLexer(token_);
+    spelling_ = {lexer_.getBufferLocation() - token_.getLength(), token_.getLength()};
+  }
+
+  unsigned line() {
+    for (; counted_ < static_cast<size_t>(spelling_.begin() - text_.begin()); ++counted_)
+      line_ += text_[counted_] == '\n' || (text_[counted_] == '\r' && text_.data()[counted_ + 1] != '\n') ? 1 : 0;
+    return line_;
+  }
+
+  void readDirective() {
+    StringRef rest = StringRef(spelling_.end(), text_.end() - spelling_.end())
+                         .take_until([](char c) { return c == '\n' || c == '\r'; })
+                         .ltrim();
+    if (!rest.consume_front("include"))
+      return;
+    rest = rest.ltrim();
+    if (const bool isQuoted = rest.starts_with("\""); isQuoted || rest.starts_with("<"))
+      scan_.includes.push_back({rest.drop_front().split(isQuoted ? '"' : '>').first.str(), isQuoted});
+  }
+
+  void readComment() {
+    StringRef rest = spelling_.ltrim("/*! \t");
+    if (!rest.consume_front("cudalint:") || !(rest = rest.ltrim()).consume_front("block"))
+      return;
+    const std::optional<Dim3> shape = parseBlockShape(rest.split('(').second.split(')').first);
+    if (!shape)
+      scan_.badShapeComments.push_back(line());
+    else if (state_ == State::Outside && !scan_.kernels.empty() && scan_.kernels.back().lastLine == line())
+      scan_.kernels.back().statedBlocks.push_back(*shape);
+    else
+      kernel_.statedBlocks.push_back(*shape);
+  }
+
+  void readCode() {
+    if (spelling_ == "__global__") {
+      // Alternative signatures in preprocessor branches can leave a brace open; a new kernel ends the last.
+      if (state_ == State::InBody)
+        finishKernel();
+      state_ = State::InSignature;
+      depth_ = 0;
+      kernel_.firstLine = line();
+    } else if (state_ == State::InSignature) {
+      readSignature();
+    } else if (state_ == State::InBody) {
+      depth_ += token_.is(tok::l_brace) ? 1 : token_.is(tok::r_brace) ? -1 : 0;
+      if (depth_ == 0)
+        finishKernel();
+    }
+  }
+
+  /// The name is the word before the last parenthesis, once attributes and template arguments are passed over.
+  void readSignature() {
+    if (token_.is(tok::l_paren) && depth_ == 0 && !isAttribute(word_)) {
+      kernel_.name = word_.str();
+      kernel_.line = wordLine_;
+    }
+    depth_ += token_.is(tok::l_paren) ? 1 : token_.is(tok::r_paren) ? -1 : 0;
+    if (depth_ > 0)
+      return;
+    angles_ += token_.is(tok::less) ? 1 : token_.is(tok::greater) ? -1 : token_.is(tok::greatergreater) ? -2 : 0;
+    if (token_.is(tok::raw_identifier) && angles_ <= 0) {
+      word_ = spelling_;
+      wordLine_ = line();
+    }
+    if (token_.isOneOf(tok::semi, tok::l_brace)) {
+      state_ = token_.is(tok::l_brace) && !kernel_.name.empty() ? State::InBody : State::Outside;
+      depth_ = 1;
+      angles_ = 0;
+    }
+  }
+
+  static bool isAttribute(StringRef word) {
+    return (word.starts_with("__") && word.ends_with("__")) || word == "noexcept" || word == "requires";
+  }
+
+  void finishKernel() {
+    kernel_.lastLine = line();
+    scan_.kernels.push_back(std::exchange(kernel_, {}));
+    state_ = State::Outside;
+  }
+
+  StringRef text_;
+  LangOptions options_;
+  Lexer lexer_;
+  Token token_{};
+  StringRef spelling_, word_;
+  size_t counted_ = 0;
+  unsigned line_ = 1, wordLine_ = 0;
+  State state_ = State::Outside;
+  int depth_ = 0, angles_ = 0;
+  WrittenKernel kernel_;
+  SourceScan scan_;
+};
+
+} // namespace
+
+SourceScan scanSource(StringRef text) { return Scanner(text).scan(); }
+
+std::optional<Dim3> parseBlockShape(StringRef text) {
+  SmallVector<StringRef> parts;
+  text.split(parts, ',');
+  std::array<uint32_t, 3> sizes{1, 1, 1};
+  for (const auto &[axis, part] : llvm::enumerate(parts))
+    if (axis >= sizes.size() || part.trim().getAsInteger(10, sizes[axis]))
+      return std::nullopt;
+  const Dim3 shape{sizes[0], sizes[1], sizes[2]};
+  return shape.isValidBlock() ? std::optional(shape) : std::nullopt;
+}
+
+} // namespace cudalint

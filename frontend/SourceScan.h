@@ -1,0 +1,40 @@
+// What a file's tokens say before any preprocessing: its includes, and every kernel that its author wrote.
+#pragma once
+
+#include "analysis/Launch.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct WrittenKernel {
+  std::string name;
+  unsigned line = 0;      ///< Of the name.
+  unsigned firstLine = 0; ///< Of `__global__`.
+  unsigned lastLine = 0;
+  std::vector<Dim3> statedBlocks; ///< From `// cudalint: block(32, 8)` comments before or inside it.
+};
+
+struct WrittenInclude {
+  std::string name;
+  bool isQuoted = false;
+};
+
+struct SourceScan {
+  std::vector<WrittenInclude> includes; ///< In all preprocessor branches.
+  std::vector<WrittenKernel> kernels;   ///< Definitions, likewise, but not those in macros.
+  bool mentionsKernels = false;         ///< `__global__` appears at all, if only in a macro.
+  bool mentionsLaunches = false;
+  std::vector<unsigned> badShapeComments; ///< Their lines.
+};
+
+/// `text` must be followed by a null byte, as a `MemoryBuffer` and a `std::string` are.
+SourceScan scanSource(llvm::StringRef text);
+
+/// Reads "256", "32,8" or "8, 8, 4" as the shape of a block.
+std::optional<Dim3> parseBlockShape(llvm::StringRef text);
+
+} // namespace cudalint

@@ -1,0 +1,95 @@
+#include "frontend/UnitIndex.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+
+class Indexer {
+public:
+  explicit Indexer(UnitIndex &index) : index_(index) {}
+
+  void add(Decl *declaration) {
+    if (!declaration || !seen_.insert(declaration).second)
+      return;
+    if (const auto *named = dyn_cast<NamedDecl>(declaration);
+        named && named->isInvalidDecl() && named->getIdentifier() && !isa<FieldDecl>(named))
+      index_.invalidNames.try_emplace(named->getName(), named);
+    if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+      addFunction(*function);
+    } else if (auto *pattern = dyn_cast<FunctionTemplateDecl>(declaration)) {
+      add(pattern->getTemplatedDecl());
+      for (FunctionDecl *instance : pattern->specializations())
+        add(instance->getDefinition());
+    } else if (auto *pattern = dyn_cast<ClassTemplateDecl>(declaration)) {
+      for (ClassTemplateSpecializationDecl *instance : pattern->specializations())
+        add(instance->getDefinition());
+    } else if (const auto *befriended = dyn_cast<FriendDecl>(declaration)) {
+      add(befriended->getFriendDecl());
+    } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
+      for (Decl *member : cast<DeclContext>(declaration)->decls())
+        add(member);
+    }
+  }
+
+private:
+  void addFunction(FunctionDecl &function) {
+    if (!function.doesThisDeclarationHaveABody())
+      return;
+    if (!isKernel(function)) {
+      if (!function.isDependentContext() && (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>()))
+        index_.hostFunctions.insert(&function);
+      return;
+    }
+    FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+    FunctionDecl *written = pattern ? pattern : &function;
+    const auto [entry, isNew] = positions_.try_emplace(written, index_.kernels.size());
+    if (isNew)
+      index_.kernels.push_back({written, {}});
+    if (!function.isDependentContext())
+      index_.kernels[entry->second].instantiations.push_back(&function);
+  }
+
+  UnitIndex &index_;
+  llvm::DenseSet<const Decl *> seen_;
+  llvm::DenseMap<const FunctionDecl *, size_t> positions_;
+};
+
+} // namespace
+
+UnitIndex::UnitIndex(const TranslationUnit &unit) {
+  Indexer indexer(*this);
+  for (Decl *declaration : unit.userDeclarations())
+    indexer.add(declaration);
+}
+
+bool isKernel(const FunctionDecl &function) { return function.hasAttr<CUDAGlobalAttr>(); }
+
+void forEachStatement(const Stmt *statement, llvm::function_ref<void(const Stmt &)> visit) {
+  // A list, since generated code nests deeper than the stack allows.
+  for (SmallVector<const Stmt *, 32> pending{statement}; !pending.empty();) {
+    const Stmt *next = pending.pop_back_val();
+    if (!next)
+      continue;
+    visit(*next);
+    const size_t first = pending.size();
+    if (const auto *lambda = dyn_cast<LambdaExpr>(next))
+      llvm::append_range(pending, lambda->capture_inits());
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(next))
+      pending.push_back(argument->getExpr());
+    else if (const auto *initialiser = dyn_cast<CXXDefaultInitExpr>(next))
+      pending.push_back(initialiser->getExpr());
+    else
+      llvm::append_range(pending, next->children());
+    if (const auto *list = dyn_cast<InitListExpr>(next))
+      pending.push_back(list->getArrayFiller());
+    std::reverse(pending.begin() + static_cast<ptrdiff_t>(first), pending.end());
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,32 @@
+// The functions and variables of the user's files, gathered in one walk over the AST.
+#pragma once
+
+#include "frontend/TranslationUnit.h"
+
+#include <clang/AST/Decl.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace cudalint {
+
+struct KernelDefinition {
+  clang::FunctionDecl *written = nullptr; ///< For a template, its pattern.
+  std::vector<clang::FunctionDecl *> instantiations;
+};
+
+struct UnitIndex {
+  explicit UnitIndex(const TranslationUnit &unit);
+
+  std::vector<KernelDefinition> kernels;
+  llvm::SetVector<const clang::FunctionDecl *>
+      hostFunctions; ///< With bodies, and instantiated where they are templates.
+  /// Declarations outside functions that an error spoiled. Clang drops code that uses them, and says nothing.
+  llvm::StringMap<const clang::NamedDecl *> invalidNames;
+};
+
+bool isKernel(const clang::FunctionDecl &function);
+
+/// Calls `visit` on the statement and all that it contains, with default arguments but without the bodies of lambdas.
+void forEachStatement(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
+
+} // namespace cudalint

@@ -1,0 +1,222 @@
+#include "frontend/host/Interpreter.h"
+
+#include <clang/AST/ASTContext.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <cmath>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using Kind = HostValue::Kind;
+
+/// Past this many steps from one root, calls are no longer followed.
+constexpr uint64_t kStepsOfRoot = 1'000'000;
+constexpr size_t kDeepestCall = 24;
+/// The size, in AST nodes, of the largest function that is followed although it launches nothing.
+constexpr unsigned kLargestHelper = 400;
+
+HostValue fieldOf(const HostValue &record, QualType type, StringRef name) {
+  if (const RecordDecl *declared = type->getAsRecordDecl())
+    for (const FieldDecl *field : declared->fields())
+      if (field->getName() == name)
+        return record.part(std::bit_cast<PartKey>(field));
+  return {};
+}
+
+bool mayChangeThrough(QualType parameter) {
+  const QualType pointee = parameter->getPointeeType();
+  return !pointee.isNull() && !pointee.isConstQualified();
+}
+
+std::optional<double> mathFunction(StringRef name, double a, double b) {
+  name.consume_back("f");
+  if (name == "ceil" || name == "floor")
+    return name == "ceil" ? std::ceil(a) : std::floor(a);
+  if (name == "sqrt" || name == "log2")
+    return name == "sqrt" ? std::sqrt(a) : std::log2(a);
+  return name == "pow" ? std::optional(std::pow(a, b)) : std::nullopt;
+}
+
+} // namespace
+
+bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
+  if (!definition || !definition->getBody() || definition->isDependentContext() || steps_ > kStepsOfRoot ||
+      frames_.size() >= kDeepestCall ||
+      llvm::any_of(frames_, [&](const Frame &frame) { return frame.function == definition; }))
+    return false;
+  if (const HostCalls::Function *function = calls_.find(definition))
+    return function->leadsToLaunch || function->size <= kLargestHelper;
+  return definition->isConstexpr() || (isa<CXXConstructorDecl>(definition) && definition->getNameAsString() == "dim3");
+}
+
+/// What code that is not followed may do with an argument.
+void Interpreter::handOver(const HostValue &argument, bool mayChange) {
+  log_.expose(argument);
+  argument.forEachLeaf([&](const HostValue &leaf) {
+    const HostValue target = leaf.is(Kind::Address) ? load(leaf) : leaf;
+    log_.expose(target);
+    if (const HostCalls::Function *callback =
+            target.is(Kind::Function) ? calls_.find(target.function->getDefinition()) : nullptr;
+        callback && callback->leadsToLaunch)
+      invoke(target.function, unknown(), {});
+    else if (mayChange && !target.is(Kind::Function))
+      store(leaf, unknown());
+  });
+}
+
+HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self, ArrayRef<HostValue> arguments) {
+  const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
+  if (!state_ || !isWorthFollowing(definition)) {
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+    if (method && !method->getParent()->isLambda())
+      handOver(self, !method->isConst());
+    for (const auto &[index, argument] : llvm::enumerate(arguments))
+      handOver(argument,
+               !callee || index >= callee->getNumParams() || mayChangeThrough(callee->getParamDecl(index)->getType()));
+    if (callee && callee->isNoReturn())
+      state_.reset();
+    return unknown();
+  }
+
+  for (const auto &[index, parameter] : llvm::enumerate(definition->parameters()))
+    state_->variables[parameter] = index < arguments.size() ? arguments[index] : unknown();
+  const auto *method = dyn_cast<CXXMethodDecl>(definition);
+  const bool isLambda = method && method->getParent()->isLambda() && !frames_.empty();
+  frames_.push_back({definition, isLambda ? frames_.back().self : self, std::nullopt, unknown()});
+  const llvm::SaveAndRestore outerExits(exits_, {});
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition); constructor && self.is(Kind::Address))
+    for (const CXXCtorInitializer *initialiser : constructor->inits()) {
+      HostValue place = self;
+      if (initialiser->isMemberInitializer())
+        place.location.path.push_back(std::bit_cast<PartKey>(initialiser->getMember()));
+      store(place, bind(initialiser->getInit()));
+    }
+  execute(definition->getBody());
+  leaveTo(frames_.back().returned);
+  state_ = std::move(frames_.back().returned);
+  HostValue result = frames_.back().result;
+  frames_.pop_back();
+  // Dead variables would only slow every later branch. A reference that is returned may still name one.
+  if (state_ && !result.is(Kind::Function))
+    for (const Decl *local : definition->decls())
+      state_->variables.erase(local);
+  return result;
+}
+
+HostValue Interpreter::construct(const CXXConstructExpr &construction) {
+  const CXXConstructorDecl *constructor = construction.getConstructor();
+  const bool isList = construction.getNumArgs() > 0 && construction.isStdInitListInitialization();
+  if (isList || (constructor->isCopyOrMoveConstructor() && !constructor->isUserProvided()))
+    return evaluate(construction.getArg(0));
+  std::vector<HostValue> arguments;
+  for (const Expr *argument : construction.arguments())
+    arguments.push_back(bind(argument));
+  const HostValue self = HostValue::ofAddress({&construction});
+  store(self, unknown());
+  invoke(constructor, self, arguments);
+  HostValue object = load(self);
+  if (state_)
+    state_->variables.erase(&construction);
+  return object;
+}
+
+void Interpreter::launchWithChevrons(const CUDAKernelCallExpr &call) {
+  const CallExpr *config = call.getConfig();
+  if (!config || config->getNumArgs() < 3)
+    return;
+  LaunchOperands operands{&call, evaluate(call.getCallee()), evaluate(config->getArg(0)), evaluate(config->getArg(1)),
+                          evaluate(config->getArg(2))};
+  for (const Expr *argument : call.arguments())
+    operands.arguments.push_back(evaluate(argument));
+  if (state_)
+    log_.launch(operands);
+}
+
+void Interpreter::launchThroughApi(const CallExpr &call, LaunchApi api, ArrayRef<HostValue> arguments) {
+  if (arguments.size() < (api == LaunchApi::ArgumentArray ? 5 : api == LaunchApi::ConfigAndArray ? 3 : 2) || !state_)
+    return;
+  LaunchOperands operands{&call};
+  if (api == LaunchApi::ArgumentArray) {
+    operands = {&call, arguments[0], arguments[1], arguments[2], arguments[4]};
+  } else {
+    const HostValue config = load(arguments[0]);
+    const QualType type = call.getArg(0)->getType()->getPointeeType();
+    operands = {&call, arguments[1], fieldOf(config, type, "gridDim"), fieldOf(config, type, "blockDim"),
+                fieldOf(config, type, "dynamicSmemBytes")};
+  }
+  if (api == LaunchApi::Config)
+    for (size_t index = 2; index < arguments.size(); ++index)
+      operands.arguments.push_back(call.getArg(index)->isGLValue() ? load(arguments[index]) : arguments[index]);
+  else if (const HostValue array = load(arguments[api == LaunchApi::ArgumentArray ? 3 : 2]); array.is(Kind::Record))
+    for (PartKey index = 0; array.parts->contains(index); ++index)
+      operands.arguments.push_back(load(array.part(index)));
+  log_.launch(operands);
+}
+
+/// The library functions whose meaning matters here.
+std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef<HostValue> arguments) {
+  const FunctionDecl &callee = *call.getDirectCallee();
+  const StringRef name = callee.getIdentifier() && !calls_.find(callee.getDefinition()) ? callee.getName() : "";
+  if (const LaunchApi api = launchApiOf(callee); api != LaunchApi::None) {
+    launchThroughApi(call, api, arguments);
+  } else if (llvm::is_contained({"cudaMalloc", "cudaMallocAsync", "cudaMallocManaged"}, name) &&
+             arguments.size() >= 2) {
+    const HostValue allocation{.kind = Kind::Allocation, .symbol = ++symbols_};
+    log_.allocate(allocation.symbol, arguments[1]);
+    store(arguments[0], allocation);
+  } else if (name.starts_with("cudaFree") && !arguments.empty()) {
+    log_.release(arguments[0]);
+  } else if ((name.starts_with("cudaMemset") || name == "cudaMemcpy" || name == "cudaMemcpyAsync") &&
+             arguments.size() >= 2) {
+    if (!arguments[0].is(Kind::Allocation))
+      handOver(arguments[0], true);
+    handOver(arguments[1], false);
+  } else if (llvm::is_contained({"forward", "move", "__builtin_expect"}, name) && !arguments.empty()) {
+    return arguments[0];
+  } else if ((name == "min" || name == "max") && arguments.size() == 2 && !call.isGLValue()) {
+    return branch(
+        compute(name == "min" ? BO_LT : BO_GT, arguments[0], arguments[1], context_.BoolTy),
+        [&] { return arguments[0]; }, [&] { return arguments[1]; });
+  } else if (!arguments.empty() && llvm::all_of(arguments, [](const HostValue &each) {
+               return each.is(Kind::Real) || each.is(Kind::Integer);
+             })) {
+    const auto realOf = [](const HostValue &number) { return number.real + static_cast<double>(number.integer); };
+    const std::optional<double> result = mathFunction(name, realOf(arguments[0]), realOf(arguments.back()));
+    return result && call.getType()->isRealFloatingType() ? std::optional(HostValue::ofReal(*result)) : std::nullopt;
+  } else {
+    return std::nullopt;
+  }
+  return unknown();
+}
+
+HostValue Interpreter::call(const CallExpr &call) {
+  if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&call))
+    return launchWithChevrons(*launch), unknown();
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (callee && callee->isConstexpr() && call.isPRValue())
+    if (HostValue constant = evaluateConstant(call); !constant.is(Kind::Unknown))
+      return constant;
+
+  HostValue self = unknown();
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&call); member && member->getImplicitObjectArgument())
+    self = bind(member->getImplicitObjectArgument());
+  else if (!callee)
+    callee = evaluate(call.getCallee()).function;
+  std::vector<HostValue> arguments;
+  for (const Expr *argument : call.arguments())
+    arguments.push_back(bind(argument));
+  if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee); method && isa<CXXOperatorCallExpr>(call)) {
+    self = arguments[0];
+    arguments.erase(arguments.begin());
+    if ((method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()) && !method->isUserProvided())
+      return store(self, load(arguments[0])), self;
+  }
+  if (call.getDirectCallee())
+    if (std::optional<HostValue> result = callLibrary(call, arguments))
+      return *result;
+  return invoke(callee, self, arguments);
+}
+
+} // namespace cudalint

@@ -1,0 +1,339 @@
+#include "frontend/host/Interpreter.h"
+
+#include "analysis/Lane.h"
+
+#include <clang/AST/ASTContext.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <cmath>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using Kind = HostValue::Kind;
+
+constexpr unsigned kDeepestExpression = 400;
+constexpr unsigned kLongestList = 64;
+
+HostValue convert(const HostValue &value, QualType type, const ASTContext &context) {
+  const bool isNumber = value.is(Kind::Integer) || value.is(Kind::Real);
+  if (type->isBooleanType())
+    return isNumber                  ? HostValue::ofInteger(value.integer != 0 || value.real != 0 ? 1 : 0)
+           : value.is(Kind::Unknown) ? HostValue::derivedFrom(CK_IntegralToBoolean, value, {})
+                                     : HostValue::ofInteger(1);
+  if (isNumber && type->isRealFloatingType()) {
+    const double real = value.is(Kind::Real) ? value.real : static_cast<double>(value.integer);
+    return HostValue::ofReal(context.getTypeSize(type) == 32 ? static_cast<float>(real) : real);
+  }
+  if (!isNumber || !type->isIntegralOrEnumerationType())
+    return value;
+  if (!(std::fabs(value.real) < 0x1p62))
+    return HostValue::derivedFrom(CK_FloatingToIntegral, value, {});
+  const uint64_t bits = value.is(Kind::Real) ? static_cast<int64_t>(value.real) : value.integer;
+  const unsigned width = std::min(context.getIntWidth(type), 64U);
+  return HostValue::ofInteger(static_cast<int64_t>(
+      type->isUnsignedIntegerOrEnumerationType() ? zeroExtend(bits, width) : signExtend(bits, width)));
+}
+
+template <typename Number> std::optional<HostValue> compare(BinaryOperatorKind operation, Number a, Number b) {
+  switch (operation) {
+  case BO_LT: return HostValue::ofInteger(a < b);
+  case BO_GT: return HostValue::ofInteger(a > b);
+  case BO_LE: return HostValue::ofInteger(a <= b);
+  case BO_GE: return HostValue::ofInteger(a >= b);
+  case BO_EQ: return HostValue::ofInteger(a == b);
+  case BO_NE: return HostValue::ofInteger(a != b);
+  default: return std::nullopt;
+  }
+}
+
+std::optional<HostValue> computeReal(BinaryOperatorKind operation, double a, double b) {
+  switch (operation) {
+  case BO_Add: return HostValue::ofReal(a + b);
+  case BO_Sub: return HostValue::ofReal(a - b);
+  case BO_Mul: return HostValue::ofReal(a * b);
+  case BO_Div: return b != 0 ? std::optional(HostValue::ofReal(a / b)) : std::nullopt;
+  default: return compare(operation, a, b);
+  }
+}
+
+std::optional<HostValue> computeInteger(BinaryOperatorKind operation, int64_t a, int64_t b) {
+  const auto wrapping = [](uint64_t bits) { return HostValue::ofInteger(static_cast<int64_t>(bits)); };
+  const uint64_t bits = a;
+  switch (operation) {
+  case BO_Add: return wrapping(bits + b);
+  case BO_Sub: return wrapping(bits - b);
+  case BO_Mul: return wrapping(bits * b);
+  case BO_Div: return b > 0 ? std::optional(wrapping(a / b)) : std::nullopt;
+  case BO_Rem: return b > 0 ? std::optional(wrapping(a % b)) : std::nullopt;
+  case BO_Shl: return wrapping(bits << (b & 63));
+  case BO_Shr: return wrapping(a >> (b & 63));
+  case BO_And: return wrapping(a & b);
+  case BO_Or: return wrapping(a | b);
+  case BO_Xor: return wrapping(a ^ b);
+  default: return compare(operation, a, b);
+  }
+}
+
+HostValue partOf(const HostValue &address, const HostValue &key) {
+  return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
+    if (whole.is(Kind::Address) && index.is(Kind::Integer))
+      whole.location.path.push_back(index.integer);
+    else if (!whole.is(Kind::Allocation))
+      whole = HostValue::derivedFrom(0, whole, index);
+    return whole;
+  });
+}
+
+} // namespace
+
+HostValue Interpreter::load(const HostValue &address) {
+  if (!state_)
+    return unknown();
+  return forEachAlternative(address, {}, [&](const HostValue &place, const HostValue &) {
+    log_.expose(place);
+    if (place.is(Kind::Function))
+      return place;
+    if (!place.is(Kind::Address) || !state_)
+      return unknown();
+    const auto [entry, isNew] = state_->variables.try_emplace(place.location.root);
+    if (isNew)
+      entry->second = unknown();
+    HostValue value = entry->second;
+    for (const PartKey key : place.location.path)
+      value = value.part(key);
+    return resolve(value, state_->facts);
+  });
+}
+
+void Interpreter::store(const HostValue &address, const HostValue &value) {
+  if (!address.is(Kind::Address))
+    log_.expose(value);
+  address.forEachLeaf([&](const HostValue &place) {
+    if (!state_ || !place.is(Kind::Address))
+      return;
+    const HostValue whole = load(HostValue::ofAddress({place.location.root}));
+    const bool isFarElement = !place.location.path.empty() && whole.parts && whole.parts->size() > kLongestList;
+    state_->variables[place.location.root] =
+        isFarElement ? unknown() : whole.withPart(place.location.path, address.is(Kind::Address) ? value : unknown());
+  });
+}
+
+HostValue Interpreter::addressOfVariable(const VarDecl &variable) {
+  if (variable.hasGlobalStorage() && !variable.getType().isConstQualified() && calls_.mayChange(variable))
+    return unknown();
+  // A constant that a lambda or a root function takes from its surroundings has not been declared on this path.
+  const bool isConstant = variable.hasGlobalStorage() || variable.getType().isConstQualified();
+  if (state_ && isConstant && !isa<ParmVarDecl>(variable) && state_->variables.try_emplace(&variable, unknown()).second)
+    if (const Expr *initialiser = variable.getAnyInitializer(); initialiser && !variable.isInvalidDecl())
+      store(HostValue::ofAddress({&variable}), evaluate(initialiser));
+  const HostValue address = HostValue::ofAddress({&variable});
+  return variable.getType()->isReferenceType() ? load(address) : address;
+}
+
+HostValue Interpreter::addressOf(const Expr &expression) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
+    if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
+      return {.kind = Kind::Function, .function = function};
+    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    return variable ? addressOfVariable(*variable) : unknown();
+  }
+  if (const auto *member = dyn_cast<MemberExpr>(&expression)) {
+    if (const auto *shared = dyn_cast<VarDecl>(member->getMemberDecl()))
+      return addressOfVariable(*shared);
+    const HostValue base = member->isArrow() ? evaluate(member->getBase()) : bind(member->getBase());
+    const HostValue field = partOf(base, HostValue::ofInteger(std::bit_cast<PartKey>(member->getMemberDecl())));
+    return member->getMemberDecl()->getType()->isReferenceType() ? load(field) : field;
+  }
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression)) {
+    const HostValue array = evaluate(element->getBase());
+    const HostValue index = evaluate(element->getIdx());
+    if (!index.is(Kind::Integer))
+      log_.expose(load(array));
+    return partOf(array, index);
+  }
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expression)) {
+    const HostValue address = HostValue::ofAddress({temporary});
+    store(address, evaluate(temporary->getSubExpr()));
+    return address;
+  }
+  return evaluateOther(expression);
+}
+
+HostValue Interpreter::evaluateConstant(const Expr &expression) {
+  Expr::EvalResult result;
+  if (expression.isValueDependent() || !expression.getType()->isScalarType() ||
+      !expression.EvaluateAsRValue(result, context_) || result.HasSideEffects)
+    return unknown();
+  if (result.Val.isInt())
+    return HostValue::ofInteger(result.Val.getInt().extOrTrunc(64).getExtValue());
+  if (result.Val.isFloat() && context_.getTypeSize(expression.getType()) <= 64)
+    return HostValue::ofReal(result.Val.getFloat().convertToDouble());
+  return result.Val.isLValue() && result.Val.isNullPointer() ? HostValue::ofInteger(0) : unknown();
+}
+
+HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &left, const HostValue &right,
+                               QualType type) {
+  return forEachAlternative(left, right, [&](HostValue a, const HostValue &b) {
+    std::optional<HostValue> result;
+    if (a.is(Kind::Integer) && b.is(Kind::Integer))
+      result = computeInteger(operation, a.integer, b.integer);
+    else if (a.is(Kind::Real) && b.is(Kind::Real))
+      result = computeReal(operation, a.real, b.real);
+    else if (a.is(Kind::Function) && b.is(Kind::Function))
+      result = compare(operation, a.function->getCanonicalDecl(), b.function->getCanonicalDecl());
+    if (result)
+      return convert(*result, type, context_);
+    if (a.is(Kind::Allocation) && type->isPointerType()) {
+      a.integer = 1;
+      return a;
+    }
+    const HostValue derived =
+        a.is(Kind::Address) || b.is(Kind::Address) ? unknown() : HostValue::derivedFrom(operation, a, b);
+    if (operation == BO_EQ && a.is(Kind::Unknown) && b.is(Kind::Integer))
+      equalities_[derived.symbol] = {a.symbol, b.integer};
+    return derived;
+  });
+}
+
+HostValue Interpreter::evaluateCast(const CastExpr &cast) {
+  switch (cast.getCastKind()) {
+  case CK_ArrayToPointerDecay:
+  case CK_FunctionToPointerDecay:
+  case CK_ToVoid: return bind(cast.getSubExpr());
+  case CK_NullToPointer: return HostValue::ofInteger(0);
+  case CK_LValueToRValue: return evaluate(cast.getSubExpr());
+  default:
+    if (cast.isGLValue())
+      return bind(cast.getSubExpr());
+    return forEachAlternative(evaluate(cast.getSubExpr()), {}, [&](const HostValue &value, const HostValue &) {
+      return convert(value, cast.getType(), context_);
+    });
+  }
+}
+
+HostValue Interpreter::evaluateUnary(const UnaryOperator &operation) {
+  const Expr *operand = operation.getSubExpr();
+  if (operation.isIncrementDecrementOp()) {
+    const HostValue address = bind(operand);
+    const HostValue old = load(address);
+    store(address,
+          compute(operation.isIncrementOp() ? BO_Add : BO_Sub, old, HostValue::ofInteger(1), operand->getType()));
+    return operation.isPostfix() ? old : address;
+  }
+  switch (operation.getOpcode()) {
+  case UO_AddrOf:
+  case UO_Extension: return bind(operand);
+  case UO_Deref:
+  case UO_Plus: return evaluate(operand);
+  case UO_Minus:
+    return compute(BO_Mul, evaluate(operand), convert(HostValue::ofInteger(-1), operation.getType(), context_),
+                   operation.getType());
+  case UO_Not: return compute(BO_Xor, evaluate(operand), HostValue::ofInteger(-1), operation.getType());
+  case UO_LNot:
+    return branch(evaluate(operand), [] { return HostValue::ofInteger(0); }, [] { return HostValue::ofInteger(1); });
+  default: return unknown();
+  }
+}
+
+HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
+  const auto right = [&] { return evaluate(operation.getRHS()); };
+  if (operation.getOpcode() == BO_LAnd)
+    return branch(evaluate(operation.getLHS()), right, [] { return HostValue::ofInteger(0); });
+  if (operation.getOpcode() == BO_LOr)
+    return branch(evaluate(operation.getLHS()), [] { return HostValue::ofInteger(1); }, right);
+  if (operation.isCommaOp())
+    return bind(operation.getLHS()), bind(operation.getRHS());
+  if (!operation.isAssignmentOp()) {
+    const HostValue left = evaluate(operation.getLHS());
+    return compute(operation.getOpcode(), left, right(), operation.getType());
+  }
+  HostValue value = right();
+  const HostValue address = bind(operation.getLHS());
+  if (operation.isCompoundAssignmentOp())
+    value = compute(BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()), load(address), value,
+                    operation.getType());
+  // A store to an unknown element may change any.
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(operation.getLHS()->IgnoreParens());
+      element && !address.is(Kind::Address) && !element->getBase()->HasSideEffects(context_))
+    store(evaluate(element->getBase()), unknown());
+  store(address, value);
+  return address;
+}
+
+HostValue Interpreter::evaluateList(const InitListExpr &list) {
+  const RecordDecl *record = list.getType()->getAsRecordDecl();
+  if (list.isSemanticForm() && (list.isTransparent() || (!record && !list.getType()->isArrayType())))
+    return list.getNumInits() ? bind(list.getInit(0)) : evaluateConstant(list);
+  HostValue::Parts parts;
+  const auto *derived = dyn_cast_or_null<CXXRecordDecl>(record);
+  unsigned index = derived && derived->hasDefinition() ? derived->getNumBases() : 0;
+  if (record && !record->isUnion())
+    for (const FieldDecl *field : record->fields())
+      if (index < list.getNumInits())
+        parts[std::bit_cast<PartKey>(field)] = bind(list.getInit(index++));
+  for (; !record && index < std::min(list.getNumInits(), kLongestList); ++index)
+    parts[index] = bind(list.getInit(index));
+  return HostValue::ofParts(std::move(parts));
+}
+
+/// The forms that give an address or a value, according to the expression's category.
+HostValue Interpreter::evaluateOther(const Expr &expression) {
+  if (const auto *cast = dyn_cast<CastExpr>(&expression))
+    return evaluateCast(*cast);
+  if (const auto *operation = dyn_cast<UnaryOperator>(&expression))
+    return evaluateUnary(*operation);
+  if (const auto *operation = dyn_cast<BinaryOperator>(&expression))
+    return evaluateBinary(*operation);
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&expression))
+    return branch(
+        evaluate(choice->getCond()), [&] { return bind(choice->getTrueExpr()); },
+        [&] { return bind(choice->getFalseExpr()); });
+  if (const auto *invocation = dyn_cast<CallExpr>(&expression))
+    return call(*invocation);
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(&expression))
+    return construct(*construction);
+  if (const auto *list = dyn_cast<InitListExpr>(&expression))
+    return evaluateList(*list);
+  if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expression))
+    return evaluate(list->getSubExpr());
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))
+    return {.kind = Kind::Function, .function = lambda->getCallOperator()};
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&expression))
+    return bind(argument->getExpr());
+  if (const auto *initialiser = dyn_cast<CXXDefaultInitExpr>(&expression))
+    return bind(initialiser->getExpr());
+  if (isa<ParenExpr, FullExpr, CXXBindTemporaryExpr, SubstNonTypeTemplateParmExpr>(expression))
+    return bind(cast<Expr>(*expression.child_begin()));
+  if (isa<CXXThisExpr>(expression))
+    return frames_.back().self;
+  if (expression.children().empty() || isa<UnaryExprOrTypeTraitExpr, DeclRefExpr>(expression))
+    return expression.isGLValue() ? unknown() : evaluateConstant(expression);
+  // Code that did not parse, among the rest, may do anything with what it names.
+  for (const Stmt *child : expression.children())
+    if (const auto *part = dyn_cast_or_null<Expr>(child))
+      handOver(bind(part), !part->getType().isNull() && !part->getType().isConstQualified() && !part->isGLValue());
+    else
+      execute(child);
+  if (isa<CXXThrowExpr>(expression))
+    state_.reset();
+  return unknown();
+}
+
+HostValue Interpreter::bind(const Expr *expression) {
+  const llvm::SaveAndRestore nesting(depth_, depth_ + 1);
+  if (!expression || !state_ || depth_ > kDeepestExpression || expression->getType().isNull())
+    return unknown();
+  ++steps_;
+  if (expression->isTypeDependent() && !isa<RecoveryExpr>(expression))
+    return unknown();
+  return expression->isGLValue() ? addressOf(*expression) : evaluateOther(*expression);
+}
+
+HostValue Interpreter::evaluate(const Expr *expression) {
+  const HostValue bound = bind(expression);
+  return expression && expression->isGLValue() ? load(bound) : bound;
+}
+
+} // namespace cudalint

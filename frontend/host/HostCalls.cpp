@@ -1,0 +1,81 @@
+#include "frontend/host/HostCalls.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace cudalint {
+
+using namespace clang;
+
+LaunchApi launchApiOf(const FunctionDecl &function) {
+  return llvm::StringSwitch<LaunchApi>(function.getIdentifier() ? function.getName() : "")
+      .Cases({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"}, LaunchApi::ArgumentArray)
+      .Case("cudaLaunchKernelEx", LaunchApi::Config)
+      .Case("cudaLaunchKernelExC", LaunchApi::ConfigAndArray)
+      .Default(LaunchApi::None);
+}
+
+HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionDecl &definition) {
+  Function function;
+  llvm::DenseSet<const Stmt *> reads;
+  const auto call = [&](const FunctionDecl *callee) {
+    callee = callee ? callee->getDefinition() : nullptr;
+    if (callee && callee->getBody() && !isKernel(*callee) && !callee->isDependentContext() &&
+        unit.isUserCode(callee->getLocation()))
+      function.callees.insert(callee);
+  };
+  forEachStatement(definition.getBody(), [&](const Stmt &statement) {
+    ++function.size;
+    const auto *invocation = dyn_cast<CallExpr>(&statement);
+    if (isa<CUDAKernelCallExpr>(statement) ||
+        (invocation && invocation->getDirectCallee() && launchApiOf(*invocation->getDirectCallee()) != LaunchApi::None))
+      function.launches.push_back(&statement);
+
+    if (const auto *cast = dyn_cast<ImplicitCastExpr>(&statement);
+        cast && (cast->getCastKind() == CK_LValueToRValue || cast->getType().isConstQualified()))
+      reads.insert(cast->getSubExpr()->IgnoreParens());
+    if (const auto *member = dyn_cast<MemberExpr>(&statement)) {
+      call(dyn_cast<FunctionDecl>(member->getMemberDecl()));
+      if (reads.contains(member))
+        reads.insert(member->getBase()->IgnoreParens());
+    } else if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
+      call(dyn_cast<FunctionDecl>(name->getDecl()));
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+          variable && variable->hasGlobalStorage() && !reads.contains(name))
+        changed_.insert(variable->getCanonicalDecl());
+    } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {
+      call(construction->getConstructor());
+    } else if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {
+      call(lambda->getCallOperator());
+    }
+  });
+  return function;
+}
+
+HostCalls::HostCalls(const TranslationUnit &unit, const UnitIndex &index) {
+  llvm::SetVector<const FunctionDecl *> pending = index.hostFunctions;
+  llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> callers;
+  llvm::SetVector<const FunctionDecl *> launchers;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const FunctionDecl *definition = pending[next];
+    const Function &function = functions_[definition] = scan(unit, *definition);
+    pending.insert_range(function.callees);
+    for (const FunctionDecl *callee : function.callees)
+      callers[callee].push_back(definition);
+    if (!function.launches.empty())
+      launchers.insert(definition);
+  }
+  for (size_t next = 0; next < launchers.size(); ++next) {
+    const FunctionDecl *launcher = launchers[next];
+    functions_[launcher].leadsToLaunch = true;
+    functions_[launcher].isCalled = callers.contains(launcher);
+    launchers.insert_range(callers.lookup(launcher));
+  }
+}
+
+const HostCalls::Function *HostCalls::find(const FunctionDecl *definition) const {
+  const auto *const found = functions_.find(definition);
+  return found == functions_.end() ? nullptr : &found->second;
+}
+
+} // namespace cudalint

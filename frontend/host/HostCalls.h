@@ -1,0 +1,38 @@
+// The host's call graph: which functions lead to a launch, and which global variables never change.
+#pragma once
+
+#include "frontend/UnitIndex.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace cudalint {
+
+/// The runtime's functions that launch a kernel, besides `<<<>>>`.
+enum class LaunchApi : uint8_t { None, ArgumentArray, Config, ConfigAndArray };
+LaunchApi launchApiOf(const clang::FunctionDecl &function);
+
+class HostCalls {
+public:
+  HostCalls(const TranslationUnit &unit, const UnitIndex &index);
+
+  struct Function {
+    llvm::SmallSetVector<const clang::FunctionDecl *, 4> callees;
+    std::vector<const clang::Stmt *> launches;
+    unsigned size = 0; ///< In AST nodes.
+    bool leadsToLaunch = false;
+    bool isCalled = false;
+  };
+
+  /// The user's host functions, lambdas among them.
+  const llvm::MapVector<const clang::FunctionDecl *, Function> &functions() const { return functions_; }
+  const Function *find(const clang::FunctionDecl *definition) const;
+  bool mayChange(const clang::VarDecl &global) const { return changed_.contains(global.getCanonicalDecl()); }
+
+private:
+  Function scan(const TranslationUnit &unit, const clang::FunctionDecl &definition);
+
+  llvm::MapVector<const clang::FunctionDecl *, Function> functions_;
+  llvm::DenseSet<const clang::VarDecl *> changed_;
+};
+
+} // namespace cudalint

@@ -1,0 +1,128 @@
+#include "frontend/host/HostValue.h"
+
+#include "analysis/Lane.h"
+
+namespace cudalint {
+namespace {
+
+using Kind = HostValue::Kind;
+
+constexpr unsigned kMostAlternatives = 24;
+
+unsigned alternativesIn(const HostValue &value) {
+  return value.is(Kind::Choice) ? alternativesIn(value.alternative(true)) + alternativesIn(value.alternative(false))
+                                : 1;
+}
+
+uint64_t hashOf(const HostValue &value) {
+  return unknownFrom(value.symbol + value.integer,
+                     std::bit_cast<uint64_t>(value.real) + static_cast<uint64_t>(value.kind));
+}
+
+} // namespace
+
+HostValue HostValue::choose(Symbol condition, const HostValue &ifTrue, const HostValue &ifFalse) {
+  if (ifTrue == ifFalse)
+    return ifTrue;
+  if (ifTrue.is(Kind::Record) && ifFalse.is(Kind::Record)) {
+    Parts parts;
+    for (const auto &[key, part] : *ifTrue.parts)
+      parts[key] = choose(condition, part, ifFalse.part(key));
+    return ofParts(std::move(parts));
+  }
+  if ((ifTrue.is(Kind::Unknown) && ifFalse.is(Kind::Unknown)) ||
+      alternativesIn(ifTrue) + alternativesIn(ifFalse) > kMostAlternatives)
+    return derivedFrom(condition, ifTrue, ifFalse);
+  return {
+      .kind = Kind::Choice, .symbol = condition, .parts = std::make_shared<Parts>(Parts{{0, ifFalse}, {1, ifTrue}})};
+}
+
+HostValue HostValue::derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b) {
+  return {.symbol = unknownFrom(unknownFrom(hashOf(a), operation), hashOf(b))};
+}
+
+HostValue HostValue::part(PartKey key) const {
+  if (is(Kind::Choice))
+    return choose(symbol, alternative(true).part(key), alternative(false).part(key));
+  if (is(Kind::Record) && parts->contains(key))
+    return parts->at(key);
+  return derivedFrom(key, *this, {});
+}
+
+HostValue HostValue::withPart(llvm::ArrayRef<PartKey> path, const HostValue &value) const {
+  if (path.empty())
+    return value;
+  Parts changed = is(Kind::Record) ? *parts : Parts();
+  changed[path[0]] = part(path[0]).withPart(path.drop_front(), value);
+  HostValue record = ofParts(std::move(changed));
+  record.symbol = symbol;
+  return record;
+}
+
+std::optional<Symbol> HostValue::firstCondition() const {
+  if (is(Kind::Choice))
+    return symbol;
+  if (is(Kind::Record))
+    for (const auto &[key, part] : *parts)
+      if (const std::optional<Symbol> condition = part.firstCondition())
+        return condition;
+  return std::nullopt;
+}
+
+void HostValue::forEachLeaf(llvm::function_ref<void(const HostValue &)> visit) const {
+  if (!parts)
+    return visit(*this);
+  for (const auto &[key, part] : *parts)
+    part.forEachLeaf(visit);
+}
+
+bool HostValue::operator==(const HostValue &other) const {
+  return std::tie(kind, symbol, integer, real, function, location) ==
+             std::tie(other.kind, other.symbol, other.integer, other.real, other.function, other.location) &&
+         (parts == other.parts || (parts && other.parts && *parts == *other.parts));
+}
+
+HostValue resolve(const HostValue &value, const PathFacts &facts) {
+  const auto fact = facts.find(value.symbol);
+  if (value.is(Kind::Unknown) && fact != facts.end())
+    return HostValue::ofInteger(fact->second);
+  if (value.is(Kind::Choice))
+    return fact != facts.end() ? resolve(value.alternative(fact->second != 0), facts)
+                               : HostValue::choose(value.symbol, resolve(value.alternative(true), facts),
+                                                   resolve(value.alternative(false), facts));
+  if (!value.is(Kind::Record) || facts.empty())
+    return value;
+  HostValue::Parts parts;
+  for (const auto &[key, part] : *value.parts)
+    parts[key] = resolve(part, facts);
+  HostValue record = HostValue::ofParts(std::move(parts));
+  record.symbol = value.symbol;
+  return record;
+}
+
+HostValue forEachAlternative(const HostValue &a, const HostValue &b,
+                             llvm::function_ref<HostValue(const HostValue &, const HostValue &)> operation) {
+  if (!a.is(Kind::Choice) && !b.is(Kind::Choice))
+    return operation(a, b);
+  const Symbol condition = a.is(Kind::Choice) ? a.symbol : b.symbol;
+  const auto when = [&](int64_t holds) {
+    return forEachAlternative(resolve(a, {{condition, holds}}), resolve(b, {{condition, holds}}), operation);
+  };
+  return HostValue::choose(condition, when(1), when(0));
+}
+
+std::optional<HostState> join(Symbol condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse) {
+  if (!ifTrue || !ifFalse)
+    return ifTrue ? std::move(ifTrue) : std::move(ifFalse);
+  for (const auto &[variable, other] : ifFalse->variables)
+    if (const auto [entry, isNew] = ifTrue->variables.try_emplace(variable, other); !isNew && entry->second != other)
+      entry->second =
+          HostValue::choose(condition, resolve(entry->second, ifTrue->facts), resolve(other, ifFalse->facts));
+  std::erase_if(ifTrue->facts, [&](const auto &fact) {
+    const auto other = ifFalse->facts.find(fact.first);
+    return other == ifFalse->facts.end() || other->second != fact.second;
+  });
+  return ifTrue;
+}
+
+} // namespace cudalint

@@ -1,0 +1,80 @@
+// What the host interpreter knows of a value, and of all variables at one point of a program.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace cudalint {
+
+/// Names an unknown value, a condition or an allocation.
+using Symbol = uint64_t;
+/// An array index, or the address of a field's declaration.
+using PartKey = int64_t;
+
+/// A variable or temporary, and the way to a part of it.
+struct Location {
+  const void *root = nullptr;
+  llvm::SmallVector<PartKey, 2> path;
+  bool operator==(const Location &) const = default;
+};
+
+struct HostValue {
+  enum class Kind : uint8_t { Unknown, Integer, Real, Function, Allocation, Address, Record, Choice };
+  using Parts = std::map<PartKey, HostValue>;
+
+  Kind kind = Kind::Unknown;
+  Symbol symbol = 0;   ///< Of an unknown, an allocation, or a choice's condition.
+  int64_t integer = 0; ///< Also 1 for a pointer into the middle of an allocation.
+  double real = 0;
+  const clang::FunctionDecl *function = nullptr; ///< Also the call operator of a lambda.
+  Location location;
+  std::shared_ptr<const Parts> parts; ///< Of a record; for a choice, the values when its condition is 0 and 1.
+
+  static HostValue ofInteger(int64_t integer) { return {.kind = Kind::Integer, .integer = integer}; }
+  static HostValue ofReal(double real) { return {.kind = Kind::Real, .real = real}; }
+  static HostValue ofAddress(Location location) { return {.kind = Kind::Address, .location = std::move(location)}; }
+  static HostValue ofParts(Parts parts) {
+    return {.kind = Kind::Record, .parts = std::make_shared<Parts>(std::move(parts))};
+  }
+  /// Too many alternatives make an unknown.
+  static HostValue choose(Symbol condition, const HostValue &ifTrue, const HostValue &ifFalse);
+  /// The unknown that always results from these operands.
+  static HostValue derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b);
+
+  bool is(Kind other) const { return kind == other; }
+  const HostValue &alternative(bool holds) const { return parts->at(holds ? 1 : 0); }
+  HostValue part(PartKey key) const;
+  HostValue withPart(llvm::ArrayRef<PartKey> path, const HostValue &value) const;
+  /// The condition of the first choice in the value or its parts.
+  std::optional<Symbol> firstCondition() const;
+  void forEachLeaf(llvm::function_ref<void(const HostValue &)> visit) const;
+  bool operator==(const HostValue &other) const;
+};
+
+/// The values that conditions and unknowns must have on the current path.
+using PathFacts = std::map<Symbol, int64_t>;
+HostValue resolve(const HostValue &value, const PathFacts &facts);
+
+/// Applies `operation` to each pair of alternatives that can occur together.
+HostValue forEachAlternative(const HostValue &a, const HostValue &b,
+                             llvm::function_ref<HostValue(const HostValue &, const HostValue &)> operation);
+
+struct HostState {
+  llvm::DenseMap<const void *, HostValue> variables;
+  PathFacts facts;
+};
+
+/// The state after two paths meet. A path that has ended is empty.
+std::optional<HostState> join(Symbol condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse);
+
+} // namespace cudalint

@@ -1,0 +1,88 @@
+// Runs host code in the abstract, far enough to learn the operands of its launches.
+//
+// Both sides of an unknown branch run, and variables that differ afterwards keep both values. Loops run while their
+// condition is known, and then forget what they change. Recursion is not followed, so a declaration names one variable.
+#pragma once
+
+#include "frontend/host/HostCalls.h"
+#include "frontend/host/LaunchLog.h"
+
+#include <clang/AST/ExprCXX.h>
+
+namespace cudalint {
+
+class Interpreter {
+public:
+  Interpreter(const TranslationUnit &unit, const HostCalls &calls, LaunchLog &log)
+      : context_(unit.context()), calls_(calls), log_(log) {}
+
+  /// Runs the function with unknown arguments.
+  void run(const clang::FunctionDecl &function);
+
+private:
+  using State = std::optional<HostState>; ///< Empty on a path that has ended.
+  struct Frame {
+    const clang::FunctionDecl *function = nullptr;
+    HostValue self;
+    State returned;
+    HostValue result;
+  };
+  struct Exits {
+    State broken, continued;
+    bool isLoop = true;
+  };
+
+  // Statements.cpp
+  void execute(const clang::Stmt *statement);
+  void declare(const clang::VarDecl &variable);
+  HostValue branch(const HostValue &condition, llvm::function_ref<HostValue()> ifTrue,
+                   llvm::function_ref<HostValue()> ifFalse);
+  State assuming(const HostValue &condition, bool holds) const;
+  void executeSwitch(const clang::SwitchStmt &choice);
+  void executeLoop(const clang::Expr *condition, const clang::Stmt *body, const clang::Expr *step, bool testsFirst);
+  void executeRangeLoop(const clang::CXXForRangeStmt &loop);
+  void executePass(const clang::Stmt *body, const clang::Expr *step);
+  void forgetChangesSince(const HostState &before);
+  void leaveTo(State &target);
+
+  // Expressions.cpp
+  HostValue evaluate(const clang::Expr *expression);
+  /// The address of an lvalue, or the value of anything else: what a parameter of that category is given.
+  HostValue bind(const clang::Expr *expression);
+  HostValue addressOf(const clang::Expr &expression);
+  HostValue addressOfVariable(const clang::VarDecl &variable);
+  HostValue evaluateConstant(const clang::Expr &expression);
+  HostValue evaluateCast(const clang::CastExpr &cast);
+  HostValue evaluateUnary(const clang::UnaryOperator &operation);
+  HostValue evaluateBinary(const clang::BinaryOperator &operation);
+  HostValue evaluateList(const clang::InitListExpr &list);
+  HostValue evaluateOther(const clang::Expr &expression);
+  HostValue compute(clang::BinaryOperatorKind operation, const HostValue &a, const HostValue &b, clang::QualType type);
+  HostValue load(const HostValue &address);
+  void store(const HostValue &address, const HostValue &value);
+  HostValue unknown() { return {.symbol = ++symbols_}; }
+
+  // Calls.cpp
+  HostValue call(const clang::CallExpr &call);
+  HostValue construct(const clang::CXXConstructExpr &construction);
+  HostValue invoke(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
+  bool isWorthFollowing(const clang::FunctionDecl *definition) const;
+  void launchWithChevrons(const clang::CUDAKernelCallExpr &call);
+  void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
+  std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> arguments);
+  void handOver(const HostValue &argument, bool mayChange);
+
+  clang::ASTContext &context_;
+  const HostCalls &calls_;
+  LaunchLog &log_;
+  State state_;
+  std::vector<Frame> frames_;
+  std::vector<Exits> exits_;
+  /// What is learnt of an unknown when a condition holds: that it equals a number.
+  std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
+  Symbol symbols_ = 0;
+  uint64_t steps_ = 0;
+  unsigned depth_ = 0;
+};
+
+} // namespace cudalint

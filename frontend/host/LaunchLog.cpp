@@ -1,0 +1,137 @@
+#include "frontend/host/LaunchLog.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using Kind = HostValue::Kind;
+
+/// Bounds the work on a program that launches in nested loops.
+constexpr size_t kMostEntries = 256;
+
+std::optional<Dim3> shapeOf(const HostValue &value) {
+  if (!value.is(Kind::Record) || value.parts->size() != 3)
+    return std::nullopt;
+  std::array<uint32_t, 3> sizes{};
+  for (const auto &[key, part] : *value.parts) {
+    const unsigned axis = std::bit_cast<const FieldDecl *>(key)->getFieldIndex();
+    if (!part.is(Kind::Integer) || part.integer <= 0 || axis >= sizes.size())
+      return std::nullopt;
+    sizes[axis] = part.integer;
+  }
+  return Dim3{sizes[0], sizes[1], sizes[2]};
+}
+
+} // namespace
+
+void LaunchLog::allocate(Symbol allocation, const HostValue &bytes) {
+  allocations_[allocation].bytes = bytes.is(Kind::Integer) ? std::optional(bytes.integer) : std::nullopt;
+}
+
+void LaunchLog::release(const HostValue &pointer) {
+  if (pointer.is(Kind::Allocation))
+    allocations_[pointer.symbol].isReleased = true;
+}
+
+void LaunchLog::expose(const HostValue &value) {
+  value.forEachLeaf([&](const HostValue &leaf) {
+    if (leaf.is(Kind::Allocation))
+      allocations_[leaf.symbol].isExposed = true;
+  });
+}
+
+void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, QualType type,
+                            const Expr *site) {
+  const ASTContext &context = unit_.context();
+  if (const RecordDecl *record = type->getAsRecordDecl();
+      record && value.is(Kind::Record) && !record->isInvalidDecl()) {
+    expose(value);
+    for (const FieldDecl *field : record->fields())
+      if (!field->isBitField() && !record->isUnion())
+        addArgument(entry, {argument.parameter, argument.offset + context.getFieldOffset(field) / 8},
+                    value.part(std::bit_cast<PartKey>(field)), field->getType(), site);
+    return;
+  }
+  if (value.is(Kind::Integer)) {
+    argument.integer = value.integer;
+  } else if (value.is(Kind::Real)) {
+    argument.real = value.real;
+  } else if (type->isPointerType() && (value.is(Kind::Allocation) || value.is(Kind::Unknown))) {
+    if (!llvm::is_contained(entry.buffers, value.symbol))
+      entry.buffers.push_back(value.symbol);
+    argument.buffer = llvm::find(entry.buffers, value.symbol) - entry.buffers.begin() + 1;
+    if (value.is(Kind::Allocation)) {
+      Allocation &allocation = allocations_[value.symbol];
+      allocation.uses.insert({site, argument.parameter});
+      argument.bytes = value.integer ? std::nullopt : allocation.bytes;
+    }
+  } else {
+    return expose(value);
+  }
+  entry.launch.arguments.push_back(argument);
+}
+
+/// Makes one launch for each alternative of the kernel and the block. Other operands that are still open then count
+/// as unknown, since their alternatives might not occur together with these.
+void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts) {
+  const HostValue kernel = resolve(operands.kernel, facts);
+  const HostValue block = resolve(operands.block, facts);
+  if (const std::optional<Symbol> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
+      open && facts.size() < 32) {
+    for (const int64_t holds : {0, 1}) {
+      PathFacts more = facts;
+      more[*open] = holds;
+      expand(operands, more);
+    }
+    return;
+  }
+  if (!kernel.is(Kind::Function) || !isKernel(*kernel.function) ||
+      entries_[kernel.function->getCanonicalDecl()].size() >= kMostEntries) {
+    for (const HostValue &argument : operands.arguments)
+      expose(argument);
+    return;
+  }
+
+  Entry entry{{.block = shapeOf(block),
+               .grid = shapeOf(resolve(operands.grid, facts)),
+               .place = unit_.placeOf(operands.site->getBeginLoc())}};
+  if (entry.launch.block && !entry.launch.block->isValidBlock())
+    return;
+  if (const HostValue bytes = resolve(operands.sharedBytes, facts); bytes.is(Kind::Integer))
+    entry.launch.dynamicSharedBytes = bytes.integer;
+  for (const auto &[index, parameter] : llvm::enumerate(kernel.function->parameters()))
+    if (index < operands.arguments.size())
+      addArgument(entry, {static_cast<unsigned>(index)}, resolve(operands.arguments[index], facts),
+                  parameter->getType(), operands.site);
+  std::vector<Entry> &entries = entries_[kernel.function->getCanonicalDecl()];
+  if (llvm::none_of(entries, [&](const Entry &other) {
+        return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
+      }))
+    entries.push_back(std::move(entry));
+}
+
+void LaunchLog::launch(const LaunchOperands &operands) {
+  ++count_;
+  sites_.insert(operands.site);
+  expand(operands, {});
+}
+
+KernelLaunches LaunchLog::finish() {
+  KernelLaunches launches;
+  for (auto &[kernel, entries] : entries_)
+    for (Entry &entry : entries) {
+      for (LaunchArgument &argument : entry.launch.arguments)
+        if (const auto found =
+                argument.buffer ? allocations_.find(entry.buffers[argument.buffer - 1]) : allocations_.end();
+            found != allocations_.end())
+          argument.isDiscarded = found->second.isReleased && !found->second.isExposed && found->second.uses.size() == 1;
+      if (llvm::none_of(launches[kernel], [&](const Launch &other) { return other.runsLike(entry.launch); }))
+        launches[kernel].push_back(entry.launch);
+    }
+  return launches;
+}
+
+} // namespace cudalint

@@ -1,0 +1,51 @@
+// Turns what the host interpreter sees of launches and device allocations into plain `Launch` values.
+#pragma once
+
+#include "frontend/host/HostValue.h"
+#include "frontend/host/Launches.h"
+
+namespace cudalint {
+
+struct LaunchOperands {
+  const clang::Expr *site = nullptr;
+  HostValue kernel, grid, block, sharedBytes;
+  std::vector<HostValue> arguments;
+};
+
+class LaunchLog {
+public:
+  explicit LaunchLog(const TranslationUnit &unit) : unit_(unit) {}
+
+  void launch(const LaunchOperands &operands);
+  void allocate(Symbol allocation, const HostValue &bytes);
+  void release(const HostValue &pointer);
+  /// The memory that the value points to may be read by code that is not followed.
+  void expose(const HostValue &value);
+
+  bool hasSeen(const clang::Stmt *site) const { return sites_.contains(site); }
+  size_t count() const { return count_; }
+  KernelLaunches finish();
+
+private:
+  struct Allocation {
+    std::optional<uint64_t> bytes;
+    bool isExposed = false, isReleased = false;
+    llvm::SmallDenseSet<std::pair<const clang::Expr *, unsigned>> uses;
+  };
+  struct Entry {
+    Launch launch;
+    std::vector<Symbol> buffers; ///< By the launch's own numbering, from 1.
+  };
+
+  void expand(const LaunchOperands &operands, const PathFacts &facts);
+  void addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, clang::QualType type,
+                   const clang::Expr *site);
+
+  const TranslationUnit &unit_;
+  std::map<Symbol, Allocation> allocations_;
+  llvm::MapVector<const clang::FunctionDecl *, std::vector<Entry>> entries_;
+  llvm::DenseSet<const clang::Stmt *> sites_;
+  size_t count_ = 0;
+};
+
+} // namespace cudalint

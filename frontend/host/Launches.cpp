@@ -1,0 +1,22 @@
+#include "frontend/host/Launches.h"
+
+#include "frontend/host/Interpreter.h"
+
+namespace cudalint {
+
+KernelLaunches findLaunches(const TranslationUnit &unit, const UnitIndex &index) {
+  const HostCalls calls(unit, index);
+  LaunchLog log(unit);
+  Interpreter interpreter(unit, calls, log);
+  for (const auto &[definition, function] : calls.functions())
+    if (function.leadsToLaunch && !function.isCalled)
+      interpreter.run(*definition);
+  // Launches that the callers did not reach still say what they can by themselves.
+  for (const auto &[definition, function] : calls.functions())
+    if (function.isCalled &&
+        llvm::any_of(function.launches, [&](const clang::Stmt *site) { return !log.hasSeen(site); }))
+      interpreter.run(*definition);
+  return log.finish();
+}
+
+} // namespace cudalint
