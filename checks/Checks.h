@@ -1,0 +1,92 @@
+// The registry of checks, and the collector through which each one reports.
+#pragma once
+
+#include "analysis/KernelFacts.h"
+#include "checks/Finding.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <set>
+
+namespace cudalint {
+
+struct Thresholds {
+  unsigned conflictWays = 4;  ///< From which a bank conflict is a warning.
+  unsigned fillElements = 16; ///< From which a fill is worth sharing out.
+  unsigned sectorRatio = 4;   ///< From which a global access counts as uncoalesced.
+};
+
+struct Check;
+
+/// Collects what one check finds in one run of one kernel.
+class Findings {
+public:
+  Findings(const Check &check, const KernelFacts &kernel, const Thresholds &thresholds, std::vector<Finding> &all)
+      : thresholds(thresholds), check_(check), kernel_(kernel), all_(all) {}
+
+  /// Adds a finding with the check's usual severity, for the caller to complete. `cause` gives the numbers.
+  Finding &add(const InlinedPlace &where, std::string message, const std::string &cause, std::string advice,
+               Assumed assumed = 0);
+  Finding &add(const SourcePlace &place, std::string message, const std::string &cause, std::string advice,
+               Assumed assumed = 0) {
+    return add(InlinedPlace{place}, std::move(message), cause, std::move(advice), assumed);
+  }
+  /// The same, at an access to a shared buffer.
+  Finding &add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
+               Assumed assumed = 0);
+
+  const Thresholds &thresholds;
+
+private:
+  const Check &check_;
+  const KernelFacts &kernel_;
+  std::vector<Finding> &all_;
+};
+
+/// The runs of a kernel in which a finding must hold.
+enum class Scope : uint8_t {
+  AnyLaunch,   ///< One real launch is enough.
+  EveryLaunch, ///< Every launch and instantiation that reaches its line.
+  Source,      ///< Every instantiation. It needs no launch, and assumes nothing.
+};
+
+struct Check {
+  llvm::StringLiteral name;
+  Severity severity;
+  Scope scope;
+  bool isOnByDefault;
+  llvm::StringLiteral summary;
+  void (*run)(const KernelFacts &, Findings &);
+};
+
+llvm::ArrayRef<Check> allChecks();
+const Check *findCheck(llvm::StringRef name);
+/// The text of `docs/checks/NAME.md`.
+llvm::StringRef pageOf(const Check &check);
+
+struct CheckSettings {
+  std::set<std::string, std::less<>> enabled;
+  Thresholds thresholds;
+};
+CheckSettings defaultCheckSettings();
+
+/// Runs the enabled checks, and keeps the worst finding of each on each line.
+std::vector<Finding> runChecks(const KernelFacts &kernel, const CheckSettings &settings);
+void keepWorstOfEachLine(std::vector<Finding> &findings);
+
+void checkUnusedResult(const KernelFacts &kernel, Findings &findings);
+void checkSingleThreadFill(const KernelFacts &kernel, Findings &findings);
+void checkSingleUseShared(const KernelFacts &kernel, Findings &findings);
+void checkBankConflict(const KernelFacts &kernel, Findings &findings);
+void checkSharedRace(const KernelFacts &kernel, Findings &findings);
+void checkDivergentBarrier(const KernelFacts &kernel, Findings &findings);
+void checkSharedOutOfBounds(const KernelFacts &kernel, Findings &findings);
+void checkUninitializedShared(const KernelFacts &kernel, Findings &findings);
+void checkRedundantFill(const KernelFacts &kernel, Findings &findings);
+void checkUncoalescedAccess(const KernelFacts &kernel, Findings &findings);
+void checkDoublePromotion(const KernelFacts &kernel, Findings &findings);
+void checkUnusedInput(const KernelFacts &kernel, Findings &findings);
+void checkUnreadOutput(const KernelFacts &kernel, Findings &findings);
+
+} // namespace cudalint

@@ -1,0 +1,178 @@
+#include "checks/KernelLinter.h"
+
+#include "analysis/Flatten.h"
+#include "analysis/KernelAnalysis.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+namespace {
+
+/// The findings of some runs, and the lines that those runs could have reported.
+struct Outcome {
+  std::vector<Finding> findings;
+  std::set<SourcePlace> reached;
+};
+
+/// Keeps a finding that `needsAll` selects only if every outcome that reaches its line has it too, at its mildest.
+Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
+  Outcome agreed;
+  for (const Outcome &outcome : outcomes) {
+    agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
+    for (const Finding &finding : outcome.findings) {
+      const Scope scope = findCheck(finding.check)->scope;
+      const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
+      if (needsAll(scope) && llvm::any_of(agreed.findings, isSame))
+        continue;
+      const Finding *mildest = &finding;
+      for (const Outcome &other : needsAll(scope) ? outcomes : llvm::ArrayRef<Outcome>()) {
+        const auto same = llvm::find_if(other.findings, isSame);
+        if (same == other.findings.end() &&
+            (scope == Scope::Source || other.reached.contains({finding.place.file, finding.place.line})))
+          mildest = nullptr;
+        else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
+          mildest = &*same;
+      }
+      if (mildest)
+        agreed.findings.push_back(*mildest);
+    }
+  }
+  keepWorstOfEachLine(agreed.findings);
+  return agreed;
+}
+
+bool always(Scope) { return true; }
+bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
+
+class KernelLinter {
+public:
+  KernelLinter(const LoweredKernel &kernel, const LaunchHints &hints, const CheckSettings &settings)
+      : kernel_(kernel), hints_(hints), settings_(settings), linted_{{.name = kernel.name, .place = kernel.place}} {}
+
+  LintedKernel lint(Flattener &flattener) {
+    KernelResult &result = linted_.result;
+    noteGap(kernel_.problem);
+    std::vector<Outcome> outcomes;
+    for (const LoweredInstantiation &instantiation : kernel_.instantiations) {
+      llvm::Error error = flattener.flatten(*instantiation.function);
+      auto analysis = error ? std::move(error) : KernelAnalysis::create(*instantiation.function, instantiation.source);
+      if (!analysis) {
+        noteGap(toString(analysis.takeError()));
+        continue;
+      }
+      result.basis = std::max(result.basis, kernel_.isGuessed ? Basis::GuessedTemplate : Basis::GuessedLaunch);
+      for (const Launch &launch : launchesOf(instantiation))
+        if (std::optional<Outcome> outcome = lintLaunch(**analysis, launch))
+          outcomes.push_back(std::move(*outcome));
+    }
+
+    Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
+    if (outcomes.empty() && result.basis != Basis::None)
+      noteGap("no usual block shape keeps it inside its shared buffers; state one with `// cudalint: block(X, Y)`");
+    if (kernel_.hasArbitraryGuess &&
+        llvm::any_of(linted_.runs, [](const KernelFacts &run) { return !run.buffers.empty(); }))
+      noteGap("nothing instantiates it, and its template arguments cannot be guessed; add an explicit instantiation");
+    for (const SourcePlace &line : unreached_)
+      if (!agreed.reached.contains(line) && line.line)
+        noteGap("line " + std::to_string(line.line) +
+                " is not reached with the arguments and block shapes that were assumed");
+    std::erase_if(agreed.findings, [&](const Finding &finding) {
+      const Scope scope = findCheck(finding.check)->scope;
+      return (kernel_.hasArbitraryGuess && scope != Scope::Source) ||
+             (!kernel_.problem.empty() && scope != Scope::AnyLaunch);
+    });
+
+    result.findings = std::move(agreed.findings);
+    result.status = result.basis == Basis::None ? KernelStatus::Skipped
+                    : result.reason.empty()     ? KernelStatus::Analysed
+                                                : KernelStatus::Partial;
+    if (result.findings.empty())
+      linted_.runs.clear();
+    return std::move(linted_);
+  }
+
+private:
+  void noteGap(const std::string &reason) {
+    if (linted_.result.reason.empty())
+      linted_.result.reason = reason;
+  }
+
+  std::vector<Launch> launchesOf(const LoweredInstantiation &instantiation) {
+    std::vector<Launch> all = instantiation.launches;
+    if (const auto foreign = hints_.fromOtherFiles.find(instantiation.source.symbol);
+        foreign != hints_.fromOtherFiles.end())
+      llvm::append_range(all, foreign->second);
+    const Launch shapeless = all.empty() || all[0].block ? Launch() : all[0];
+    std::erase_if(all, [](const Launch &launch) { return !launch.block; });
+    const auto addShape = [&](std::optional<Dim3> block) {
+      all.push_back(shapeless);
+      all.back().block = block;
+      all.back().place = block ? SourcePlace() : shapeless.place;
+    };
+    if (const auto stated = hints_.stated.find({kernel_.place.file, kernel_.place.line}); stated != hints_.stated.end())
+      llvm::for_each(stated->second, addShape);
+    if (all.empty()) {
+      linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
+      addShape(hints_.fallback);
+    } else if (!kernel_.isGuessed) {
+      linted_.result.basis = Basis::Launch;
+    }
+
+    std::vector<Launch> chosen;
+    for (size_t round = 0; round < kMostLaunchesOfShape; ++round)
+      for (const Launch &launch : all)
+        if (chosen.size() < kMostLaunches &&
+            llvm::none_of(chosen, [&](const Launch &other) { return other.runsLike(launch); }) &&
+            static_cast<size_t>(
+                llvm::count_if(chosen, [&](const Launch &other) { return other.block == launch.block; })) == round)
+          chosen.push_back(launch);
+    return chosen;
+  }
+
+  Outcome run(KernelAnalysis &analysis, const Scenario &scenario) {
+    KernelFacts &facts = linted_.runs.emplace_back(analysis.run(scenario));
+    if (!facts.gaps.empty())
+      noteGap(facts.gaps[0]);
+    unreached_.insert(facts.unreached.begin(), facts.unreached.end());
+    return {runChecks(facts, settings_), facts.reached};
+  }
+
+  /// Other guesses are run only where they could refute a finding or reach new code.
+  std::optional<Outcome> lintLaunch(KernelAnalysis &analysis, const Launch &launch) {
+    const PlausibleBlocks blocks = launch.block ? PlausibleBlocks{{*launch.block}} : analysis.plausibleBlocks(launch);
+    if (!blocks.fit)
+      return std::nullopt;
+    std::vector<Outcome> outcomes{run(analysis, {launch, blocks.shapes[0]})};
+    const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
+    if (isOpen && linted_.runs.back().usedGuesses)
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 1}));
+    for (const Dim3 shape : isOpen ? llvm::ArrayRef(blocks.shapes).drop_front() : llvm::ArrayRef<Dim3>())
+      outcomes.push_back(run(analysis, {launch, shape}));
+
+    Outcome agreed = agree(outcomes, always);
+    const std::string shapes =
+        llvm::join(llvm::map_range(blocks.shapes, [](Dim3 shape) { return shape.text(); }), ", ");
+    for (Finding &finding : agreed.findings)
+      if (!launch.block && findCheck(finding.check)->scope != Scope::Source)
+        finding.assumptions.push_back("the block shape is not known; the finding holds for " + shapes);
+    return agreed;
+  }
+
+  const LoweredKernel &kernel_;
+  const LaunchHints &hints_;
+  const CheckSettings &settings_;
+  LintedKernel linted_;
+  std::set<SourcePlace> unreached_;
+};
+
+} // namespace
+
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings) {
+  std::vector<LintedKernel> linted;
+  Flattener flattener(*unit.module);
+  for (const LoweredKernel &kernel : unit.kernels)
+    linted.push_back(KernelLinter(kernel, hints, settings).lint(flattener));
+  return linted;
+}
+
+} // namespace cudalint

@@ -1,0 +1,43 @@
+// Runs the checks over each instantiation and launch of a file's kernels, and keeps the findings that are sure.
+#pragma once
+
+#include "checks/Checks.h"
+#include "frontend/LoweredUnit.h"
+
+namespace cudalint {
+
+enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
+
+/// How much was known of the way the kernel is used. Where files share a kernel, those with the best basis count.
+enum class Basis : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
+
+struct KernelResult {
+  std::string name;
+  SourcePlace place;
+  KernelStatus status = KernelStatus::Analysed;
+  std::string reason;
+  Basis basis = Basis::None;
+  std::vector<std::string> unlaunchedSymbols; ///< Instantiations that another file might launch.
+  std::vector<Finding> findings;
+};
+
+/// What is known of launches from outside the file itself.
+struct LaunchHints {
+  LaunchMap fromOtherFiles;
+  /// Shapes that comments or the configuration state, by the file and line of the kernel's name.
+  std::map<std::pair<std::string, unsigned>, std::vector<Dim3>> stated;
+  std::optional<Dim3> fallback; ///< For kernels with no other known shape.
+};
+
+/// The most launches of one instantiation that are simulated, and the most with one block shape.
+constexpr size_t kMostLaunches = 12;
+constexpr size_t kMostLaunchesOfShape = 2;
+
+struct LintedKernel {
+  KernelResult result;
+  std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
+};
+
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings);
+
+} // namespace cudalint

@@ -1,0 +1,23 @@
+// single-thread-fill: one thread fills a shared buffer while the rest of the block waits.
+#include "checks/Checks.h"
+#include "checks/Wording.h"
+
+namespace cudalint {
+
+void checkSingleThreadFill(const KernelFacts &kernel, Findings &findings) {
+  for (const SharedAccess &store : kernel.sharedAccesses) {
+    const std::optional<SoloFill> &fill = store.soloFill;
+    if (!fill || fill->elements < findings.thresholds.fillElements || fill->needsEarlierStep || !fill->isReadByOthers)
+      continue;
+    const std::string count = fill->isOpenEnded ? "a run-time number of" : std::to_string(fill->elements);
+    findings
+        .add(store,
+             llvm::formatv("one thread fills '{0}' with {1} elements", kernel.bufferOf(store).declaration.name, count),
+             llvm::formatv("{0} stores them one after another while the other {1} wait",
+                           threadName(kernel.block, fill->thread), kernel.block.count() - 1),
+             "share the stores out: let each thread start at its own index and step by the block's size", fill->assumed)
+        .weight = fill->elements;
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,44 @@
+#include "checks/Wording.h"
+
+#include <llvm/Support/Path.h>
+
+namespace cudalint {
+
+const char *verbOf(AccessKind kind) {
+  return kind == AccessKind::Read ? "reads" : kind == AccessKind::Write ? "writes" : "updates";
+}
+
+const char *participleOf(AccessKind kind) {
+  return kind == AccessKind::Read ? "reading" : kind == AccessKind::Write ? "writing" : "updating";
+}
+
+std::string threadName(Dim3 block, unsigned thread, bool isInLastBlock) {
+  const unsigned x = thread % block.x;
+  const unsigned y = thread / block.x % block.y;
+  const std::string index = block.z > 1   ? llvm::formatv("({0}, {1}, {2})", x, y, thread / block.x / block.y).str()
+                            : block.y > 1 ? llvm::formatv("({0}, {1})", x, y).str()
+                                          : std::to_string(x);
+  return "thread " + index + (isInLastBlock ? " of the last block" : "");
+}
+
+std::string elementName(const SharedDeclaration &buffer, int64_t offset) {
+  const auto size = static_cast<int64_t>(buffer.elementBytes);
+  if (!buffer.isArray && offset == 0)
+    return "'" + buffer.name + "'";
+  if (!buffer.isArray || (buffer.isDynamic && size == 1) || offset % size != 0)
+    return llvm::formatv("byte {0} of '{1}'", offset, buffer.name);
+  std::string indices;
+  int64_t index = offset / size;
+  for (const uint64_t extent : llvm::reverse(buffer.innerExtents)) {
+    indices.insert(0, llvm::formatv("[{0}]", index % static_cast<int64_t>(extent)));
+    index /= static_cast<int64_t>(extent);
+  }
+  return llvm::formatv("'{0}[{1}]{2}'", buffer.name, index, indices);
+}
+
+std::string lineName(const SourcePlace &place, const SourcePlace &from) {
+  return "line " + std::to_string(place.line) +
+         (place.file == from.file ? "" : " of " + llvm::sys::path::filename(place.file).str());
+}
+
+} // namespace cudalint

@@ -1,0 +1,20 @@
+// The phrases that several checks share.
+#pragma once
+
+#include "analysis/KernelFacts.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+
+/// "reads", "writes" or "updates".
+const char *verbOf(AccessKind kind);
+const char *participleOf(AccessKind kind);
+/// "thread 37", or "thread (5, 1)" in a block of more than one dimension.
+std::string threadName(Dim3 block, unsigned thread, bool isInLastBlock = false);
+/// "tile[3][4]" for the element at a byte offset, or the offset where the type does not say.
+std::string elementName(const SharedDeclaration &buffer, int64_t offset);
+/// "line 12", with the file's name where it is not that of `from`.
+std::string lineName(const SourcePlace &place, const SourcePlace &from);
+
+} // namespace cudalint

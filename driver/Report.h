@@ -1,0 +1,33 @@
+// The result of a whole run: each kernel and each finding once, in a fixed order.
+#pragma once
+
+#include "driver/Plan.h"
+
+namespace cudalint {
+
+struct KernelEntry {
+  std::string name;
+  SourcePlace place;
+  KernelStatus status = KernelStatus::Analysed;
+  std::string reason;
+};
+
+constexpr const char *nameOf(KernelStatus status) {
+  return status == KernelStatus::Analysed ? "analysed" : status == KernelStatus::Partial ? "partial" : "skipped";
+}
+
+struct Report {
+  std::vector<Finding> findings;
+  std::vector<KernelEntry> kernels;
+  std::vector<Problem> problems; ///< Files that could not be analysed.
+  std::set<std::string> missingHeaders;
+  std::vector<UnitJob> units; ///< The files that were parsed, with their flags.
+
+  size_t count(KernelStatus status) const { return std::ranges::count(kernels, status, &KernelEntry::status); }
+  size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }
+};
+
+/// Merges the results of `plan.jobs`, and lists the kernels that no parse saw.
+Report mergeResults(const Plan &plan, llvm::ArrayRef<UnitResult> results, Sources &sources);
+
+} // namespace cudalint

@@ -1,0 +1,115 @@
+#include "driver/formats/Formats.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr int kFormatVersion = 1;
+
+class JsonWriter {
+public:
+  JsonWriter(Sources &sources, raw_ostream &out) : sources_(sources), json_(out, 2) {}
+
+  void write(const Report &report) {
+    json_.object([&] {
+      json_.attribute("version", kFormatVersion);
+      list("findings", report.findings);
+      list("kernels", report.kernels);
+      list("errors", report.problems);
+      list("missing_headers", report.missingHeaders);
+    });
+  }
+
+private:
+  static json::Value valid(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
+  void text(StringRef key, StringRef value) { json_.attribute(key, valid(value)); }
+
+  template <typename Range> void list(StringRef key, const Range &items) {
+    json_.attributeArray(key, [&] {
+      for (const auto &item : items)
+        if constexpr (std::is_convertible_v<decltype(item), StringRef>)
+          json_.value(valid(item));
+        else
+          json_.object([&] { members(item); });
+    });
+  }
+
+  void members(const SourcePlace &place) {
+    text("file", displayPath(place.file));
+    json_.attribute("line", place.line);
+    json_.attribute("column", place.column);
+  }
+
+  void members(const Problem &problem) {
+    text("file", displayPath(problem.file));
+    text("reason", problem.reason);
+  }
+
+  void members(const KernelEntry &kernel) {
+    text("name", kernel.name);
+    text("file", displayPath(kernel.place.file));
+    json_.attribute("line", kernel.place.line);
+    text("status", nameOf(kernel.status));
+    text("reason", kernel.reason);
+  }
+
+  void members(const Note &note) {
+    text("message", note.text);
+    if (note.place.line)
+      members(note.place);
+  }
+
+  void members(const Edit &edit) {
+    const auto [line, column] = sources_.file(edit.file).positionOf(edit.offset);
+    members(SourcePlace{edit.file, line, column});
+    json_.attribute("offset", edit.offset);
+    json_.attribute("length", edit.length);
+    text("text", edit.text);
+  }
+
+  void members(const Fix &fix) {
+    text("safety", fix.isSafe() ? "safe" : "unsafe");
+    text("description", fix.description);
+    if (!fix.isSafe())
+      text("condition", fix.condition);
+    list("edits", fix.edits);
+  }
+
+  void members(const Finding &finding) {
+    text("check", finding.check);
+    text("severity", nameOf(finding.severity));
+    members(finding.place);
+    text("kernel", finding.occasion.kernel);
+    text("instantiation", finding.occasion.instantiation);
+    text("message", finding.message);
+    if (!finding.buffer.empty())
+      text("buffer", finding.buffer);
+    if (finding.conflict) {
+      json_.attribute("ways", finding.conflict->cost.ways);
+      json_.attribute("wavefronts", finding.conflict->cost.wavefronts);
+      json_.attribute("ideal", finding.conflict->cost.ideal);
+    }
+    list("notes", finding.notes);
+    text("advice", finding.advice);
+    list("assumptions", finding.assumptions);
+    if (finding.fix)
+      json_.attributeObject("fix", [&] { members(*finding.fix); });
+    else if (!finding.whyNoFix.empty())
+      text("no_fix_reason", finding.whyNoFix);
+  }
+
+  Sources &sources_;
+  json::OStream json_;
+};
+
+} // namespace
+
+void writeJson(const Report &report, Sources &sources, raw_ostream &out) {
+  JsonWriter(sources, out).write(report);
+  out << "\n";
+}
+
+} // namespace cudalint
