@@ -15,6 +15,7 @@ using namespace llvm;
 constexpr const char *kOverview = R"(finds wasted work and shared-memory faults in CUDA kernels
 
   cudalint [PATH...] [options] [-- compiler flags]   lint files and folders; the default is .
+  cudalint validate [PATH...] [options]              confirm the findings on a GPU; this runs your kernels
   cudalint explain CHECK                             describe a check; without one, list them
 
   Exit status: 0 when nothing reaches --fail-on, 1 for findings, 2 when cudalint could not do its job.
@@ -120,16 +121,17 @@ Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
   const auto *const dashes = find(arguments, StringRef("--"));
   std::vector<const char *> own(arguments.begin(), dashes);
   own[0] = "cudalint";
-  if (own.size() > 1 && StringRef(own[1]) == "explain") {
-    options.command = Command::Explain;
+  if (own.size() > 1 && (StringRef(own[1]) == "explain" || StringRef(own[1]) == "validate")) {
+    options.command = StringRef(own[1]) == "explain" ? Command::Explain : Command::Validate;
     own.erase(own.begin() + 1);
   }
 
   // The libraries register hundreds of options of their own.
   cl::ResetCommandLineParser();
   CommandLine line;
+  ValidateCommandLine validateLine;
   cl::SetVersionPrinter([](raw_ostream &out) { out << "cudalint " CUDALINT_VERSION "\n"; });
-  cl::HideUnrelatedOptions(line.group);
+  cl::HideUnrelatedOptions({&line.group, &validateLine.group});
   std::string problem;
   if (raw_string_ostream problems(problem);
       !cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(), kOverview, &problems))
@@ -145,6 +147,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
   options.workers = {line.jobs ? line.jobs : hardware_concurrency().compute_thread_count(), line.timeLimit,
                      line.memoryLimit};
   options.usesCache = !line.noCache;
+  if (Error error = validateLine.read(options.command == Command::Validate).moveInto(options.validation))
+    return error;
   if (Error error = choose("--format", line.format, {{"text", Format::Text}, {"json", Format::Json}}, options.format))
     return error;
   if (Error error = choose<std::optional<Severity>>("--fail-on", line.failOn,

@@ -3,13 +3,14 @@
 
 #include "checks/Checks.h"
 #include "driver/Workers.h"
+#include "driver/validate/ValidateOptions.h"
 #include "frontend/CompileFlags.h"
 
 #include <llvm/Support/Error.h>
 
 namespace cudalint {
 
-enum class Command : uint8_t { Lint, Explain };
+enum class Command : uint8_t { Lint, Validate, Explain };
 enum class Format : uint8_t { Text, Json };
 enum class FixMode : uint8_t { None, Apply, Diff };
 
@@ -32,6 +33,8 @@ struct Options {
 
   WorkerLimits workers;
   bool usesCache = true;
+
+  ValidateOptions validation;
 };
 
 /// Prints and exits for `--help` and `--version`. It can be called once in a process.

@@ -2,6 +2,7 @@
 #include "driver/Fixing.h"
 #include "driver/Lint.h"
 #include "driver/formats/Formats.h"
+#include "driver/validate/Validator.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Process.h>
@@ -55,21 +56,37 @@ Expected<ExitStatus> run(ArrayRef<const char *> arguments) {
     return options.takeError();
   if (options->command == Command::Explain)
     return explain(*options);
+  if (!options->validation.trialFile.empty()) {
+    if (Error error = runTrialFile(options->validation.trialFile))
+      return error;
+    return kClean;
+  }
   Expected<Environment> environment = findEnvironment(options->cudaPath);
   if (!environment)
     return environment.takeError();
 
   Sources sources;
   UnitRunner runner(*environment, options->workers, options->usesCache, sources);
-  const auto relint = [&] { return lint(*options, sources, runner); };
+  std::unique_ptr<Validator> validator;
+  if (options->command == Command::Validate)
+    if (Error error = Validator::create(*options, *environment, sources).moveInto(validator))
+      return error;
+  const auto relint = [&]() -> Expected<Report> {
+    Expected<Report> linted = lint(*options, sources, runner);
+    if (Error error = linted && validator ? validator->validate(*linted) : Error::success())
+      return error;
+    return linted;
+  };
   Expected<Report> report = relint();
   if (!report)
     return report.takeError();
 
   Fixer fixer(sources);
   if (options->fixMode != FixMode::None) {
-    Expected<Report> fixed = fixer.fix(
-        *report, [&](const Finding &finding) { return finding.fix->isSafe() || options->allowsUnsafeFixes; }, relint);
+    const auto accepts = [&](const Finding &finding) {
+      return (finding.fix->isSafe() || options->allowsUnsafeFixes) && (!validator || hasConfirmedFix(finding));
+    };
+    Expected<Report> fixed = fixer.fix(*report, accepts, relint);
     if (!fixed)
       return fixed.takeError();
     if (options->fixMode == FixMode::Apply) {

@@ -1,4 +1,5 @@
 #include "driver/formats/Formats.h"
+#include "driver/formats/Verdicts.h"
 
 #include <llvm/Support/JSON.h>
 
@@ -99,6 +100,8 @@ private:
       json_.attributeObject("fix", [&] { members(*finding.fix); });
     else if (!finding.whyNoFix.empty())
       text("no_fix_reason", finding.whyNoFix);
+    if (finding.validation)
+      json_.attribute("validation", verdictJson(*finding.validation));
   }
 
   Sources &sources_;

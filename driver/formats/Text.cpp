@@ -1,4 +1,5 @@
 #include "driver/formats/Formats.h"
+#include "driver/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -61,6 +62,11 @@ void writeFinding(const Finding &finding, Sources &sources, raw_ostream &out) {
                        (finding.fix->isSafe() ? "" : " (unsafe: right only if " + finding.fix->condition + ")"));
   else
     remark("help:", finding.advice + (finding.whyNoFix.empty() ? "" : " (no automatic fix: " + finding.whyNoFix + ")"));
+  if (finding.validation) {
+    remark("gpu:", verdictLine(*finding.validation));
+    for (const std::string &detail : verdictDetails(*finding.validation))
+      remark("", detail);
+  }
 }
 
 std::string counted(size_t count, StringRef noun) { return formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s"); }
@@ -120,6 +126,8 @@ void writeSummary(const Report &report, raw_ostream &out) {
   }
   for (const Problem &problem : report.problems)
     out << "cudalint: error: " << printable(displayPath(problem.file) + ": " + problem.reason) << "\n";
+  if (const std::string totals = verdictTotals(report.findings); !totals.empty())
+    out << "verdicts: " << totals << "\n";
   out << formatv("{0}: {1} analysed, {2} partial, {3} skipped; {4}, {5}, {6}\n",
                  counted(report.kernels.size(), "kernel"), report.count(KernelStatus::Analysed),
                  report.count(KernelStatus::Partial), report.count(KernelStatus::Skipped),

@@ -1,0 +1,35 @@
+// The options of `cudalint validate`.
+#pragma once
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
+
+namespace cudalint {
+
+struct ValidateOptions {
+  bool compilesOnly = false;
+  bool usesCounters = true;
+  std::string specFile;
+  unsigned launchSeconds = 10; ///< After which a kernel counts as hung.
+  std::string trialFile;       ///< Set only in the child process that uses the GPU.
+};
+
+/// Registers them with LLVM's parser for as long as it lives.
+struct ValidateCommandLine {
+  llvm::cl::OptionCategory group{"Options of validate"};
+  llvm::cl::cat in{group};
+  llvm::cl::opt<bool> compileOnly{"compile-only",
+                                  llvm::cl::desc("Plan the launches and build both versions, without a GPU"), in};
+  llvm::cl::opt<std::string> spec{"spec", llvm::cl::desc("Launch shapes and arguments to use"),
+                                  llvm::cl::value_desc("FILE"), in};
+  llvm::cl::opt<bool> noCounters{"no-counters", llvm::cl::desc("Do not run Nsight Compute"), in};
+  llvm::cl::opt<unsigned> launchLimit{"launch-limit", llvm::cl::desc("The longest that a kernel may run"),
+                                      llvm::cl::value_desc("SECONDS"), llvm::cl::init(ValidateOptions().launchSeconds),
+                                      in};
+  llvm::cl::opt<std::string> trial{"trial", llvm::cl::ReallyHidden, in};
+
+  /// Refuses these options in any other command.
+  llvm::Expected<ValidateOptions> read(bool isValidate) const;
+};
+
+} // namespace cudalint
