@@ -24,6 +24,7 @@ struct WarpRequest {
   std::array<int64_t, kWarpSize> offsets{};
 
   bool isActive(unsigned lane) const { return (active >> lane & 1U) != 0; }
+  auto operator<=>(const WarpRequest &) const = default;
 };
 
 struct BankCost {

@@ -85,27 +85,30 @@ bool ControlFlow::startNextPass() {
   }
   ++loop.passes;
   loop.passId = ++ids_;
-  const bool hasAccesses = loop.signature != 0;
-  loop.repeats = loop.signatures.insert(loop.signature >> 1).second ? 0 : loop.repeats + 1;
-  loop.signature = 0;
+  loop.accesses.endPass();
+  loop.requests.endPass();
 
   const uint64_t spent = cost() - loop.startCost;
-  if (loop.repeats >= 2 && (spent > kRepeatingLoopSteps || loop.hasUnknownExit)) {
-    summarise(loop, Coverage::Repeated);
-  } else if (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses) {
-    summarise(loop, loop.repeats > 0 ? Coverage::Repeated : Coverage::Cut);
-  } else if (spent > kLoopSteps || isOutOfSteps()) {
-    trace_.ranOutOfSteps |= loop.repeats == 0 && hasAccesses;
-    summarise(loop, loop.repeats > 0 ? Coverage::Repeated : Coverage::Cut);
+  const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
+  const bool isShifting =
+      loop.requests.repeats >= 2 && spent > (loop.hasAssumedCount ? kRepeatingLoopSteps : kShiftingLoopSteps);
+  const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
+  if (isRepeating || isShifting || isTooLong || (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses)) {
+    summarise(loop, loop.accesses.repeats   ? Coverage::Repeated
+                    : loop.requests.repeats ? Coverage::Shifted
+                                            : Coverage::Cut);
+    trace_.ranOutOfSteps |= isTooLong && coverage_ == Coverage::Cut;
   }
   for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns))
     pattern = registers_[slot].pattern;
   return true;
 }
 
-void ControlFlow::noteSharedAccess(uint64_t hash) {
-  for (LoopRun &loop : loops_)
-    loop.signature = unknownFrom(loop.signature, hash);
+void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
+  for (LoopRun &loop : loops_) {
+    loop.requests.signature = unknownFrom(loop.requests.signature, request);
+    loop.accesses.signature = unknownFrom(loop.accesses.signature + address, request);
+  }
 }
 
 Context ControlFlow::context() const {
@@ -203,6 +206,8 @@ void ControlFlow::branch(const ProgramBlock &block) {
   taken.push_back(rest);
 
   openGuard(block, condition, unknown, unknown == active_ || llvm::is_contained(taken, active_));
+  if (leaves)
+    loops_.back().hasAssumedCount |= (condition.taint & kAssumed) != 0;
   if (leaves && unknown.any())
     for (LoopRun &loop : loops_)
       loop.hasUnknownExit |= llvm::any_of(block.edges, [&](const Edge &edge) { return edge.target >= loop.end; });

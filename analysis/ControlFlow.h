@@ -10,6 +10,8 @@ constexpr uint64_t kKernelSteps = 1'000'000;
 constexpr uint64_t kLoopSteps = 300'000;
 /// A loop whose shared accesses have begun to repeat is stopped once it has taken this many.
 constexpr uint64_t kRepeatingLoopSteps = 4'000;
+/// One that repeats its requests at new addresses gets longer, unless its count was assumed anyway.
+constexpr uint64_t kShiftingLoopSteps = 60'000;
 /// The passes that are run of a loop whose count depends on data.
 constexpr unsigned kUnknownLoopPasses = 3;
 
@@ -32,7 +34,7 @@ public:
   void spend(uint64_t steps) { steps_ += steps; }
   bool isOutOfSteps() const { return cost() > kKernelSteps; }
   /// Feeds the search for a repeating loop.
-  void noteSharedAccess(uint64_t hash);
+  void noteSharedAccess(uint64_t request, uint64_t address);
   /// At a barrier: the threads that are elsewhere and have not finished.
   LaneMask absentThreads();
 
@@ -49,16 +51,25 @@ private:
     bool isScattered = false;
     LaneMask certain; ///< The threads that were certain before an unknown condition split them.
   };
+  /// Counts the passes in a row that did what an earlier one did.
+  struct Repetition {
+    uint64_t signature = 0;
+    uint32_t repeats = 0;
+    llvm::DenseSet<uint64_t> seen;
+
+    void endPass() { repeats = seen.insert(std::exchange(signature, 0) >> 1).second ? 0 : repeats + 1; }
+  };
   struct LoopRun {
     uint32_t header = 0, end = 0;
-    uint32_t passes = 0, repeats = 0, passId = 0;
-    uint64_t startCost = 0, signature = 0;
+    uint32_t passes = 0, passId = 0;
+    uint64_t startCost = 0;
+    Repetition accesses, requests; ///< With their addresses, and without.
+    bool hasAssumedCount = false;
     bool hasUnknownExit = false;
     bool isSummary = false; ///< This pass stands for all the remaining ones.
     bool forcesExit = false;
     Coverage outerCoverage = Coverage::Real;
     std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
-    llvm::DenseSet<uint64_t> signatures;
   };
 
   uint64_t cost() const { return steps_ + trace_.values.work() / 16; }

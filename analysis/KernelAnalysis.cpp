@@ -20,6 +20,13 @@ SourcePlace lineOnly(SourcePlace place) {
   return place;
 }
 
+/// Whether the user's code reads a built-in variable itself, and not by way of a library that reads all three axes.
+bool isWrittenByUser(const Instruction &read, const KernelSource &source) {
+  const DILocation *accessor = read.getDebugLoc();
+  const DILocation *use = accessor && accessor->getInlinedAt() ? accessor->getInlinedAt() : accessor;
+  return use && source.userFiles.contains(use->getFilename());
+}
+
 /// A lock or a flag in shared memory orders accesses in a way that barriers do not show.
 bool mayBeHandMadeSync(const Instruction &instruction, const KernelGraph &graph) {
   if (!graph.objects.mayPointTo(memoryOperandsOf(instruction).reads, Space::Shared))
@@ -86,7 +93,7 @@ KernelAnalysis::KernelAnalysis(Function &kernel, const KernelSource &source)
     hasUnmodelledSync_ |= info.kind == CallKind::OtherSync || isUnseen || isLibraryCall;
     unseenCall_ = isUnseen && !unseenCall_ ? call : unseenCall_;
     if (info.kind == CallKind::SpecialRegister && info.mode <= static_cast<uint8_t>(SpecialRegister::BlockSize) &&
-        placeOf(instruction).place.line && source.userFiles.contains(instruction.getDebugLoc()->getFilename()))
+        isWrittenByUser(instruction, source))
       dimensions_ = std::max(dimensions_, info.axis + 1U);
   }
 }
@@ -168,7 +175,8 @@ void KernelAnalysis::judgeBuffers(const Trace &trace, const FactIndex &index) co
     buffer.assumed |= (event.offset.taint | event.context.assumed) & kAssumed;
     if (!event.isExact())
       incomplete.insert(event.object);
-    if ((event.precision == Precision::Unknown || !isReal) && explained.insert(event.site).second)
+    const bool isGap = isReal ? event.precision == Precision::Unknown : event.context.coverage == Coverage::Cut;
+    if (isGap && explained.insert(event.site).second)
       facts.gaps.push_back(
           isReal ? "the index into '" + buffer.declaration.name + "' at " + lineOf(*trace.siteOf(event).instruction) +
                        " depends on data"
@@ -191,9 +199,10 @@ void KernelAnalysis::judgeBuffers(const Trace &trace, const FactIndex &index) co
     if (object.escape)
       facts.gaps.push_back("the address of '" + buffer.declaration.name + "' goes to assembly or an opaque call at " +
                            lineOf(*object.escape));
-    buffer.hasAllRequests = !object.escape && !incomplete.contains(id);
-    if (buffer.hasAllRequests && !trace.hasIrregularBarrier)
+    if (!object.escape && !incomplete.contains(id) && !trace.hasIrregularBarrier)
       buffer.singleUse = singleUseOf(trace, id, buffer.declaration);
+    if (buffer.singleUse != SingleUse::No)
+      facts.globalOrdering = globalOrderingOf(trace);
   }
 }
 
@@ -260,8 +269,11 @@ void KernelAnalysis::listGlobalAccesses(const Trace &trace, KernelFacts &facts) 
 }
 
 KernelFacts KernelAnalysis::run(const Scenario &scenario) {
-  KernelFacts facts{
-      .source = &source_, .launch = scenario.launch, .block = scenario.block, .hasNoEffect = dead_.kernelHasNoEffect};
+  KernelFacts facts{.source = &source_,
+                    .launch = scenario.launch,
+                    .block = scenario.block,
+                    .guess = scenario.guess,
+                    .hasNoEffect = dead_.kernelHasNoEffect};
   FactIndex index = listBuffers(facts);
   for (const unsigned variable : dead_.variables)
     if (const auto found = source_.variables.find(variable); found != source_.variables.end())
@@ -286,6 +298,10 @@ KernelFacts KernelAnalysis::run(const Scenario &scenario) {
   listBarriers(*record, facts);
   judgeOrdering(scenario, *record, intervals, index);
   listGlobalAccesses(*record, facts);
+  if (scenario.keepsFootprints || any_of(facts.sharedAccesses, [](const SharedAccess &access) {
+        return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
+      }))
+    recordFootprints(*record, index);
   facts.usedGuesses = (record->steeredBy & kAssumed) ||
                       any_of(facts.globalAccesses, [](const GlobalAccess &access) { return access.assumed != 0; });
   return facts;

@@ -58,6 +58,9 @@ struct SharedAccess {
   InlinedPlace where;
   unsigned buffer = 0; ///< Index into `KernelFacts::buffers`.
   AccessKind kind = AccessKind::Read;
+  bool isByManyThreads = false; ///< For a store: several threads run it together at some time.
+  /// The offsets of the elements that it touches, in order, where they are known. Kept only for checking fixes.
+  std::vector<int64_t> footprint;
   std::optional<WorstRequest> conflict;
   std::optional<SoloFill> soloFill;
   std::optional<RepeatedFill> repeatedFill;
@@ -76,10 +79,8 @@ struct SharedBuffer {
   uint64_t bytes = 0;  ///< 0 for dynamic shared memory of unknown size.
   bool isDead = false; ///< Written, and never read for a result.
   SingleUse singleUse = SingleUse::No;
-  Assumed assumed = 0; ///< What any of its accesses rests on.
-  /// Every access to it is in `requests`, so a layout can be judged by them. Filled only where it has a conflict.
-  bool hasAllRequests = false;
-  std::vector<IssuedRequest> requests;
+  Assumed assumed = 0;                 ///< What any of its accesses rests on.
+  std::vector<IssuedRequest> requests; ///< By which a layout is judged. Filled only where it has a conflict.
 };
 
 struct Race {
@@ -111,10 +112,14 @@ struct GlobalAccess {
   Assumed assumed = 0;
 };
 
+/// What a kernel's barriers do for its accesses to global memory.
+enum class GlobalOrdering : uint8_t { None, IfBuffersOverlap, Needed };
+
 struct KernelFacts {
   const KernelSource *source = nullptr;
   Launch launch;
   Dim3 block;
+  unsigned guess = 0; ///< Which representative values stood in for unknown arguments.
 
   bool usedGuesses = false; ///< An assumed argument bore on a branch or an address.
   bool hasNoEffect = false;
@@ -123,6 +128,7 @@ struct KernelFacts {
   std::vector<SharedAccess> sharedAccesses;
   std::vector<GlobalAccess> globalAccesses;
   std::vector<unsigned> writeOnlyParameters; ///< Pointers that the kernel stores through, and uses in no other way.
+  GlobalOrdering globalOrdering = GlobalOrdering::Needed; ///< Worked out only beside a single-use buffer.
   std::vector<Race> races;
   std::vector<DivergentBarrier> divergentBarriers;
 

@@ -33,9 +33,17 @@ public:
     interval_ = &interval;
     writersOf_.clear();
     llvm::SmallDenseSet<ObjectId> written;
-    for (const Event *event : interval.events)
+    uint64_t signature = 0;
+    for (const Event *event : interval.events) {
       if (event->kind == EventKind::Access && trace_.siteOf(*event).kind != AccessKind::Read)
         written.insert(event->object);
+      for (const uint64_t part :
+           {event->offset.base, uint64_t{event->offset.pattern} << 32 | event->certain,
+            uint64_t{event->site} << 32 | event->lanes, event->stored.value_or(BlockValue()).base})
+        signature = unknownFrom(signature, part);
+    }
+    if (!examined_.insert(signature).second)
+      return;
     for (const Event *event : interval.events)
       if (event->kind == EventKind::WarpSync && !written.empty())
         trace_.lanesOf(*event).forEach([&](unsigned thread) { lastWarpSync_[thread] = event; });
@@ -53,6 +61,8 @@ private:
   struct Repeats {
     llvm::DenseSet<size_t> elements;
     RepeatedFill fill;
+    const Event *first = nullptr;
+    bool wastesRequests = false;
   };
   enum class Equality : uint8_t { Equal, Different, Unknown };
 
@@ -135,8 +145,12 @@ private:
     writers.set(touch.thread);
     if (!isSurelyEqual || cell.equalWriters < kManyWriters)
       return;
-    const uint64_t declared = index_.bufferOf(touch.event->object).declaration.elementBytes;
+    // Lanes that store their warp's one result cost one request, as a single lane would.
+    const bool isOneWarp = std::popcount(writers.warp(touch.thread / kWarpSize)) == static_cast<int>(cell.equalWriters);
     Repeats &repeats = repeats_[index_.indexOf(trace_, *touch.event)];
+    repeats.wastesRequests |= !isOneWarp || (repeats.first && repeats.first != touch.event);
+    repeats.first = repeats.first ? repeats.first : touch.event;
+    const uint64_t declared = index_.bufferOf(touch.event->object).declaration.elementBytes;
     repeats.elements.insert(offset_ / std::max<uint64_t>(touch.event->width, declared <= 16 ? declared : 1));
     repeats.fill.threads = std::max(repeats.fill.threads, cell.equalWriters);
     repeats.fill.assumed |= (touch.event->offset.taint | touch.event->context.assumed) & kAssumed;
@@ -146,7 +160,7 @@ private:
     for (auto &[access, repeats] : repeats_) {
       repeats.fill.elements = repeats.elements.size();
       std::optional<RepeatedFill> &fill = index_.facts.sharedAccesses[access].repeatedFill;
-      if (!fill || fill->elements < repeats.fill.elements)
+      if (repeats.wastesRequests && (!fill || fill->elements < repeats.fill.elements))
         fill = repeats.fill;
     }
     repeats_.clear();
@@ -178,6 +192,7 @@ private:
   const Interval *interval_ = nullptr;
   int64_t offset_ = 0; ///< Of the granule being visited.
   std::vector<const Event *> lastWarpSync_;
+  llvm::DenseSet<uint64_t> examined_; ///< The passes of a loop mostly repeat one interval.
   llvm::DenseMap<ObjectId, Buffer> buffers_;
   llvm::DenseMap<std::pair<ObjectId, int64_t>, LaneMask> writersOf_;
   llvm::MapVector<unsigned, Repeats> repeats_;

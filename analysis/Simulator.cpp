@@ -129,10 +129,9 @@ private:
             flow_.spend(lanes.count() / 32);
             trace_.steeredBy |= address.taint;
             // Addresses that are unknown anyway count as repeating.
-            const uint64_t where = isExact                                  ? unknownFrom(address.base, address.pattern)
-                                   : event.precision == Precision::Relative ? address.pattern
-                                                                            : 0;
-            flow_.noteSharedAccess(unknownFrom(where, uint64_t{event.site} << 32 | event.lanes));
+            const PatternId pattern = event.precision == Precision::Unknown ? 0 : address.pattern;
+            flow_.noteSharedAccess(unknownFrom(pattern, uint64_t{event.site} << 32 | event.lanes),
+                                   isExact ? address.base : 0);
           }
         });
   }
@@ -153,7 +152,7 @@ private:
       event.alignment = llvm::MinAlign(site.alignment, done);
       event.source = source ? std::optional(source->plus(done)) : std::nullopt;
       if (pieces == limit && !flow_.isSummarising())
-        event.context.coverage = Coverage::Cut;
+        event.context.coverage = Coverage::Shifted;
       recordPiece(event, address.plus(done));
     }
   }

@@ -12,8 +12,7 @@ struct Scenario {
   /// Which of the representative values stand in for the arguments that the launch does not fix: 0 gives round
   /// numbers and true flags, 1 gives odd numbers and false flags.
   unsigned guess = 0;
-
-  bool assumesBlock() const { return !launch.block; }
+  bool keepsFootprints = false; ///< They are kept anyway in a run that shows a conflict or a wasteful fill.
 };
 
 constexpr unsigned kGuesses = 2;

@@ -62,7 +62,7 @@ public:
       if (trace.siteOf(event).kind != AccessKind::Write)
         readers_[event.object] |= trace.lanesOf(event);
       else if (!isSolo(trace, event) && event.context.coverage == Coverage::Real)
-        sharedSites_.insert(event.site);
+        index.accessOf(trace, event).isByManyThreads = true;
     }
   }
 
@@ -70,11 +70,11 @@ public:
     llvm::MapVector<std::tuple<ObjectId, unsigned, SiteId>, Run> runs;
     for (const Event *event : interval.events) {
       if (event->kind != EventKind::Access || trace_.siteOf(*event).kind != AccessKind::Write ||
-          trace_.siteOf(*event).isPtx || sharedSites_.contains(event->site) || !isSolo(trace_, *event))
+          trace_.siteOf(*event).isPtx || index_.accessOf(trace_, *event).isByManyThreads || !isSolo(trace_, *event))
         continue;
       Run &run = runs[{event->object, trace_.lanesOf(*event).first(), event->site}];
       if (event->context.coverage != Coverage::Real)
-        run.isOpenEnded |= event->context.coverage == Coverage::Cut;
+        run.isOpenEnded |= event->context.coverage != Coverage::Repeated;
       else if (event->precision != Precision::Unknown)
         run.stores.push_back(event);
     }
@@ -135,7 +135,6 @@ private:
   const Trace &trace_;
   const FactIndex &index_;
   llvm::DenseMap<ObjectId, LaneMask> readers_;
-  llvm::DenseSet<SiteId> sharedSites_; ///< Stores that several threads run at some time.
 };
 
 } // namespace

@@ -21,6 +21,7 @@ enum class Precision : uint8_t {
 enum class Coverage : uint8_t {
   Real,     ///< One execution.
   Repeated, ///< Stands for the rest of a loop whose accesses had begun to repeat.
+  Shifted,  ///< Stands for the rest of a loop that made the same requests at new addresses.
   Cut,      ///< Stands for the rest of a loop that was stopped while it still did new things.
 };
 

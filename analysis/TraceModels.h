@@ -85,6 +85,9 @@ struct BufferFit {
 /// Marks accesses outside their buffers and reads of unwritten elements, whether or not those reach a result.
 BufferFit findStrayAccesses(const Trace &trace, llvm::ArrayRef<Interval> intervals, const FactIndex &index);
 
+GlobalOrdering globalOrderingOf(const Trace &trace);
+void recordFootprints(const Trace &trace, const FactIndex &index);
+
 struct SectorUse {
   const Event *event = nullptr;
   unsigned sectors = 0, neededSectors = 0;

@@ -1,4 +1,5 @@
-cudalint_library(checks USES analysis frontend)
+cudalint_library(checks USES analysis frontend PRECOMPILE <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
+                 <llvm/Support/FormatVariadic.h> <map> <set>)
 
 # `cudalint explain` prints the pages of the manual, which are compiled in.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)

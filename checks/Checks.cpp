@@ -66,7 +66,7 @@ Finding &Findings::add(const InlinedPlace &where, std::string message, const std
     finding.notes.push_back({"called from here", caller});
   if (source.hasGuessedTemplateArguments)
     finding.assumptions.push_back("nothing instantiates the template; " + source.instantiation + " was assumed");
-  return all_.emplace_back(std::move(finding));
+  return outcome_.findings.emplace_back(std::move(finding));
 }
 
 Finding &Findings::add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
@@ -76,6 +76,8 @@ Finding &Findings::add(const SharedAccess &access, std::string message, const st
   finding.bufferPlace = kernel_.bufferOf(access).declaration.place;
   return finding;
 }
+
+void Findings::refute(const SourcePlace &place) { outcome_.refuted.emplace(place.file, place.line, check_.name); }
 
 llvm::ArrayRef<Check> allChecks() { return kChecks; }
 
@@ -106,16 +108,16 @@ void keepWorstOfEachLine(std::vector<Finding> &findings) {
   findings.erase(repeats.begin(), repeats.end());
 }
 
-std::vector<Finding> runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
-  std::vector<Finding> all;
+Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
+  Outcome outcome{.reached = kernel.reached};
   for (const Check &check : kChecks)
     // The compiler removes all the rest of a kernel that has no effect.
     if (settings.enabled.contains(check.name) && (!kernel.hasNoEffect || check.run == checkUnusedResult)) {
-      Findings findings(check, kernel, settings.thresholds, all);
+      Findings findings(check, kernel, settings.thresholds, outcome);
       check.run(kernel, findings);
     }
-  keepWorstOfEachLine(all);
-  return all;
+  keepWorstOfEachLine(outcome.findings);
+  return outcome;
 }
 
 } // namespace cudalint

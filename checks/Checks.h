@@ -19,11 +19,19 @@ struct Thresholds {
 
 struct Check;
 
+/// What the checks say of one or more runs of a kernel.
+struct Outcome {
+  std::vector<Finding> findings;
+  std::set<SourcePlace> reached; ///< The lines that could have been reported. Columns are 0.
+  /// Lines that a check has seen to be sound by design, whatever other runs seem to show.
+  std::set<std::tuple<std::string, unsigned, std::string>> refuted;
+};
+
 /// Collects what one check finds in one run of one kernel.
 class Findings {
 public:
-  Findings(const Check &check, const KernelFacts &kernel, const Thresholds &thresholds, std::vector<Finding> &all)
-      : thresholds(thresholds), check_(check), kernel_(kernel), all_(all) {}
+  Findings(const Check &check, const KernelFacts &kernel, const Thresholds &thresholds, Outcome &outcome)
+      : thresholds(thresholds), check_(check), kernel_(kernel), outcome_(outcome) {}
 
   /// Adds a finding with the check's usual severity, for the caller to complete. `cause` gives the numbers.
   Finding &add(const InlinedPlace &where, std::string message, const std::string &cause, std::string advice,
@@ -36,12 +44,14 @@ public:
   Finding &add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
                Assumed assumed = 0);
 
+  void refute(const SourcePlace &place);
+
   const Thresholds &thresholds;
 
 private:
   const Check &check_;
   const KernelFacts &kernel_;
-  std::vector<Finding> &all_;
+  Outcome &outcome_;
 };
 
 /// The runs of a kernel in which a finding must hold.
@@ -72,7 +82,7 @@ struct CheckSettings {
 CheckSettings defaultCheckSettings();
 
 /// Runs the enabled checks, and keeps the worst finding of each on each line.
-std::vector<Finding> runChecks(const KernelFacts &kernel, const CheckSettings &settings);
+Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings);
 void keepWorstOfEachLine(std::vector<Finding> &findings);
 
 void checkUnusedResult(const KernelFacts &kernel, Findings &findings);

@@ -4,6 +4,7 @@
 #include "analysis/BankModel.h"
 #include "analysis/Launch.h"
 #include "checks/Validation.h"
+#include "frontend/Edit.h"
 
 #include <optional>
 #include <string>
@@ -17,20 +18,17 @@ constexpr const char *nameOf(Severity severity) {
   return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
 }
 
-/// Replaces `length` bytes at `offset` of the file as it was read.
-struct Edit {
-  std::string file;
-  uint64_t offset = 0;
-  uint64_t length = 0;
-  std::string text;
-
-  auto operator<=>(const Edit &) const = default;
+/// The worst request of a bank conflict.
+struct Conflict {
+  WarpRequest request;
+  BankCost cost;
 };
 
 struct Fix {
   std::string description;
   std::string condition; ///< What must be true for it to keep the kernel's results. Empty for a safe fix.
   std::vector<Edit> edits;
+  std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
 
   bool isSafe() const { return condition.empty(); }
 };
@@ -38,12 +36,6 @@ struct Fix {
 struct Note {
   std::string text;
   SourcePlace place; ///< No line when it is about the finding's own place.
-};
-
-/// The worst request of a bank conflict.
-struct Conflict {
-  WarpRequest request;
-  BankCost cost;
 };
 
 /// The kernel instantiation and the launch in which a finding was seen.

@@ -8,17 +8,12 @@
 namespace cudalint {
 namespace {
 
-/// The findings of some runs, and the lines that those runs could have reported.
-struct Outcome {
-  std::vector<Finding> findings;
-  std::set<SourcePlace> reached;
-};
-
 /// Keeps a finding that `needsAll` selects only if every outcome that reaches its line has it too, at its mildest.
 Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
   Outcome agreed;
   for (const Outcome &outcome : outcomes) {
     agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
+    agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
     for (const Finding &finding : outcome.findings) {
       const Scope scope = findCheck(finding.check)->scope;
       const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
@@ -37,6 +32,11 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
         agreed.findings.push_back(*mildest);
     }
   }
+  // A run's own finding stands against its refutation of another access on the same line.
+  for (const Outcome &outcome : outcomes)
+    for (const auto &key : outcome.refuted)
+      if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
+        std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
   keepWorstOfEachLine(agreed.findings);
   return agreed;
 }
@@ -82,11 +82,12 @@ public:
              (!kernel_.problem.empty() && scope != Scope::AnyLaunch);
     });
 
+    linted_.reached = std::move(agreed.reached);
     result.findings = std::move(agreed.findings);
     result.status = result.basis == Basis::None ? KernelStatus::Skipped
                     : result.reason.empty()     ? KernelStatus::Analysed
                                                 : KernelStatus::Partial;
-    if (result.findings.empty())
+    if (result.findings.empty() && !hints_.checksFix)
       linted_.runs.clear();
     return std::move(linted_);
   }
@@ -129,12 +130,13 @@ private:
     return chosen;
   }
 
-  Outcome run(KernelAnalysis &analysis, const Scenario &scenario) {
+  Outcome run(KernelAnalysis &analysis, Scenario scenario) {
+    scenario.keepsFootprints = hints_.checksFix;
     KernelFacts &facts = linted_.runs.emplace_back(analysis.run(scenario));
     if (!facts.gaps.empty())
       noteGap(facts.gaps[0]);
     unreached_.insert(facts.unreached.begin(), facts.unreached.end());
-    return {runChecks(facts, settings_), facts.reached};
+    return runChecks(facts, settings_);
   }
 
   /// Other guesses are run only where they could refute a finding or reach new code.

@@ -27,6 +27,7 @@ struct LaunchHints {
   /// Shapes that comments or the configuration state, by the file and line of the kernel's name.
   std::map<std::pair<std::string, unsigned>, std::vector<Dim3>> stated;
   std::optional<Dim3> fallback; ///< For kernels with no other known shape.
+  bool checksFix = false;       ///< Keep every run, with its footprints, to compare with those before the fix.
 };
 
 /// The most launches of one instantiation that are simulated, and the most with one block shape.
@@ -35,6 +36,7 @@ constexpr size_t kMostLaunchesOfShape = 2;
 
 struct LintedKernel {
   KernelResult result;
+  std::set<SourcePlace> reached; ///< The lines of its accesses and buffers. Columns are 0.
   std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
 };
 

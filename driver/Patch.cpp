@@ -12,8 +12,6 @@ namespace {
 using namespace llvm;
 
 constexpr size_t kContext = 3;
-/// Equal lines in a row that end a change, so that a lone brace does not.
-constexpr size_t kAnchor = 2;
 
 struct Line {
   char mark = ' ';
@@ -27,12 +25,18 @@ std::vector<StringRef> linesOf(StringRef text) {
   return lines;
 }
 
+/// A blank line or a lone brace matches too much to end a change by itself.
+bool startAlike(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
+  const size_t lines = !before.empty() && before[0].trim().size() > 1 ? 1 : 2;
+  return before.take_front(lines) == after.take_front(lines);
+}
+
 /// The fewest lines to drop from each side so that they agree again. Fixes are local, so this is quick.
 std::pair<size_t, size_t> nextAgreement(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
   for (size_t distance = 1;; ++distance)
     for (size_t removed = distance - std::min(distance, after.size()); removed <= std::min(distance, before.size());
          ++removed)
-      if (before.drop_front(removed).take_front(kAnchor) == after.drop_front(distance - removed).take_front(kAnchor))
+      if (startAlike(before.drop_front(removed), after.drop_front(distance - removed)))
         return {removed, distance - removed};
 }
 

@@ -1,5 +1,6 @@
 #include "driver/UnitJob.h"
 
+#include "checks/fixes/Fixes.h"
 #include "frontend/TranslationUnit.h"
 
 #include <llvm/Support/BuryPointer.h>
@@ -14,6 +15,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment) {
   auto lowered = std::make_unique<LoweredUnit>(lowerKernels(**unit, [](const SourcePlace &) { return true; }));
   result.foreignLaunches = lowered->foreignLaunches;
   std::vector<LintedKernel> kernels = lintKernels(*lowered, job.hints, job.checks);
+  attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
       finding.occasion.unit = job.input.file;

@@ -75,8 +75,9 @@ const KernelDescriber::FunctionFacts &KernelDescriber::factsOf(const FunctionDec
     if (!facts.hasDisabledCode && isPartlyConstant(conditionOf(statement), context))
       facts.hasDisabledCode =
           !choice || !choice->getTrueExpr()->isEvaluatable(context) || !choice->getFalseExpr()->isEvaluatable(context);
-    if (const FloatingLiteral *literal = promotingLiteralOf(statement);
-        literal && unit_.isUserCode(literal->getLocation())) {
+    if (const auto literals = promotingLiteralsOf(statement);
+        !literals.empty() && unit_.isUserCode(literals[0]->getLocation())) {
+      const FloatingLiteral *literal = literals[0];
       SmallString<32> buffer;
       const SourceManager &sources = context.getSourceManager();
       facts.promotions.push_back(

@@ -1,5 +1,6 @@
 #include "frontend/LoweredUnit.h"
 
+#include "frontend/CastAlignment.h"
 #include "frontend/KernelDescription.h"
 #include "frontend/TemplateGuesses.h"
 #include "frontend/host/Launches.h"
@@ -64,6 +65,10 @@ public:
       if (!kernel->hasBody() && !kernel->isInvalidDecl() && kernel->isExternallyVisible())
         lowered_.foreignLaunches[mangle(*kernel)] = launches;
 
+    for (const Decl *declaration : needed_)
+      if (const auto *function = dyn_cast<FunctionDecl>(declaration);
+          function && unit_.isUserCode(function->getLocation()))
+        trustCastAlignment(*function);
     for (const Decl *declaration : needed_)
       generator_->HandleTopLevelDecl(DeclGroupRef(const_cast<Decl *>(declaration)));
     for (const FunctionDecl *kernel : kernels_)

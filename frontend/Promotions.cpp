@@ -11,7 +11,7 @@ bool isType(QualType type, BuiltinType::Kind kind) { return !type.isNull() && ty
 
 /// The leaves of a computation in `double`.
 struct Operands {
-  const FloatingLiteral *literal = nullptr;
+  std::vector<const FloatingLiteral *> literals;
   unsigned floats = 0;
   unsigned operations = 0;
   bool hasDouble = false; ///< A variable, call or cast that is `double` in its own right.
@@ -28,7 +28,7 @@ struct Operands {
     } else if (unary && unary->isArithmeticOp()) {
       add(*unary->getSubExpr());
     } else if (const auto *number = dyn_cast<FloatingLiteral>(bare)) {
-      literal = literal ? literal : number;
+      literals.push_back(number);
     } else if (widening && widening->getCastKind() == CK_FloatingCast) {
       floats += isa<FloatingLiteral>(widening->getSubExpr()->IgnoreParens()) ? 0 : 1;
     } else {
@@ -38,16 +38,16 @@ struct Operands {
 
   /// One operation with a literal that `float` holds exactly rounds the same either way, and nvcc does it in `float`.
   bool runsInDouble() const {
-    if (!literal || floats == 0 || hasDouble)
+    if (literals.empty() || floats == 0 || hasDouble)
       return false;
-    const double value = literal->getValueAsApproximateDouble();
+    const double value = literals[0]->getValueAsApproximateDouble();
     return operations > 1 || static_cast<double>(static_cast<float>(value)) != value;
   }
 };
 
 } // namespace
 
-const FloatingLiteral *promotingLiteralOf(const Stmt &statement) {
+std::vector<const FloatingLiteral *> promotingLiteralsOf(const Stmt &statement) {
   Operands operands;
   if (const auto *rounding = dyn_cast<ImplicitCastExpr>(&statement)) {
     if (isType(rounding->getType(), BuiltinType::Float) &&
@@ -60,7 +60,7 @@ const FloatingLiteral *promotingLiteralOf(const Stmt &statement) {
       operands.add(*update->getRHS());
     }
   }
-  return operands.runsInDouble() ? operands.literal : nullptr;
+  return operands.runsInDouble() ? operands.literals : std::vector<const FloatingLiteral *>();
 }
 
 } // namespace cudalint

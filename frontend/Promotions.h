@@ -1,6 +1,8 @@
 // Finds the `double` literals that pull a `float` computation into `double`.
 #pragma once
 
+#include <vector>
+
 namespace clang {
 class FloatingLiteral;
 class Stmt;
@@ -8,7 +10,7 @@ class Stmt;
 
 namespace cudalint {
 
-/// If `statement` rounds a computation back to `float` that is in `double` only because of literals, the first of them.
-const clang::FloatingLiteral *promotingLiteralOf(const clang::Stmt &statement);
+/// If `statement` rounds a computation back to `float` that is in `double` only because of literals, those literals.
+std::vector<const clang::FloatingLiteral *> promotingLiteralsOf(const clang::Stmt &statement);
 
 } // namespace cudalint

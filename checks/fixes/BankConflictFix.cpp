@@ -1,0 +1,257 @@
+// The fix for bank-conflict: pads or swizzles the buffer, with the layout that suits all of its accesses best.
+#include "checks/fixes/BufferUses.h"
+#include "checks/fixes/Layouts.h"
+#include "checks/fixes/Proposal.h"
+#include "frontend/Effects.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/TypeLoc.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using llvm::formatv;
+using Kind = Layout::Kind;
+
+/// The last size in the array's declarator, as it is written in the template if there is one.
+const Expr *lastExtentOf(const VarDecl &buffer) {
+  const Expr *extent = nullptr;
+  for (auto array = buffer.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>(); array;
+       array = array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
+    extent = array.getElementLoc().getType()->isArrayType() ? nullptr : array.getSizeExpr();
+  return extent ? extent->IgnoreImplicit() : nullptr;
+}
+
+std::string mixOf(const Layout &layout, StringRef value) {
+  std::string mix = layout.shift ? formatv("({0} >> {1})", value, layout.shift) : value.str();
+  mix = formatv("({0} & {1})", mix, (1U << layout.bits) - 1);
+  return layout.position ? formatv("({0} << {1})", mix, layout.position) : mix;
+}
+
+/// Whether each access touches, after the fix, exactly the elements that the layout moves its old ones to.
+bool movesEveryAccess(const Layout &layout, const std::string &name, const KernelFacts &before,
+                      const KernelFacts &after) {
+  if (before.sharedAccesses.size() != after.sharedAccesses.size())
+    return false;
+  return llvm::all_of(llvm::zip(before.sharedAccesses, after.sharedAccesses), [&](const auto &pair) {
+    const auto &[old, now] = pair;
+    const SharedDeclaration &buffer = before.bufferOf(old).declaration;
+    if (buffer.name != name || old.footprint.empty())
+      return true;
+    std::vector<int64_t> moved;
+    for (const int64_t offset : old.footprint)
+      moved.push_back(layout.move(buffer, offset));
+    llvm::sort(moved);
+    // A long loop may be cut short at another pass, now that each pass takes more steps.
+    return llvm::adjacent_find(moved) == moved.end() && !now.footprint.empty() &&
+           (std::ranges::includes(moved, now.footprint) || std::ranges::includes(now.footprint, moved));
+  });
+}
+
+std::optional<Conflict> requestAfter(const Layout &layout, const std::vector<BufferInRun> &buffers,
+                                     const Finding &finding) {
+  const auto run = llvm::find_if(
+      buffers, [&](const BufferInRun &each) { return each.run->source->symbol == finding.occasion.symbol; });
+  if (!finding.conflict || run == buffers.end())
+    return std::nullopt;
+  WarpRequest request = finding.conflict->request;
+  for (int64_t &offset : request.offsets) {
+    offset = layout.move(run->buffer->declaration, offset);
+    while (offset % request.width != 0)
+      request.width /= 2;
+  }
+  return Conflict{request, bankCostOf(request)};
+}
+
+class LayoutFix {
+public:
+  LayoutFix(const FixRequest &request, const VarDecl &buffer)
+      : syntax_(request.syntax), buffer_(buffer), name_(buffer.getName()), uses_(usesOfBuffer(syntax_, buffer)),
+        extent_(lastExtentOf(buffer)) {
+    const auto *sum = dyn_cast_or_null<BinaryOperator>(extent_);
+    const auto *literal =
+        sum && sum->getOpcode() == BO_Add ? dyn_cast<IntegerLiteral>(sum->getRHS()->IgnoreImplicit()) : nullptr;
+    if (literal && literal->getLocation().isFileID())
+      oldPadding_ = static_cast<int>(literal->getValue().getLimitedValue(kWarpSize * kBankBytes));
+    for (const KernelFacts &run : request.runs)
+      for (const SharedBuffer &each : run.buffers)
+        if (each.declaration.place == request.finding.bufferPlace)
+          buffers_.push_back({&run, &each});
+  }
+
+  Proposal propose() {
+    if (has(BufferUse::Kind::Whole))
+      return Proposal::refused(
+          "'" + name_ + "' is flattened, cast or passed on whole, and a new layout would not reach those accesses");
+    const bool isRemapped = llvm::any_of(uses_, [&](const BufferUse &use) {
+      return !use.subscripts.empty() && isRemap(*use.subscripts.back()->getIdx());
+    });
+    Proposal proposal{.refusal = "no padding or swizzle of whole elements lowers the wavefronts of all its accesses"};
+    const std::vector<Layout> layouts = bestLayouts(buffers_, oldPadding_, !isRemapped);
+    if (!layouts.empty())
+      proposal.refusal.clear();
+    for (const Layout &layout : layouts) {
+      EditList edits(syntax_.unit());
+      Fix fix{.description = rewrite(layout, edits), .condition = conditionOf(layout)};
+      proposal.add(edits, {fix, std::bind_front(movesEveryAccess, layout, name_),
+                           std::bind_front(requestAfter, layout, buffers_)});
+    }
+    return proposal;
+  }
+
+private:
+  bool has(BufferUse::Kind kind) const {
+    return llvm::is_contained(llvm::map_range(uses_, std::mem_fn(&BufferUse::kind)), kind);
+  }
+
+  bool isRemap(const Expr &index) const {
+    const auto *call = dyn_cast<CallExpr>(index.IgnoreParenImpCasts());
+    const std::string callee = call && call->getDirectCallee() ? call->getDirectCallee()->getNameAsString() : "";
+    return callee.starts_with("swizzle") || callee.starts_with("pad");
+  }
+
+  std::string conditionOf(const Layout &layout) const {
+    const SharedDeclaration &declared = buffers_[0].buffer->declaration;
+    const bool spansRows = llvm::any_of(buffers_, [](const BufferInRun &each) {
+      return llvm::any_of(each.buffer->requests, [&](const IssuedRequest &issued) {
+        return issued.sourceWidth > each.buffer->declaration.elementBytes;
+      });
+    });
+    if (has(BufferUse::Kind::Measured))
+      return "the code that takes the size of '" + name_ + "' does not mind a change";
+    if (has(BufferUse::Kind::Pointer))
+      return "no pointer into '" + name_ + "' runs past " +
+             (layout.isSwizzle() ? "the vector that it starts" : "the end of its row");
+    if (syntax_.hasUnseenUses(buffer_))
+      return "the uses of '" + name_ + "' outside this build of the kernel suit the new layout";
+    if (declared.isDynamic)
+      return formatv("every launch provides a multiple of {0} bytes of dynamic shared memory",
+                     layout.group() * declared.elementBytes);
+    if (layout.padding < 0)
+      return "nothing uses the old padding";
+    if (layout.isSwizzle() && (spansRows || syntax_.kernel().isTemplateInstantiation()))
+      return formatv("in every instantiation its {0} is a multiple of {1} elements",
+                     layout.kind == Kind::SwizzleRows ? "row" : "size", layout.group());
+    return "";
+  }
+
+  /// Returns the new declarator.
+  std::string padRows(int padding, EditList &edits) const {
+    if (!extent_) {
+      edits.refuse("the shape of '" + name_ + "' comes from a type that other code may use");
+      return "";
+    }
+    const Span span = edits.spanOf(extent_->getSourceRange());
+    const auto *binary = dyn_cast<BinaryOperator>(extent_);
+    const bool bindsTightly = !isa<AbstractConditionalOperator>(extent_) &&
+                              (!binary || binary->isAdditiveOp() || binary->isMultiplicativeOp());
+    std::string size = oldPadding_ && binary ? edits.textOf(*binary->getLHS())
+                       : bindsTightly        ? span.text().str()
+                                             : "(" + span.text().str() + ")";
+    if (padding + oldPadding_ != 0)
+      size += " + " + std::to_string(padding + oldPadding_);
+    edits.replace(span, size);
+    return span.source.slice(edits.spanOf(buffer_.getLocation()).begin, span.begin).str() + size + "]";
+  }
+
+  /// Above the first function that uses the buffer, or above the buffer itself where it is global.
+  void addHelper(const std::string &text, EditList &edits) const {
+    const Decl *anchor = &buffer_;
+    for (const DeclContext *scope = buffer_.getLexicalDeclContext();
+         !scope->isFileContext() && !isa<LinkageSpecDecl>(scope); scope = scope->getLexicalParent())
+      anchor = cast<Decl>(scope);
+    if (const auto *function = dyn_cast<FunctionDecl>(anchor); function && function->getTemplateInstantiationPattern())
+      anchor = function->getTemplateInstantiationPattern();
+    if (const auto *linkage = dyn_cast<LinkageSpecDecl>(anchor->getLexicalDeclContext());
+        linkage && !linkage->hasBraces())
+      anchor = linkage;
+    const TemplateDecl *described = anchor->getDescribedTemplate();
+    const SourceLocation start =
+        syntax_.unit().context().getSourceManager().getExpansionLoc((described ? described : anchor)->getBeginLoc());
+    const Span span = edits.spanOf(start);
+    const std::string indent = EditList::indentOf(span).str();
+    edits.insertAbove(span, indent + EditList::reindent(text, "", indent) + "\n", /*aboveComments=*/true);
+  }
+
+  std::string rewrite(const Layout &layout, EditList &edits) const {
+    const int64_t bytes = layout.extraBytes(*buffers_[0].buffer);
+    if (layout.kind == Kind::PadRows)
+      return formatv("pad each row by {0} element{1}, for {2} more bytes: {3}", layout.padding,
+                     layout.padding == 1 ? "" : "s", bytes, padRows(layout.padding, edits));
+
+    const bool byRows = layout.kind == Kind::SwizzleRows;
+    // Kernels of one file often use the same names for their buffers, and each is fixed by itself.
+    const bool isNameCommon =
+        llvm::count_if(UnitIndex(syntax_.unit()).kernels, [&](const KernelDefinition &each) {
+          return llvm::is_contained(wordsOf(syntax_.unit().context(), each.written->getSourceRange()), name_);
+        }) > 1;
+    const std::string helper =
+        syntax_.freshName(syntax_.kernel(),
+                          (layout.isSwizzle() ? "swizzle_" : "pad_") +
+                              (isNameCommon ? syntax_.kernel().getNameAsString() + "_" : "") + name_,
+                          /*inWholeFile=*/true);
+    const std::string formula = byRows               ? "column ^ " + mixOf(layout, "row")
+                                : layout.isSwizzle() ? "i ^ " + mixOf(layout, "i")
+                                : layout.padding == 1
+                                    ? formatv("i + i / {0}", layout.period).str()
+                                    : formatv("i + i / {0} * {1}", layout.period, layout.padding).str();
+    addHelper(formatv("// Spreads the elements of {0} that a warp uses together over the banks.\n"
+                      "__host__ __device__ constexpr unsigned {1}({2}) {{ return {3}; }",
+                      name_, helper, byRows ? "unsigned row, unsigned column" : "unsigned i", formula),
+              edits);
+    const auto wrap = [&](const Expr &index, const std::string &before) {
+      const Span span = edits.spanOf(index.getSourceRange());
+      edits.replace(span.atBegin(), helper + "(" + before);
+      edits.replace(span.atEnd(), ")");
+    };
+    if (layout.padding < 0)
+      padRows(layout.padding, edits);
+    if (layout.kind == Kind::PadFlat && extent_)
+      wrap(*extent_, "");
+    else if (layout.kind == Kind::PadFlat)
+      edits.refuse("the size of '" + name_ + "' comes from a type that other code may use");
+    for (const BufferUse &use : uses_) {
+      if (use.kind == BufferUse::Kind::Measured)
+        continue;
+      const ArraySubscriptExpr &last = *use.subscripts.back();
+      const Expr *row = byRows && use.subscripts.size() > 1 ? use.subscripts.end()[-2]->getIdx() : nullptr;
+      if (last.getType()->isArrayType())
+        edits.refuse("a pointer to a row of '" + name_ + "' would bypass the swizzle");
+      if (row && !effectsOf(syntax_, row).isPure())
+        edits.refuse("a row index has side effects");
+      // An index that is a macro's argument can be edited, but not one whose brackets are in a macro's body.
+      if (last.getRBracketLoc().isMacroID() &&
+          !syntax_.unit().context().getSourceManager().isMacroArgExpansion(last.getRBracketLoc()))
+        edits.refuse("it would have to change the body of a macro");
+      wrap(*last.getIdx(), row ? edits.textOf(*row) + ", " : "");
+    }
+    return formatv("{0} every index of '{1}' as {2}, for {3}", layout.isSwizzle() ? "swizzle" : "pad", name_, formula,
+                   bytes > 0 ? formatv("{0} more bytes", bytes).str() : "no more bytes");
+  }
+
+  const KernelSyntax &syntax_;
+  const VarDecl &buffer_;
+  std::string name_;
+  std::vector<BufferUse> uses_;
+  const Expr *extent_;
+  int oldPadding_ = 0;
+  std::vector<BufferInRun> buffers_;
+};
+
+} // namespace
+
+Proposal fixBankConflict(const FixRequest &request) {
+  const VarDecl *buffer = request.syntax.sharedVariableAt(request.finding.bufferPlace);
+  if (!buffer || !buffer->getType()->isArrayType())
+    return Proposal::refused("the buffer is not an array that the kernel's own code declares");
+  const auto isDynamic = [](const SharedDeclaration &each) { return each.isDynamic; };
+  if (buffer->hasExternalStorage() && llvm::count_if(request.runs[0].source->buffers, isDynamic) > 1)
+    return Proposal::refused("several declarations name the same dynamic shared memory");
+  return LayoutFix(request, *buffer).propose();
+}
+
+} // namespace cudalint

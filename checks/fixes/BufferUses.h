@@ -1,0 +1,23 @@
+// The ways in which a kernel's source uses a shared array, which decide how it may be rewritten.
+#pragma once
+
+#include "frontend/KernelSyntax.h"
+
+namespace cudalint {
+
+struct BufferUse {
+  enum class Kind : uint8_t {
+    Element,  ///< All subscripts are written, and only that element, or a vector that starts there, is touched.
+    Pointer,  ///< A pointer to a row or an element is kept or passed on.
+    Whole,    ///< The array is flattened, cast or passed on.
+    Measured, ///< `sizeof` and its kin.
+  };
+  Kind kind = Kind::Whole;
+  const clang::DeclRefExpr *name = nullptr;
+  std::vector<const clang::ArraySubscriptExpr *> subscripts; ///< The first dimension's first.
+  bool isByAddress = false;                                  ///< The element's address is taken.
+};
+
+std::vector<BufferUse> usesOfBuffer(const KernelSyntax &syntax, const clang::VarDecl &buffer);
+
+} // namespace cudalint

@@ -1,0 +1,187 @@
+#include "checks/fixes/Layouts.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <bit>
+#include <map>
+#include <set>
+
+namespace cudalint {
+namespace {
+
+using Kind = Layout::Kind;
+
+constexpr unsigned kRowOfBanks = kBanks * kBankBytes;
+/// Layouts are ranked on about this many requests, and the winners are then simulated in full.
+constexpr size_t kMostSamples = 600;
+
+struct Sample {
+  const SharedDeclaration *buffer;
+  const IssuedRequest *issued;
+  uint64_t count;
+};
+
+struct Score {
+  uint64_t wavefronts = 0, instructions = 0;
+  unsigned ways = 0;
+};
+
+/// Keeps a few requests of each shape, with the weight of them all.
+std::vector<Sample> samplesOf(llvm::ArrayRef<BufferInRun> buffers) {
+  std::map<std::tuple<WarpRequest, uint64_t, std::vector<uint64_t>>, std::vector<Sample>> shapes;
+  for (const auto &[run, buffer] : buffers)
+    for (const IssuedRequest &issued : buffer->requests) {
+      WarpRequest shape = issued.request;
+      const int64_t origin = shape.offsets[std::countr_zero(shape.active)];
+      for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        shape.offsets[lane] -= shape.isActive(lane) ? origin : 0;
+      shapes[{shape, buffer->declaration.elementBytes, buffer->declaration.innerExtents}].push_back(
+          {&buffer->declaration, &issued, issued.count});
+    }
+  std::vector<Sample> samples;
+  const size_t each = std::max<size_t>(kMostSamples / std::max<size_t>(shapes.size(), 1), 1);
+  for (const auto &[shape, members] : shapes)
+    for (const auto &[index, member] : llvm::enumerate(members))
+      if (index % (members.size() / each | 1) == 0)
+        samples.push_back(member);
+      else
+        samples.back().count += member.count;
+  return samples;
+}
+
+/// Adds what a request costs in the new layout. One that nvcc had merged falls apart where its elements do.
+bool addCost(const Layout &layout, const Sample &sample, int64_t start, unsigned width, Score &score) {
+  WarpRequest request = sample.issued->request;
+  request.width = width;
+  const auto step = static_cast<int64_t>(std::min<uint64_t>(sample.buffer->elementBytes, width));
+  bool staysWhole = true;
+  for (unsigned lane = 0; lane < kWarpSize && staysWhole; ++lane) {
+    if (!request.isActive(lane))
+      continue;
+    const int64_t old = request.offsets[lane] + start;
+    const int64_t moved = request.offsets[lane] = layout.move(*sample.buffer, old);
+    staysWhole = (moved - old) % width == 0;
+    for (int64_t part = step; part < width; part += step)
+      staysWhole &= layout.move(*sample.buffer, old + part) == moved + part;
+  }
+  if (!staysWhole)
+    return width > sample.issued->sourceWidth && addCost(layout, sample, start, width / 2, score) &&
+           addCost(layout, sample, start + width / 2, width / 2, score);
+  const BankCost cost = bankCostOf(request);
+  score.wavefronts += cost.wavefronts * sample.count;
+  score.instructions += sample.count;
+  score.ways = std::max(score.ways, cost.ways);
+  return true;
+}
+
+std::optional<Score> scoreOf(const Layout &layout, llvm::ArrayRef<Sample> samples, uint64_t mostWavefronts) {
+  Score score;
+  for (const Sample &sample : samples)
+    if (!addCost(layout, sample, 0, sample.issued->request.width, score) || score.wavefronts > mostWavefronts)
+      return std::nullopt;
+  return score;
+}
+
+bool fits(const Layout &layout, const BufferInRun &each) {
+  const SharedDeclaration &declared = each.buffer->declaration;
+  int64_t total = layout.extraBytes(*each.buffer);
+  for (const SharedBuffer &buffer : each.run->buffers)
+    total += buffer.declaration.isDynamic ? 0 : static_cast<int64_t>(buffer.bytes);
+  if (!layout.isSwizzle())
+    return !declared.isDynamic && total <= static_cast<int64_t>(kMaxStaticSharedBytes);
+  const uint64_t length = layout.kind == Kind::SwizzleRows ? declared.innerExtents.back() + layout.padding
+                                                           : each.buffer->bytes / declared.elementBytes;
+  return length % layout.group() == 0;
+}
+
+std::vector<Layout> candidatesOf(Kind kind, llvm::ArrayRef<Sample> samples, int oldPadding) {
+  const uint64_t element = samples[0].buffer->elementBytes;
+  const unsigned rowLog2 = std::bit_width(std::max<uint64_t>(kRowOfBanks / element, 2)) - 1;
+  std::vector<Layout> layouts;
+  if (kind == Kind::PadRows)
+    for (int padding = 1; padding < 1 << rowLog2; ++padding)
+      layouts.push_back({kind, padding});
+  if (kind == Kind::PadFlat) {
+    std::set<uint64_t> periods{uint64_t{1} << rowLog2};
+    for (const Sample &sample : samples)
+      if (const WarpRequest &request = sample.issued->request; (request.active & 3) == 3 && periods.size() < 8)
+        periods.insert(std::abs(request.offsets[1] - request.offsets[0]) / element);
+    for (const uint64_t period : periods)
+      for (int padding = 1; padding * element <= 32 && static_cast<uint64_t>(padding) < period; padding *= 2)
+        layouts.push_back({kind, padding, static_cast<unsigned>(period)});
+  }
+  if (kind == Kind::SwizzleRows || kind == Kind::SwizzleFlat)
+    for (const int padding : std::set{0, kind == Kind::SwizzleRows ? -oldPadding : 0})
+      for (unsigned position = 0; position < rowLog2; ++position)
+        for (unsigned bits = rowLog2 - position; bits > 0; --bits)
+          for (unsigned shift = 0; shift < (kind == Kind::SwizzleRows ? 4 : 7); ++shift)
+            layouts.push_back({kind, padding, 0, kind == Kind::SwizzleRows ? shift : rowLog2 + shift, bits, position});
+  return layouts;
+}
+
+} // namespace
+
+int64_t Layout::move(const SharedDeclaration &buffer, int64_t offset) const {
+  const auto element = static_cast<int64_t>(buffer.elementBytes);
+  const auto mix = [&](int64_t value) { return (value >> shift & ((int64_t{1} << bits) - 1)) << position; };
+  int64_t index = offset / element;
+  if (kind == Kind::PadFlat) {
+    index += index / period * padding;
+  } else if (kind == Kind::SwizzleFlat) {
+    index ^= mix(index);
+  } else if (!buffer.innerExtents.empty()) {
+    const auto length = static_cast<int64_t>(buffer.innerExtents.back());
+    const int64_t row = index / length;
+    const size_t rank = buffer.innerExtents.size();
+    index = row * (length + padding) +
+            (index % length ^ mix(rank > 1 ? row % static_cast<int64_t>(buffer.innerExtents[rank - 2]) : row));
+  }
+  return index * element + offset % element;
+}
+
+int64_t Layout::extraBytes(const SharedBuffer &buffer) const {
+  const auto bytes = static_cast<int64_t>(buffer.bytes);
+  return kind == Kind::SwizzleFlat
+             ? 0
+             : bytes / static_cast<int64_t>(buffer.declaration.elementBytes) /
+                   static_cast<int64_t>(kind == Kind::PadFlat ? period : buffer.declaration.innerExtents.back()) *
+                   padding * static_cast<int64_t>(buffer.declaration.elementBytes);
+}
+
+std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding, bool mayRemap) {
+  const std::vector<Sample> samples = samplesOf(buffers);
+  const std::optional<Score> present = scoreOf({}, samples, ~uint64_t{0});
+  if (samples.empty() || !present)
+    return {};
+  const bool hasRows = !samples[0].buffer->innerExtents.empty();
+  using Rank = std::tuple<uint64_t, uint64_t, int64_t>;
+  std::vector<std::pair<Rank, Layout>> winners;
+  for (const Kind kind :
+       hasRows ? std::array{Kind::PadRows, Kind::SwizzleRows} : std::array{Kind::PadFlat, Kind::SwizzleFlat}) {
+    if (kind != Kind::PadRows && !mayRemap)
+      break;
+    std::optional<std::pair<Rank, Layout>> best;
+    unsigned ways = 0;
+    for (const Layout &layout : candidatesOf(kind, samples, oldPadding)) {
+      if (!llvm::all_of(buffers, [&](const BufferInRun &each) { return fits(layout, each); }))
+        continue;
+      const std::optional<Score> score =
+          scoreOf(layout, samples, best ? std::get<0>(best->first) : present->wavefronts - 1);
+      // Padded rows leave every access as it is written, which is worth their bytes.
+      const int64_t bytes = kind == Kind::SwizzleRows ? kMaxStaticSharedBytes : layout.extraBytes(*buffers[0].buffer);
+      if (score && (!best || Rank{score->wavefronts, score->instructions, bytes} < best->first)) {
+        best = {{score->wavefronts, score->instructions, bytes}, layout};
+        ways = score->ways;
+      }
+    }
+    if (best)
+      winners.push_back(*best);
+    if (kind == Kind::PadRows && ways == 1 && std::get<1>(winners[0].first) <= present->instructions)
+      break;
+  }
+  llvm::stable_sort(winners, llvm::less_first());
+  const auto layouts = llvm::make_second_range(winners);
+  return {layouts.begin(), layouts.end()};
+}
+
+} // namespace cudalint

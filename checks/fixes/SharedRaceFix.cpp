@@ -1,0 +1,47 @@
+// The fix for shared-race: a barrier between the two accesses, at a point that all threads reach.
+#include "checks/fixes/Proposal.h"
+#include "frontend/Effects.h"
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+
+/// The statements of blocks that lead from the kernel's body to the access, the outermost first.
+std::vector<const Stmt *> pathTo(const KernelSyntax &syntax, const InlinedPlace &where) {
+  std::vector<const Stmt *> path;
+  for (const Stmt *node = syntax.expressionAt(where.callers.empty() ? where.place : where.callers.back()); node;
+       node = syntax.parentOf(*node))
+    if (isa_and_nonnull<CompoundStmt>(syntax.parentOf(*node)))
+      path.insert(path.begin(), node);
+  return path;
+}
+
+} // namespace
+
+Proposal fixSharedRace(const FixRequest &request) {
+  const KernelSyntax &syntax = request.syntax;
+  Proposal proposal;
+  for (const KernelFacts &run : request.runs)
+    for (const Race &race : run.races) {
+      const InlinedPlace &earlier = run.sharedAccesses[race.first.access].where;
+      const InlinedPlace &later = run.sharedAccesses[race.second.access].where;
+      if (earlier.place != request.finding.place && later.place != request.finding.place)
+        continue;
+      const std::vector<const Stmt *> from = pathTo(syntax, earlier);
+      const std::vector<const Stmt *> to = pathTo(syntax, later);
+      const auto [left, right] = std::ranges::mismatch(from, to);
+      // Within one statement only its author knows how to part the read from the write.
+      if (left == from.end() || right == to.end() || !isReachedTogether(syntax, **right))
+        continue;
+      EditList edits(syntax.unit());
+      const Span span = edits.spanOf((*right)->getSourceRange());
+      edits.insertAbove(span, EditList::indentOf(span).str() + "__syncthreads();", /*aboveComments=*/true);
+      proposal.add(edits, {{"add __syncthreads() before line " +
+                            std::to_string(syntax.unit().placeOf((*right)->getBeginLoc()).line)}});
+      return proposal;
+    }
+  return Proposal::refused("no point between the two accesses is sure to be reached by all threads");
+}
+
+} // namespace cudalint
