@@ -46,23 +46,20 @@ std::vector<std::string> filesNeverParsed(const Plan &plan, llvm::ArrayRef<UnitR
 
 } // namespace
 
-llvm::Expected<Report> lint(const Options &options, Sources &sources, UnitRunner &runner) {
-  llvm::Expected<Plan> plan = Plan::make(options, sources);
-  if (!plan)
-    return plan.takeError();
-  std::vector<UnitResult> results = runner.run(plan->jobs);
+Report lint(Plan &plan, Sources &sources, RunJobs run) {
+  std::vector<UnitResult> results = run(plan.jobs);
 
-  std::vector<size_t> again = shareLaunches(plan->jobs, results);
-  for (const std::string &file : filesNeverParsed(*plan, results, sources)) {
-    again.push_back(plan->jobs.size());
-    plan->jobs.push_back(plan->jobFor(file));
+  std::vector<size_t> again = shareLaunches(plan.jobs, results);
+  for (const std::string &file : filesNeverParsed(plan, results, sources)) {
+    again.push_back(plan.jobs.size());
+    plan.jobs.push_back(plan.jobFor(file));
   }
-  results.resize(plan->jobs.size());
-  const auto jobs = llvm::to_vector<0>(llvm::map_range(again, [&](size_t index) { return plan->jobs[index]; }));
-  std::vector<UnitResult> later = runner.run(jobs);
+  results.resize(plan.jobs.size());
+  const auto jobs = llvm::to_vector<0>(llvm::map_range(again, [&](size_t index) { return plan.jobs[index]; }));
+  std::vector<UnitResult> later = run(jobs);
   for (const auto &[index, result] : llvm::zip(again, later))
     results[index] = std::move(result);
-  return mergeResults(*plan, results, sources);
+  return mergeResults(plan, results, sources);
 }
 
 } // namespace cudalint

@@ -3,6 +3,7 @@
 #include "frontend/Environment.h"
 #include "frontend/SourceScan.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Threading.h>
@@ -16,6 +17,7 @@ constexpr const char *kOverview = R"(finds wasted work and shared-memory faults 
 
   cudalint [PATH...] [options] [-- compiler flags]   lint files and folders; the default is .
   cudalint validate [PATH...] [options]              confirm the findings on a GPU; this runs your kernels
+  cudalint merge REPORT... [options]                 join the JSON reports of --shard runs
   cudalint explain CHECK                             describe a check; without one, list them
 
   Exit status: 0 when nothing reaches --fail-on, 1 for findings, 2 when cudalint could not do its job.
@@ -26,8 +28,22 @@ struct CommandLine {
   cl::OptionCategory group{"Options"};
   cl::cat in{group};
   cl::list<std::string> paths{cl::Positional, cl::desc("[PATH...]"), in};
-  cl::opt<std::string> format{"format", cl::desc("text or json"), cl::value_desc("FORMAT"), cl::init("text"), in};
-  cl::opt<std::string> output{"o", cl::desc("Write the report to a file"), cl::value_desc("FILE"), cl::init("-"), in};
+  cl::list<std::string> formats{
+      "format", cl::desc("text, json, sarif, github, gitlab, markdown or html; repeat it with =FILE for several"),
+      cl::value_desc("FORMAT[=FILE]"), in};
+  cl::list<std::string> files{"o", cl::desc("Write the report to a file"), cl::value_desc("FILE"), in};
+  cl::opt<bool> showBanks{"show-banks", cl::desc("Draw the lanes of each conflict against the banks"), in};
+  cl::opt<std::string> config{"config", cl::desc("Use this file in place of the nearest .cudalint.yaml"),
+                              cl::value_desc("FILE|none"), in};
+  cl::opt<std::string> baseline{"baseline", cl::desc("Leave out the findings that this file lists"),
+                                cl::value_desc("FILE|none"), in};
+  cl::opt<std::string> newBaseline{"write-baseline", cl::desc("List the present findings in this file"),
+                                   cl::value_desc("FILE"), in};
+  cl::opt<std::string> since{"since", cl::desc("Report only on kernels that have changed since this git revision"),
+                             cl::value_desc("REV"), in};
+  cl::opt<bool> unusedNolint{"report-unused-nolint", cl::desc("Report NOLINT comments that suppress nothing"), in};
+  cl::opt<std::string> shard{"shard", cl::desc("Do part I of N, counted from 1, for `cudalint merge`"),
+                             cl::value_desc("I/N"), in};
   cl::list<std::string> checks{"checks", cl::desc("Only these checks, or all but those with a minus"),
                                cl::value_desc("a,b,-c"), in};
   cl::opt<std::string> failOn{"fail-on", cl::desc("error, warning (the default), note or never"),
@@ -67,7 +83,59 @@ Error choose(StringRef option, StringRef given, std::initializer_list<std::pair<
                            join(make_first_range(choices), ", "));
 }
 
-Error readFlags(const CommandLine &line, ArrayRef<const char *> compilerFlags, Options &options) {
+Error readOutputs(const CommandLine &line, std::vector<Output> &outputs) {
+  std::vector<Output> named;
+  for (const StringRef value : line.formats) {
+    const auto [name, file] = value.split('=');
+    Output &output = (value.contains('=') ? named : outputs).emplace_back();
+    if (value.contains('='))
+      output.file = file;
+    if (Error error = choose("--format", name,
+                             {{"text", Format::Text},
+                              {"json", Format::Json},
+                              {"sarif", Format::Sarif},
+                              {"github", Format::Github},
+                              {"gitlab", Format::Gitlab},
+                              {"markdown", Format::Markdown},
+                              {"html", Format::Html}},
+                             output.format))
+      return error;
+  }
+  // Each --format may have its own -o. Otherwise the last of each wins, as with any other option.
+  if (outputs.empty() || outputs.size() != line.files.size())
+    outputs = {outputs.empty() ? Output() : outputs.back()};
+  for (auto [output, file] : zip(reverse(outputs), reverse(line.files)))
+    output.file = file;
+  append_range(outputs, named);
+  std::set<std::string> files;
+  for (const Output &output : outputs)
+    if (output.file.empty())
+      return createStringError("the name of a report's file is empty");
+    else if (!files.insert(output.file == "-" ? output.file : realPathOf(output.file)).second)
+      return createStringError("two reports would go to '" + output.file + "'");
+  return Error::success();
+}
+
+Error readShard(StringRef text, Options &options) {
+  Shard &shard = options.shard.emplace();
+  const auto [index, count] = text.split('/');
+  if (index.getAsInteger(10, shard.index) || count.getAsInteger(10, shard.count) || shard.index < 1 ||
+      shard.index > shard.count)
+    return createStringError("'" + text + "' is not a value of --shard; use I/N, with I from 1 to N");
+  if (options.fixMode != FixMode::None || !options.newBaseline.empty())
+    return createStringError("--fix, --diff and --write-baseline need the whole run, so they cannot go with --shard");
+  return Error::success();
+}
+
+Error checkOptionsOfMerge(const Options &options) {
+  for (const StringRef name : options.stated)
+    if (!is_contained({"format", "o", "show-banks", "fail-on", "strict", "write-baseline", "j"}, name))
+      return createStringError(Twine(name.size() > 1 ? "--" : "-") + name +
+                               " is not an option of `cudalint merge`, which takes the rest from the shards");
+  return Error::success();
+}
+
+Error readFlags(const CommandLine &line, ArrayRef<std::string> compilerFlags, Options &options) {
   std::vector<std::string> flags;
   for (const std::string &folder : line.includes)
     append_values(flags, "-I", folder);
@@ -87,11 +155,27 @@ Error readFlags(const CommandLine &line, ArrayRef<const char *> compilerFlags, O
 
 } // namespace
 
-Error unknownCheck(StringRef name) {
-  const Check *nearest = min_element(allChecks(), [&](const Check &a, const Check &b) {
-    return a.name.edit_distance(name) < b.name.edit_distance(name);
+StringRef version() { return CUDALINT_VERSION; }
+
+StringRef nearestOf(StringRef name, ArrayRef<StringRef> names) {
+  return *min_element(names, [&](StringRef a, StringRef b) {
+    return a.edit_distance_insensitive(name) < b.edit_distance_insensitive(name);
   });
-  return createStringError("unknown check '" + name + "'; the nearest is '" + nearest->name + "'");
+}
+
+StringRef nearestCheck(StringRef name) {
+  return nearestOf(name, to_vector(map_range(allChecks(), [](const Check &check) -> StringRef { return check.name; })));
+}
+
+Error unknownCheck(StringRef name) {
+  return createStringError("unknown check '" + name + "'; the nearest is '" + nearestCheck(name) + "'");
+}
+
+Error chooseLevel(StringRef option, StringRef given, std::optional<Severity> &level) {
+  return choose<std::optional<Severity>>(
+      option, given,
+      {{"error", Severity::Error}, {"warning", Severity::Warning}, {"note", Severity::Note}, {"never", std::nullopt}},
+      level);
 }
 
 Error selectChecks(StringRef list, std::set<std::string, std::less<>> &enabled) {
@@ -116,20 +200,23 @@ Error selectChecks(StringRef list, std::set<std::string, std::less<>> &enabled) 
   return Error::success();
 }
 
-Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
-  Options options{.checks = defaultCheckSettings()};
-  const auto *const dashes = find(arguments, StringRef("--"));
-  std::vector<const char *> own(arguments.begin(), dashes);
-  own[0] = "cudalint";
-  if (own.size() > 1 && (StringRef(own[1]) == "explain" || StringRef(own[1]) == "validate")) {
-    options.command = StringRef(own[1]) == "explain" ? Command::Explain : Command::Validate;
-    own.erase(own.begin() + 1);
-  }
+Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
+  Options options{.arguments = arguments.vec()};
+  for (const auto &[name, command] : {std::pair("validate", Command::Validate), std::pair("merge", Command::Merge),
+                                      std::pair("explain", Command::Explain)})
+    if (!arguments.empty() && arguments[0] == name)
+      options.command = command;
+  arguments = arguments.drop_front(options.command == Command::Lint ? 0 : 1);
+  std::vector<const char *> own{"cudalint"};
+  while (!arguments.empty() && arguments[0] != "--")
+    own.push_back(arguments.consume_front().c_str());
 
   // The libraries register hundreds of options of their own.
   cl::ResetCommandLineParser();
   CommandLine line;
   ValidateCommandLine validateLine;
+  // The parser must forget these options while they still exist, or a second parse would touch them.
+  const scope_exit forget(cl::ResetCommandLineParser);
   cl::SetVersionPrinter([](raw_ostream &out) { out << "cudalint " CUDALINT_VERSION "\n"; });
   cl::HideUnrelatedOptions({&line.group, &validateLine.group});
   std::string problem;
@@ -138,7 +225,16 @@ Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
     return createStringError(StringRef(problem).split(": ").second.split('\n').first);
 
   options.paths = line.paths;
-  options.output = line.output;
+  for (const auto &entry : cl::getRegisteredOptions())
+    if (entry.second->getNumOccurrences())
+      options.stated.insert(entry.second->ArgStr.str());
+  options.showsBanks = line.showBanks;
+  options.configFile = line.config;
+  options.checks = join(line.checks, ",");
+  options.baseline = line.baseline == "none" ? "" : line.baseline.getValue();
+  options.newBaseline = line.newBaseline;
+  options.since = line.since;
+  options.reportsUnusedNolint = line.unusedNolint;
   options.isStrict = line.strict;
   options.database = line.database;
   options.cudaPath = line.cudaPath;
@@ -149,19 +245,18 @@ Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
   options.usesCache = !line.noCache;
   if (Error error = validateLine.read(options.command == Command::Validate).moveInto(options.validation))
     return error;
-  if (Error error = choose("--format", line.format, {{"text", Format::Text}, {"json", Format::Json}}, options.format))
+  if (Error error = readOutputs(line, options.outputs))
     return error;
-  if (Error error = choose<std::optional<Severity>>("--fail-on", line.failOn,
-                                                    {{"error", Severity::Error},
-                                                     {"warning", Severity::Warning},
-                                                     {"note", Severity::Note},
-                                                     {"never", std::nullopt}},
-                                                    options.failOn))
+  if (Error error = chooseLevel("--fail-on", line.failOn, options.failOn))
     return error;
-  if (Error error =
-          line.checks.empty() ? Error::success() : selectChecks(join(line.checks, ","), options.checks.enabled))
+  std::set<std::string, std::less<>> enabled;
+  if (Error error = line.checks.empty() ? Error::success() : selectChecks(options.checks, enabled))
     return error;
-  if (Error error = readFlags(line, {dashes + (dashes == arguments.end() ? 0 : 1), arguments.end()}, options))
+  if (Error error = readFlags(line, arguments.drop_front(arguments.empty() ? 0 : 1), options))
+    return error;
+  if (Error error = line.shard.getNumOccurrences() ? readShard(line.shard, options) : Error::success())
+    return error;
+  if (Error error = options.command == Command::Merge ? checkOptionsOfMerge(options) : Error::success())
     return error;
   return options;
 }

@@ -97,31 +97,43 @@ std::set<std::string> Plan::chooseUnits() {
 UnitJob Plan::jobFor(const std::string &file) {
   Tree &tree = treeOf(file);
   const Project::Includes &includes = tree.project.includesOf(file);
+  const Settings &settings = configuration_.settingsFor(file);
   UnitJob job{.input = {.file = file, .projectRoot = tree.project.root()},
-              .hints = {.fallback = options_.block},
-              .checks = options_.checks,
+              .hints = {.fallback = settings.block},
+              .checks = settings.checks,
               .reaches = includes.files};
   if (const CompileFlags *recorded = tree.database.flagsFor(file))
     job.input.flags = *recorded;
-  job.input.flags.append(options_.flags);
-  job.input.flags.guessedFolders = includes.folders;
+  job.input.flags.append(settings.flags);
+  // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
+  copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
+          [&](const std::string &folder) { return !is_contained(job.input.flags.includeFolders, folder); });
   for (const std::string &each : includes.files) {
     if (given.contains(each))
       job.editable.insert(each);
     if (const auto text = sources_.replaced().find(each); text != sources_.replaced().end())
       job.input.overlays.insert(*text);
-    for (const WrittenKernel &kernel : sources_.scan(each).kernels)
-      if (!kernel.statedBlocks.empty())
-        job.hints.stated[{each, kernel.line}] = kernel.statedBlocks;
+    // A header may have checks of its own. The findings of those that a file lacks are dropped later.
+    const Settings &own = configuration_.settingsFor(each);
+    job.checks.enabled.insert(own.checks.enabled.begin(), own.checks.enabled.end());
+    for (const WrittenKernel &kernel : sources_.scan(each).kernels) {
+      std::vector<Dim3> blocks = kernel.statedBlocks;
+      if (const auto configured = own.kernelBlocks.find(kernel.name); configured != own.kernelBlocks.end())
+        append_range(blocks, configured->second);
+      if (!blocks.empty())
+        job.hints.stated[{each, kernel.line}] = blocks;
+    }
   }
   return job;
 }
 
-Expected<Plan> Plan::make(const Options &options, Sources &sources) {
-  Plan plan(options, sources);
+Expected<Plan> Plan::make(const Options &options, Configuration &configuration, Sources &sources) {
+  Plan plan(options, configuration, sources);
   for (const std::string &path : options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
     if (Error error = plan.addPath(path))
       return error;
+  const auto isExcluded = [&](const std::string &file) { return configuration.settingsFor(file).isExcluded; };
+  std::erase_if(plan.given, isExcluded);
   for (const std::string &file : plan.chooseUnits()) {
     UnitJob job = plan.jobFor(file);
     // With flags from elsewhere, a header that the project does not hold may bring kernels.
@@ -132,6 +144,9 @@ Expected<Plan> Plan::make(const Options &options, Sources &sources) {
         }))
       plan.jobs.push_back(std::move(job));
   }
+  std::erase_if(plan.reported, isExcluded);
+  if (Error error = configuration.firstError())
+    return error;
   for (const std::string &file : plan.reported)
     for (const unsigned line : sources.scan(file).badShapeComments)
       plan.problems.push_back({file, "line " + std::to_string(line) +

@@ -1,7 +1,7 @@
 // Decides which files to parse for the paths given, and with which flags.
 #pragma once
 
-#include "driver/Options.h"
+#include "driver/Configuration.h"
 #include "driver/Project.h"
 #include "driver/UnitJob.h"
 #include "frontend/CompileDatabase.h"
@@ -18,7 +18,7 @@ struct Problem {
 
 class Plan {
 public:
-  static llvm::Expected<Plan> make(const Options &options, Sources &sources);
+  static llvm::Expected<Plan> make(const Options &options, Configuration &configuration, Sources &sources);
 
   /// The job that parses `file`, which lies in or is included from the paths given.
   UnitJob jobFor(const std::string &file);
@@ -34,7 +34,8 @@ private:
     CompileDatabase database;
   };
 
-  Plan(const Options &options, Sources &sources) : options_(options), sources_(sources) {}
+  Plan(const Options &options, Configuration &configuration, Sources &sources)
+      : options_(options), configuration_(configuration), sources_(sources) {}
   llvm::Error addPath(const std::string &path);
   Tree &treeOf(const std::string &file);
   bool isCompiled(const std::string &file);
@@ -42,6 +43,7 @@ private:
   std::set<std::string> chooseUnits();
 
   const Options &options_;
+  Configuration &configuration_;
   Sources &sources_;
   std::map<std::string, Tree> trees_;
   std::set<std::string> named_; ///< Files that were given one by one.

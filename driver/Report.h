@@ -16,12 +16,18 @@ constexpr const char *nameOf(KernelStatus status) {
   return status == KernelStatus::Analysed ? "analysed" : status == KernelStatus::Partial ? "partial" : "skipped";
 }
 
+/// The numbers of findings that were left out.
+struct Hidden {
+  size_t byComments = 0, byBaseline = 0, byRevision = 0;
+};
+
 struct Report {
   std::vector<Finding> findings;
   std::vector<KernelEntry> kernels;
   std::vector<Problem> problems; ///< Files that could not be analysed.
   std::set<std::string> missingHeaders;
   std::vector<UnitJob> units; ///< The files that were parsed, with their flags.
+  Hidden hidden;
 
   size_t count(KernelStatus status) const { return std::ranges::count(kernels, status, &KernelEntry::status); }
   size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }

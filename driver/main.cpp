@@ -1,11 +1,11 @@
 // The cudalint command.
 #include "driver/Fixing.h"
-#include "driver/Lint.h"
+#include "driver/Outputs.h"
+#include "driver/Session.h"
 #include "driver/formats/Formats.h"
 #include "driver/validate/Validator.h"
 
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Process.h>
 
 namespace cudalint {
 namespace {
@@ -28,19 +28,6 @@ Expected<ExitStatus> explain(const Options &options) {
   return kClean;
 }
 
-Error writeOutput(const Options &options, function_ref<void(raw_ostream &)> write) {
-  std::error_code error;
-  raw_fd_ostream out(options.output, error);
-  if (!error) {
-    out.enable_colors(out.has_colors() && sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-    write(out);
-    out.flush();
-    error = out.error();
-    out.clear_error();
-  }
-  return error ? createStringError("cannot write '" + options.output + "': " + error.message()) : Error::success();
-}
-
 ExitStatus statusOf(const Options &options, const Report &report) {
   if (!report.problems.empty())
     return kFailed;
@@ -50,7 +37,45 @@ ExitStatus statusOf(const Options &options, const Report &report) {
   return hasFindings || (options.isStrict && report.count(KernelStatus::Skipped) > 0) ? kFindings : kClean;
 }
 
-Expected<ExitStatus> run(ArrayRef<const char *> arguments) {
+Expected<ExitStatus> report(Session &session) {
+  const Options &options = session.options();
+  Expected<Report> report = session.lint();
+  if (!report)
+    return report.takeError();
+
+  Fixer fixer(session.sources());
+  if (options.fixMode != FixMode::None) {
+    const auto accepts = [&](const Finding &finding) {
+      return (finding.fix->isSafe() || options.allowsUnsafeFixes) &&
+             (options.command != Command::Validate || hasConfirmedFix(finding));
+    };
+    Expected<Report> fixed = fixer.fix(*report, accepts, [&] { return session.lint(); });
+    if (!fixed)
+      return fixed.takeError();
+    if (options.fixMode == FixMode::Apply) {
+      *report = std::move(*fixed);
+      append_range(report->problems, fixer.save());
+    }
+  }
+  // A patch leaves the files as they are, so its report is about the text on the disk.
+  Sources onDisk;
+  Sources &sources = options.fixMode == FixMode::Diff ? onDisk : session.sources();
+  if (Error error =
+          options.newBaseline.empty() ? Error::success() : moveToBaseline(*report, sources, options.newBaseline))
+    return error;
+  for (const Output &output : options.outputs)
+    if (Error error = options.fixMode == FixMode::Diff && &output == options.outputs.data()
+                          ? writeFile(output.file, [&](raw_ostream &out) { fixer.writePatch(out); })
+                          : writeReport(output, options, *report, sources, session.shardJson()))
+      return error;
+  if (options.fixMode != FixMode::None)
+    errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << counted(fixer.applied(), "finding")
+           << "\n";
+  writeSummary(*report, errs());
+  return statusOf(options, *report);
+}
+
+Expected<ExitStatus> run(ArrayRef<std::string> arguments) {
   Expected<Options> options = parseOptions(arguments);
   if (!options)
     return options.takeError();
@@ -61,58 +86,18 @@ Expected<ExitStatus> run(ArrayRef<const char *> arguments) {
       return error;
     return kClean;
   }
-  Expected<Environment> environment = findEnvironment(options->cudaPath);
-  if (!environment)
-    return environment.takeError();
-
-  Sources sources;
-  UnitRunner runner(*environment, options->workers, options->usesCache, sources);
-  std::unique_ptr<Validator> validator;
-  if (options->command == Command::Validate)
-    if (Error error = Validator::create(*options, *environment, sources).moveInto(validator))
-      return error;
-  const auto relint = [&]() -> Expected<Report> {
-    Expected<Report> linted = lint(*options, sources, runner);
-    if (Error error = linted && validator ? validator->validate(*linted) : Error::success())
-      return error;
-    return linted;
-  };
-  Expected<Report> report = relint();
-  if (!report)
-    return report.takeError();
-
-  Fixer fixer(sources);
-  if (options->fixMode != FixMode::None) {
-    const auto accepts = [&](const Finding &finding) {
-      return (finding.fix->isSafe() || options->allowsUnsafeFixes) && (!validator || hasConfirmedFix(finding));
-    };
-    Expected<Report> fixed = fixer.fix(*report, accepts, relint);
-    if (!fixed)
-      return fixed.takeError();
-    if (options->fixMode == FixMode::Apply) {
-      *report = std::move(*fixed);
-      append_range(report->problems, fixer.save());
-    }
-  }
-  if (Error error = writeOutput(*options, [&](raw_ostream &out) {
-        if (options->fixMode == FixMode::Diff)
-          fixer.writePatch(out);
-        else
-          (options->format == Format::Json ? writeJson : writeText)(*report, sources, out);
-      }))
+  Session session(std::move(*options));
+  if (Error error = session.open())
     return error;
-  if (options->fixMode != FixMode::None)
-    errs() << (options->fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << fixer.applied() << " finding"
-           << (fixer.applied() == 1 ? "\n" : "s\n");
-  writeSummary(*report, errs());
-  return statusOf(*options, *report);
+  return report(session);
 }
 
 } // namespace
 } // namespace cudalint
 
 int main(int count, const char **arguments) {
-  llvm::Expected<cudalint::ExitStatus> status = cudalint::run({arguments, arguments + count});
+  llvm::Expected<cudalint::ExitStatus> status =
+      cudalint::run(std::vector<std::string>(arguments + 1, arguments + count));
   if (status)
     return *status;
   // LLVM's option parser prints some of its errors by itself.

@@ -1,3 +1,4 @@
+#include "driver/Identity.h"
 #include "driver/formats/Formats.h"
 #include "driver/formats/Verdicts.h"
 
@@ -14,25 +15,26 @@ class JsonWriter {
 public:
   JsonWriter(Sources &sources, raw_ostream &out) : sources_(sources), json_(out, 2) {}
 
-  void write(const Report &report) {
+  void write(const Report &report, const json::Value &shard) {
     json_.object([&] {
       json_.attribute("version", kFormatVersion);
       list("findings", report.findings);
       list("kernels", report.kernels);
       list("errors", report.problems);
       list("missing_headers", report.missingHeaders);
+      if (!shard.getAsNull())
+        json_.attribute("shard", shard);
     });
   }
 
 private:
-  static json::Value valid(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
-  void text(StringRef key, StringRef value) { json_.attribute(key, valid(value)); }
+  void text(StringRef key, StringRef value) { json_.attribute(key, validUtf8(value)); }
 
   template <typename Range> void list(StringRef key, const Range &items) {
     json_.attributeArray(key, [&] {
       for (const auto &item : items)
         if constexpr (std::is_convertible_v<decltype(item), StringRef>)
-          json_.value(valid(item));
+          json_.value(validUtf8(item));
         else
           json_.object([&] { members(item); });
     });
@@ -110,8 +112,8 @@ private:
 
 } // namespace
 
-void writeJson(const Report &report, Sources &sources, raw_ostream &out) {
-  JsonWriter(sources, out).write(report);
+void writeJson(const Report &report, Sources &sources, const json::Value &shard, raw_ostream &out) {
+  JsonWriter(sources, out).write(report, shard);
   out << "\n";
 }
 

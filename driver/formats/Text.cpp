@@ -1,9 +1,11 @@
+#include "driver/Identity.h"
+#include "driver/formats/BankMap.h"
 #include "driver/formats/Formats.h"
 #include "driver/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatAdapters.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Unicode.h>
 
 namespace cudalint {
@@ -20,10 +22,6 @@ void paint(raw_ostream &out, raw_ostream::Colors colour, StringRef text) {
   out.resetColor();
 }
 
-std::string locationOf(const SourcePlace &place) {
-  return formatv("{0}:{1}:{2}", printable(displayPath(place.file)), place.line, place.column);
-}
-
 size_t widthOf(StringRef text) { return std::max(sys::unicode::columnWidthUTF8(printable(text)), 0); }
 
 void writeSnippet(const SourcePlace &place, Sources &sources, raw_ostream &out) {
@@ -38,50 +36,43 @@ void writeSnippet(const SourcePlace &place, Sources &sources, raw_ostream &out) 
   out << "\n";
 }
 
-void writeFinding(const Finding &finding, Sources &sources, raw_ostream &out) {
-  paint(out, raw_ostream::SAVEDCOLOR, locationOf(finding.place) + ": ");
-  paint(out,
-        finding.severity == Severity::Error     ? raw_ostream::RED
-        : finding.severity == Severity::Warning ? raw_ostream::MAGENTA
-                                                : raw_ostream::CYAN,
-        std::string(nameOf(finding.severity)) + ": ");
-  paint(out, raw_ostream::SAVEDCOLOR, printable(finding.message));
-  out << " [" << finding.check << "]\n";
-  writeSnippet(finding.place, sources, out);
-
-  const auto remark = [&](StringRef label, const Twine &text) {
-    paint(out, raw_ostream::CYAN, formatv("  {0,-5} ", label).str());
-    out << printable(text.str()) << "\n";
-  };
-  for (const Note &note : finding.notes)
-    remark("note:", note.place.line ? note.text + ": " + locationOf(note.place) : note.text);
-  for (const std::string &assumption : finding.assumptions)
-    remark("note:", assumption);
-  if (finding.fix)
-    remark("fix:", finding.fix->description +
-                       (finding.fix->isSafe() ? "" : " (unsafe: right only if " + finding.fix->condition + ")"));
-  else
-    remark("help:", finding.advice + (finding.whyNoFix.empty() ? "" : " (no automatic fix: " + finding.whyNoFix + ")"));
-  if (finding.validation) {
-    remark("gpu:", verdictLine(*finding.validation));
-    for (const std::string &detail : verdictDetails(*finding.validation))
-      remark("", detail);
+void writeBankMap(const std::string &caption, const Conflict &conflict, raw_ostream &out) {
+  paint(out, raw_ostream::CYAN, "  banks ");
+  out << caption << ", one a row; a cell is the lane that its bank serves\n   bank ";
+  for (unsigned bank = 0; bank < kBanks; ++bank)
+    out << formatv(bank ? " {0,2}" : "{0,2}", bank);
+  out << "\n";
+  for (const auto &[row, wavefront] : enumerate(bankMapOf(conflict))) {
+    out << formatv("  {0,3} | ", row + 1);
+    size_t gap = 0;
+    for (const uint32_t lanes : wavefront.lanes) {
+      const std::string label = lanes ? cellLabel(lanes) : ".";
+      const bool isShared = label.ends_with('+');
+      const std::string cell = formatv("{0}", fmt_align(label, AlignStyle::Right, isShared ? 3 : 2));
+      out.indent(gap);
+      if (lanes)
+        paint(out, wavefront.isExtra ? raw_ostream::RED : raw_ostream::GREEN, cell);
+      else
+        out << cell;
+      gap = isShared ? 0 : 1;
+    }
+    out << "\n";
   }
 }
-
-std::string counted(size_t count, StringRef noun) { return formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s"); }
 
 } // namespace
 
 std::string printable(StringRef text) {
-  const std::string valid = json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+  const std::string valid = validUtf8(text);
   std::string shown;
   for (size_t index = 0; index < valid.size(); ++index) {
     const auto byte = static_cast<unsigned char>(valid[index]);
     const bool isWideControl = byte == 0xC2 && static_cast<unsigned char>(valid[index + 1]) < 0xA0;
+    // GitHub's runner takes "##[" for a command wherever it stands in a line of the log.
+    const bool opensCommand = byte == '[' && shown.ends_with("##");
     if (byte == '\t')
       shown += "    ";
-    else if (byte < ' ' || byte == 0x7F || isWideControl)
+    else if (byte < ' ' || byte == 0x7F || isWideControl || opensCommand)
       shown += "\\x" + toHex(StringRef(valid).substr(isWideControl ? ++index : index, 1));
     else
       shown += valid[index];
@@ -104,20 +95,36 @@ size_t lengthOfTermAt(StringRef line, unsigned column) {
   return std::max<size_t>(end, 1);
 }
 
-void writeText(const Report &report, Sources &sources, raw_ostream &out) {
+void writeFinding(const Finding &finding, Sources &sources, PathStyle style, raw_ostream &out) {
+  paint(out, raw_ostream::SAVEDCOLOR, locationOf(finding.place, style) + ": ");
+  paint(out,
+        finding.severity == Severity::Error     ? raw_ostream::RED
+        : finding.severity == Severity::Warning ? raw_ostream::MAGENTA
+                                                : raw_ostream::CYAN,
+        std::string(nameOf(finding.severity)) + ": ");
+  paint(out, raw_ostream::SAVEDCOLOR, printable(finding.message));
+  out << " [" << finding.check << "]\n";
+  writeSnippet(finding.place, sources, out);
+
+  for (const Remark &remark : remarksOf(finding, style)) {
+    paint(out, raw_ostream::CYAN, formatv("  {0,-5} ", remark.label).str());
+    out << remark.text << "\n";
+  }
+}
+
+void writeText(const Report &report, Sources &sources, bool showsBanks, raw_ostream &out) {
   for (const Finding &finding : report.findings) {
-    writeFinding(finding, sources, out);
+    writeFinding(finding, sources, displayPath, out);
+    if (showsBanks)
+      for (const auto &[caption, conflict] : requestsToDraw(finding))
+        writeBankMap(caption, conflict, out);
     out << "\n";
   }
 }
 
 void writeSummary(const Report &report, raw_ostream &out) {
-  for (const KernelEntry &kernel : report.kernels)
-    if (kernel.status != KernelStatus::Analysed)
-      out << printable(formatv("{0}:{1}: {2}: '{3}': {4}", displayPath(kernel.place.file), kernel.place.line,
-                               nameOf(kernel.status), kernel.name, kernel.reason)
-                           .str())
-          << "\n";
+  for (const std::string &line : gapsOf(report, displayPath))
+    out << line << "\n";
   if (const size_t missing = report.missingHeaders.size()) {
     const std::vector<std::string> names(report.missingHeaders.begin(), report.missingHeaders.end());
     out << "cudalint: headers not found, and skipped: "
@@ -128,11 +135,9 @@ void writeSummary(const Report &report, raw_ostream &out) {
     out << "cudalint: error: " << printable(displayPath(problem.file) + ": " + problem.reason) << "\n";
   if (const std::string totals = verdictTotals(report.findings); !totals.empty())
     out << "verdicts: " << totals << "\n";
-  out << formatv("{0}: {1} analysed, {2} partial, {3} skipped; {4}, {5}, {6}\n",
-                 counted(report.kernels.size(), "kernel"), report.count(KernelStatus::Analysed),
-                 report.count(KernelStatus::Partial), report.count(KernelStatus::Skipped),
-                 counted(report.count(Severity::Error), "error"), counted(report.count(Severity::Warning), "warning"),
-                 counted(report.count(Severity::Note), "note"));
+  if (const std::string hidden = hiddenTotalsOf(report); !hidden.empty())
+    out << hidden << "\n";
+  out << totalsOf(report) << "\n";
 }
 
 } // namespace cudalint
