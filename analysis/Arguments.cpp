@@ -43,6 +43,8 @@ public:
     if (leaf.type->isIntegerTy() && bits <= 64) {
       if (given && given->integer)
         return {signExtend(*given->integer, bits)};
+      if (scenario_.unitStrides & taintOfParameter(index))
+        return {signExtend(1, bits), 0, taintOfParameter(index)};
       return {representative(bits, isShiftAmount(parameter), scenario_.guess), 0, taintOfParameter(index)};
     }
     return {given && given->real ? laneOfReal(*given->real, bits) : unknownFrom(unknownFrom(index, leaf.offset), 1)};

@@ -50,8 +50,14 @@ void markVariables(Function &function) {
   for (Instruction &instruction : instructions(function))
     if (auto *store = dyn_cast<StoreInst>(&instruction))
       if (MDNode *mark = marks.lookup(getUnderlyingObject(store->getPointerOperand())))
-        if (auto *value = dyn_cast<Instruction>(store->getValueOperand()); value && !isa<AllocaInst>(value))
+        if (auto *value = dyn_cast<Instruction>(store->getValueOperand()); value && !isa<AllocaInst>(value)) {
+          // A helper's result may be one of its own variables, which this one must come after.
+          if (isa<PHINode>(value) || value->hasMetadata(kVariableMark)) {
+            value = new FreezeInst(value, "", store->getIterator());
+            store->setOperand(0, value);
+          }
           value->setMetadata(kVariableMark, mark);
+        }
 }
 
 /// Folds what is constant. Unlike LLVM's passes it leaves dead work in place, since finding that is a check's job.

@@ -1,5 +1,7 @@
 #include "analysis/TraceModels.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace cudalint {
 
 std::vector<Interval> intervalsOf(const Trace &trace) {
@@ -18,19 +20,17 @@ std::vector<Interval> intervalsOf(const Trace &trace) {
 
 void recordFootprints(const Trace &trace, const FactIndex &index) {
   llvm::DenseSet<std::tuple<uint64_t, PatternId, MaskId, SiteId>> seen;
-  std::vector<llvm::DenseSet<int64_t>> footprints(index.facts.sharedAccesses.size());
+  std::vector<llvm::SetVector<int64_t, std::vector<int64_t>>> footprints(index.facts.sharedAccesses.size());
   for (const Event &event : trace.events)
     if (trace.isAccess(event, Space::Shared) && event.isExact() &&
         seen.insert({event.offset.base, event.offset.pattern, event.lanes, event.site}).second) {
       const uint64_t element = std::min<uint64_t>(index.bufferOf(event.object).declaration.elementBytes, event.width);
-      llvm::DenseSet<int64_t> &footprint = footprints[index.indexOf(trace, event)];
+      auto &footprint = footprints[index.indexOf(trace, event)];
       forEachGranule(trace, event, event.lanes, element,
                      [&](unsigned, size_t granule) { footprint.insert(granule * element); });
     }
-  for (const auto &[access, footprint] : llvm::zip(index.facts.sharedAccesses, footprints)) {
-    access.footprint.assign(footprint.begin(), footprint.end());
-    llvm::sort(access.footprint);
-  }
+  for (const auto &[access, footprint] : llvm::zip(index.facts.sharedAccesses, footprints))
+    access.footprint = footprint.takeVector();
 }
 
 unsigned granuleOf(const Trace &trace, ObjectId object) {

@@ -4,6 +4,7 @@
 #include "analysis/Calls.h"
 #include "analysis/ControlFlow.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -63,8 +64,7 @@ std::vector<std::string> KernelFacts::assumptionsIn(Assumed assumed) const {
     phrases.emplace_back("the grid size is not known; 64 blocks were assumed");
   for (const auto &[index, parameter] : enumerate(source->parameters))
     if (assumed & taintOfParameter(index))
-      phrases.push_back("'" + parameter.name +
-                        "' is not known; the finding holds for the round and the odd value tried");
+      phrases.push_back("'" + parameter.name + "' is not known; the finding holds for each value tried");
   return phrases;
 }
 
@@ -137,6 +137,11 @@ FactIndex KernelAnalysis::listBuffers(KernelFacts &facts) const {
                              : SharedDeclaration{.name = demangle(object.value->getName()), .elementBytes = 1};
     if (buffer.declaration.isDynamic)
       buffer.bytes = facts.launch.dynamicSharedBytes.value_or(0);
+    // Every `extern __shared__` array is the same memory.
+    for (const SharedDeclaration &other : source_.buffers)
+      if (buffer.declaration.isDynamic && other.isDynamic &&
+          !is_contained(split(buffer.declaration.name, '/'), other.name))
+        buffer.declaration.name += "/" + other.name;
     index.buffers[id] = facts.buffers.size();
     facts.buffers.push_back(buffer);
   }
@@ -231,6 +236,9 @@ void KernelAnalysis::judgeOrdering(const Scenario &scenario, const Trace &trace,
   for (const auto &[key, access] : index.accesses)
     if (!reachResults.contains(key.first))
       facts.sharedAccesses[access].undefinedRead.reset();
+  // A read that comes too early is a race, and is reported as that.
+  for (const Race &race : facts.races)
+    facts.sharedAccesses[race.first.access].undefinedRead.reset();
 }
 
 void KernelAnalysis::listBarriers(const Trace &trace, KernelFacts &facts) const {
@@ -252,6 +260,13 @@ void KernelAnalysis::listGlobalAccesses(const Trace &trace, KernelFacts &facts) 
     const Site &site = trace.siteOf(*use.event);
     const Value *named = trace.objects[use.event->object].value;
     const auto *parameter = dyn_cast_or_null<Argument>(named);
+    const Taint assumed = use.event->offset.taint & kAssumed & ~kFromGrid;
+    facts.possibleStrides |= assumed & ~trace.steeredBy;
+    // The fields of a struct cannot be told apart as sizes and strides.
+    if (any_of(graph_.function.args(), [&](const Argument &each) {
+          return each.hasByValAttr() && (assumed & taintOfParameter(each.getArgNo()));
+        }))
+      continue;
     facts.globalAccesses.push_back({
         .where = placeOf(*site.instruction),
         .buffer = parameter && parameter->getArgNo() < source_.parameters.size()
@@ -272,7 +287,7 @@ KernelFacts KernelAnalysis::run(const Scenario &scenario) {
   KernelFacts facts{.source = &source_,
                     .launch = scenario.launch,
                     .block = scenario.block,
-                    .guess = scenario.guess,
+                    .guess = scenario.unitStrides ? 2 : scenario.guess,
                     .hasNoEffect = dead_.kernelHasNoEffect};
   FactIndex index = listBuffers(facts);
   for (const unsigned variable : dead_.variables)

@@ -59,7 +59,7 @@ struct SharedAccess {
   unsigned buffer = 0; ///< Index into `KernelFacts::buffers`.
   AccessKind kind = AccessKind::Read;
   bool isByManyThreads = false; ///< For a store: several threads run it together at some time.
-  /// The offsets of the elements that it touches, in order, where they are known. Kept only for checking fixes.
+  /// The offsets of the elements that it touches, as it first does, where they are known. Kept only for checking fixes.
   std::vector<int64_t> footprint;
   std::optional<WorstRequest> conflict;
   std::optional<SoloFill> soloFill;
@@ -121,7 +121,8 @@ struct KernelFacts {
   Dim3 block;
   unsigned guess = 0; ///< Which representative values stood in for unknown arguments.
 
-  bool usedGuesses = false; ///< An assumed argument bore on a branch or an address.
+  bool usedGuesses = false;    ///< An assumed argument bore on a branch or an address.
+  Assumed possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
   bool hasNoEffect = false;
   std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
   std::vector<SharedBuffer> buffers;

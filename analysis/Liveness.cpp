@@ -37,7 +37,8 @@ bool Liveness::isWork(const Instruction &instruction) const {
   return graph_.objects.mayPointTo(operands.reads, Space::Global) ||
          graph_.objects.mayPointTo(operands.writes, Space::Shared) ||
          (isa<BinaryOperator>(instruction) && graph_.loops.getLoopFor(instruction.getParent()) &&
-          (instruction.getType()->isFloatingPointTy() || !isa<Constant>(instruction.getOperand(1))));
+          (instruction.getType()->isFloatingPointTy() || instruction.isIntDivRem() ||
+           !isa<Constant>(instruction.getOperand(1))));
 }
 
 /// Follows the loop's results forwards, to the variables that pass them on to no other.
@@ -49,10 +50,16 @@ std::vector<unsigned> Liveness::variablesEnding(const Loop &loop) const {
       steering.addWhole(*block->getTerminator());
 
   SetVector<const Instruction *> reached;
+  bool hasWork = false;
   for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      if (isWork(instruction) && (!steering.hasWhole(instruction) || instruction.getType()->isFloatingPointTy()))
+    for (const Instruction &instruction : *block) {
+      hasWork |= isWork(instruction);
+      if ((isWork(instruction) || isa<BinaryOperator>(instruction)) &&
+          (!steering.hasWhole(instruction) || instruction.getType()->isFloatingPointTy()))
         reached.insert(&instruction);
+    }
+  if (!hasWork)
+    return {};
 
   DenseMap<unsigned, SmallVector<const Instruction *>> assignments;
   for (size_t next = 0; next < reached.size(); ++next) {

@@ -63,6 +63,12 @@ void Cells::smear() {
   isSmeared_ = true;
 }
 
+void Cells::blur(BlockValues &values) {
+  for (auto &[offset, cell] : cells_)
+    if (!isUndefined(cell.value.base))
+      cell.value = values.freshUniform();
+}
+
 Memory::State &Memory::state(ObjectId object) {
   if (states_.size() <= object)
     states_.resize(trace_.objects.size());
@@ -223,6 +229,13 @@ void Memory::smear(const Site &site, BlockValue address, const LaneMask &lanes) 
     ++state(object).version;
     state(object).cells.smear();
   });
+}
+
+void Memory::blur(const Site &site) {
+  for (const ObjectId object : site.targets) {
+    ++state(object).version;
+    state(object).cells.blur(values_);
+  }
 }
 
 unsigned Memory::unitAt(const Site &site, BlockValue address, const LaneMask &lanes) {

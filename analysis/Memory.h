@@ -16,6 +16,8 @@ public:
   unsigned sizeAt(int64_t offset) const { return cells_.lookup(offset).bytes; }
   /// Forgets everything, after a store to an unknown place.
   void smear();
+  /// Forgets the values, but not which cells have one.
+  void blur(BlockValues &values);
   bool isSmeared() const { return isSmeared_; }
 
 private:
@@ -45,6 +47,8 @@ public:
   void store(const Site &site, BlockValue address, unsigned bytes, BlockValue value, const LaneMask &lanes,
              const LaneMask &maybe);
   void smear(const Site &site, BlockValue address, const LaneMask &lanes);
+  /// For an update of an unknown element.
+  void blur(const Site &site);
   /// The size in which a copy best moves the data at `address`.
   unsigned unitAt(const Site &site, BlockValue address, const LaneMask &lanes);
 

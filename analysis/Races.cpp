@@ -15,8 +15,8 @@ struct Touch {
 
 struct Cell {
   const Interval *interval = nullptr; ///< The rest is stale in any other.
-  Touch write;
-  Touch read, otherRead; ///< The last, and an earlier one by a thread as far from it as there was.
+  Touch write, atomic;                ///< The last of each.
+  Touch read, otherRead;              ///< The last, and an earlier one by a thread as far from it as there was.
   unsigned equalWriters = 0;
 };
 
@@ -69,13 +69,18 @@ private:
   void visit(const Event &event) {
     Buffer &buffer = buffers_[event.object];
     buffer.granule = buffer.granule ? buffer.granule : granuleOf(trace_, event.object);
-    const bool isRead = trace_.siteOf(event).kind == AccessKind::Read;
+    const AccessKind kind = trace_.siteOf(event).kind;
     forEachGranule(trace_, event, event.certain, buffer.granule, [&](unsigned thread, size_t granule) {
       Cell &cell = buffer.cells[granule];
       if (cell.interval != interval_)
         cell = {.interval = interval_};
       offset_ = static_cast<int64_t>(granule * buffer.granule);
-      isRead ? read(cell, {&event, thread}) : write(cell, {&event, thread});
+      const Touch touch{&event, thread};
+      if (kind != AccessKind::Atomic && isConcurrent(cell.atomic, touch))
+        report(cell.atomic, touch);
+      kind == AccessKind::Read    ? read(cell, touch)
+      : kind == AccessKind::Write ? write(cell, touch)
+                                  : update(cell, touch);
     });
   }
 
@@ -99,6 +104,13 @@ private:
     cell.read = touch;
   }
 
+  void update(Cell &cell, const Touch &touch) {
+    for (const Touch &earlier : {cell.write, cell.read, cell.otherRead})
+      if (isConcurrent(earlier, touch))
+        report(earlier, touch);
+    cell.atomic = touch;
+  }
+
   Equality compare(const Touch &a, const Touch &b) const {
     const std::optional<BlockValue> &left = a.event->stored;
     const std::optional<BlockValue> &right = b.event->stored;
@@ -113,12 +125,10 @@ private:
   }
 
   void write(Cell &cell, const Touch &touch) {
-    const auto isAtomic = [&](const Touch &each) { return trace_.siteOf(*each.event).kind == AccessKind::Atomic; };
     bool keepsValue = false;
-    if (cell.write.event && !(isAtomic(cell.write) && isAtomic(touch))) {
+    if (cell.write.event) {
       const bool overwrites = isConcurrent(cell.write, touch);
-      const Equality equality =
-          isAtomic(cell.write) || isAtomic(touch) ? Equality::Different : compare(cell.write, touch);
+      const Equality equality = compare(cell.write, touch);
       sawOverwrites |= overwrites;
       if (overwrites && equality == Equality::Different)
         report(cell.write, touch);

@@ -45,7 +45,7 @@ bool isCounter(const PHINode &phi, const Loop &loop, const LoopInfo &loops) {
       chain.insert_range(step->operand_values());
       continue;
     }
-    const bool advances = isa<GetElementPtrInst, TruncInst, ZExtInst, SExtInst>(step) ||
+    const bool advances = isa<GetElementPtrInst, TruncInst, ZExtInst, SExtInst, FreezeInst>(step) ||
                           step->getOpcode() == Instruction::Add || step->getOpcode() == Instruction::Sub;
     if (!advances ||
         !all_of(drop_begin(step->operand_values()), [&](const Value *by) { return isInvariant(*by, loop); }))

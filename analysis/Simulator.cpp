@@ -202,7 +202,12 @@ private:
     if (step.out == kNoSlot)
       return memory_.smear(site, address, flow_.active());
     // The order of atomics is not defined, so neither the old value nor the new one is known.
-    write(site, address, site.bytes, values_.forget(address));
+    if (values_.isKnownIn(address, flow_.active())) {
+      const BlockValue old = memory_.load(step.site, address, site.leaves[0], flow_.active());
+      write(site, address, site.bytes, values_.apply(Operation::Opaque, 64, old, values_.forget(address)));
+    } else {
+      memory_.blur(site);
+    }
     registers_[step.out] = values_.freshInEachThread();
     if (site.instruction->getType()->isStructTy())
       registers_[step.out + 1] = values_.freshInEachThread();

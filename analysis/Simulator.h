@@ -12,10 +12,9 @@ struct Scenario {
   /// Which of the representative values stand in for the arguments that the launch does not fix: 0 gives round
   /// numbers and true flags, 1 gives odd numbers and false flags.
   unsigned guess = 0;
+  Taint unitStrides = 0;        ///< Unknown parameters that get the value 1 instead.
   bool keepsFootprints = false; ///< They are kept anyway in a run that shows a conflict or a wasteful fill.
 };
-
-constexpr unsigned kGuesses = 2;
 
 /// Runs the first block and, where the grid is known and the block's index matters, the last.
 std::unique_ptr<Trace> simulate(const KernelGraph &graph, const Program &program, const Scenario &scenario);

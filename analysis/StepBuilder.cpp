@@ -373,7 +373,8 @@ void StepBuilder::translateAccess(const Instruction &instruction) {
     step.site = addSite(instruction, store->isAtomic() ? AccessKind::Atomic : AccessKind::Write, pointer,
                         store->getAlign(), value->getType());
     step.b = isWhole ? slotOf(*value) : kNoSlot;
-    const auto *source = dyn_cast<LoadInst>(isa<BitCastInst>(value) ? cast<BitCastInst>(value)->getOperand(0) : value);
+    const auto *source =
+        dyn_cast<LoadInst>(isa<BitCastInst, FreezeInst>(value) ? cast<Instruction>(value)->getOperand(0) : value);
     if (source && !source->isVolatile() && isRecordedAccess(*source, graph_, liveness_))
       step.c = slotOf(*source->getPointerOperand());
   } else if (const auto *bulk = dyn_cast<MemIntrinsic>(&instruction)) {

@@ -12,12 +12,10 @@ public:
   void examine(const Interval &interval) {
     if (interval.startsBlock)
       finishBlock();
-    // A write in the same interval makes a read a race, which is another check's finding.
-    for (const bool writes : {true, false})
-      for (const Event *event : interval.events)
-        if (event->kind == EventKind::Access && (trace_.siteOf(*event).kind == AccessKind::Write) == writes &&
-            seen_.insert({event->offset.base, event->offset.pattern, event->lanes, event->site}).second)
-          visit(*event, interval.isInLastBlock);
+    for (const Event *event : interval.events)
+      if (event->kind == EventKind::Access &&
+          seen_.insert({event->offset.base, event->offset.pattern, event->lanes, event->site}).second)
+        visit(*event, interval.isInLastBlock);
   }
 
   void finishBlock() {
@@ -43,9 +41,12 @@ private:
     const AccessKind kind = trace_.siteOf(event).kind;
     if (event.isExact())
       checkBounds(event, isInLastBlock);
-    if (kind == AccessKind::Read && event.isExact() && !buffer.isOpen)
+    const bool isUpdate = kind == AccessKind::Atomic && !trace_.siteOf(event).instruction->getType()->isVoidTy() &&
+                          trace_.siteOf(event).instruction->mayWriteToMemory();
+    if ((kind == AccessKind::Read || isUpdate) && event.isExact() && !buffer.isOpen)
       checkWritten(event, buffer, isInLastBlock);
-    if (kind == AccessKind::Read || event.context.coverage == Coverage::Repeated)
+    // An update of an undefined element leaves it undefined.
+    if (kind == AccessKind::Read || isUpdate || event.context.coverage == Coverage::Repeated)
       return;
     buffer.isOpen |= !event.isExact() || ((event.offset.taint | event.context.assumed) & kAssumed);
     if (!buffer.isOpen)

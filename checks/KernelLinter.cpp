@@ -146,8 +146,12 @@ private:
       return std::nullopt;
     std::vector<Outcome> outcomes{run(analysis, {launch, blocks.shapes[0]})};
     const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
+    const Assumed strides = linted_.runs.back().possibleStrides;
     if (isOpen && linted_.runs.back().usedGuesses)
       outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 1}));
+    if (strides &&
+        llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 0, strides}));
     for (const Dim3 shape : isOpen ? llvm::ArrayRef(blocks.shapes).drop_front() : llvm::ArrayRef<Dim3>())
       outcomes.push_back(run(analysis, {launch, shape}));
 

@@ -62,7 +62,9 @@ private:
       effects_.threadAxes = kAllAxes;
       return;
     }
-    if (variable.getName() == "blockDim" || variable.getName() == "warpSize" || !isOutside(variable))
+    const CXXRecordDecl *group = variable.getType().getNonReferenceType()->getAsCXXRecordDecl();
+    if ((group && group->getName() == "thread_block") || variable.getName() == "blockDim" ||
+        variable.getName() == "warpSize" || !isOutside(variable))
       return;
     effects_.named.insert(&variable);
     if (variable.isConstexpr() || !followed_.insert(&variable).second)

@@ -32,7 +32,7 @@ std::string mixOf(const Layout &layout, StringRef value) {
   return layout.position ? formatv("({0} << {1})", mix, layout.position) : mix;
 }
 
-/// Whether each access touches, after the fix, exactly the elements that the layout moves its old ones to.
+/// Whether each access touches, after the fix, the elements that the layout moves its old ones to, in the same order.
 bool movesEveryAccess(const Layout &layout, const std::string &name, const KernelFacts &before,
                       const KernelFacts &after) {
   if (before.sharedAccesses.size() != after.sharedAccesses.size())
@@ -42,13 +42,10 @@ bool movesEveryAccess(const Layout &layout, const std::string &name, const Kerne
     const SharedDeclaration &buffer = before.bufferOf(old).declaration;
     if (buffer.name != name || old.footprint.empty())
       return true;
-    std::vector<int64_t> moved;
-    for (const int64_t offset : old.footprint)
-      moved.push_back(layout.move(buffer, offset));
-    llvm::sort(moved);
     // A long loop may be cut short at another pass, now that each pass takes more steps.
-    return llvm::adjacent_find(moved) == moved.end() && !now.footprint.empty() &&
-           (std::ranges::includes(moved, now.footprint) || std::ranges::includes(now.footprint, moved));
+    return !now.footprint.empty() && llvm::all_of(llvm::zip(old.footprint, now.footprint), [&](const auto &offsets) {
+      return layout.move(buffer, std::get<0>(offsets)) == std::get<1>(offsets);
+    });
   });
 }
 
@@ -84,6 +81,13 @@ public:
   }
 
   Proposal propose() {
+    // Pointers into a flat array are followed, and indexed in the same way, unless they can stay within padded rows.
+    if (has(BufferUse::Kind::Whole) || (has(BufferUse::Kind::Pointer) && buffer_.hasExternalStorage()))
+      if (std::vector<BufferUse> all = usesThroughPointers(syntax_, buffer_);
+          !all.empty() && buffers_[0].buffer->declaration.innerExtents.empty()) {
+        uses_ = std::move(all);
+        followsPointers_ = true;
+      }
     if (has(BufferUse::Kind::Whole))
       return Proposal::refused(
           "'" + name_ + "' is flattened, cast or passed on whole, and a new layout would not reach those accesses");
@@ -92,9 +96,11 @@ public:
     });
     Proposal proposal{.refusal = "no padding or swizzle of whole elements lowers the wavefronts of all its accesses"};
     const std::vector<Layout> layouts = bestLayouts(buffers_, oldPadding_, !isRemapped);
-    if (!layouts.empty())
+    if (llvm::any_of(layouts, [&](const Layout &layout) { return !followsPointers_ || layout.isSwizzle(); }))
       proposal.refusal.clear();
     for (const Layout &layout : layouts) {
+      if (followsPointers_ && !layout.isSwizzle())
+        continue;
       EditList edits(syntax_.unit());
       Fix fix{.description = rewrite(layout, edits), .condition = conditionOf(layout)};
       proposal.add(edits, {fix, std::bind_front(movesEveryAccess, layout, name_),
@@ -121,6 +127,10 @@ private:
         return issued.sourceWidth > each.buffer->declaration.elementBytes;
       });
     });
+    if (followsPointers_)
+      return formatv("the parts of '{0}' that its pointers name start at multiples of {1} elements, and no other array "
+                     "is passed for them",
+                     name_, uint64_t{1} << (layout.shift + layout.bits));
     if (has(BufferUse::Kind::Measured))
       return "the code that takes the size of '" + name_ + "' does not mind a change";
     if (has(BufferUse::Kind::Pointer))
@@ -135,8 +145,20 @@ private:
       return "nothing uses the old padding";
     if (layout.isSwizzle() && (spansRows || syntax_.kernel().isTemplateInstantiation()))
       return formatv("in every instantiation its {0} is a multiple of {1} elements",
-                     layout.kind == Kind::SwizzleRows ? "row" : "size", layout.group());
+                     declared.innerExtents.empty() ? "size" : "row", layout.group());
     return "";
+  }
+
+  bool usesOldPadding() const {
+    return llvm::any_of(buffers_, [&](const BufferInRun &each) {
+      const SharedDeclaration &declared = each.buffer->declaration;
+      return llvm::any_of(each.run->sharedAccesses, [&](const SharedAccess &access) {
+        return &each.run->bufferOf(access) == each.buffer && llvm::any_of(access.footprint, [&](int64_t offset) {
+          return offset / declared.elementBytes % declared.innerExtents.back() + oldPadding_ >=
+                 declared.innerExtents.back();
+        });
+      });
+    });
   }
 
   /// Returns the new declarator.
@@ -160,8 +182,13 @@ private:
 
   /// Above the first function that uses the buffer, or above the buffer itself where it is global.
   void addHelper(const std::string &text, EditList &edits) const {
+    const SourceManager &sources = syntax_.unit().context().getSourceManager();
     const Decl *anchor = &buffer_;
-    for (const DeclContext *scope = buffer_.getLexicalDeclContext();
+    for (const BufferUse &use : uses_)
+      if (const FunctionDecl &user = syntax_.functionOf(*use.name);
+          sources.isBeforeInTranslationUnit(user.getBody()->getEndLoc(), anchor->getLocation()))
+        anchor = user.getTemplateInstantiationPattern() ? user.getTemplateInstantiationPattern() : &user;
+    for (const DeclContext *scope = anchor->getLexicalDeclContext();
          !scope->isFileContext() && !isa<LinkageSpecDecl>(scope); scope = scope->getLexicalParent())
       anchor = cast<Decl>(scope);
     if (const auto *function = dyn_cast<FunctionDecl>(anchor); function && function->getTemplateInstantiationPattern())
@@ -169,9 +196,12 @@ private:
     if (const auto *linkage = dyn_cast<LinkageSpecDecl>(anchor->getLexicalDeclContext());
         linkage && !linkage->hasBraces())
       anchor = linkage;
+    // A namespace around a helper would hide the new function from the kernel.
+    while (isa<NamespaceDecl>(anchor->getLexicalDeclContext()) &&
+           !anchor->getLexicalDeclContext()->Encloses(syntax_.kernel().getDeclContext()))
+      anchor = cast<NamespaceDecl>(anchor->getLexicalDeclContext());
     const TemplateDecl *described = anchor->getDescribedTemplate();
-    const SourceLocation start =
-        syntax_.unit().context().getSourceManager().getExpansionLoc((described ? described : anchor)->getBeginLoc());
+    const SourceLocation start = sources.getExpansionLoc((described ? described : anchor)->getBeginLoc());
     const Span span = edits.spanOf(start);
     const std::string indent = EditList::indentOf(span).str();
     edits.insertAbove(span, indent + EditList::reindent(text, "", indent) + "\n", /*aboveComments=*/true);
@@ -208,6 +238,8 @@ private:
       edits.replace(span.atBegin(), helper + "(" + before);
       edits.replace(span.atEnd(), ")");
     };
+    if (layout.padding < 0 && usesOldPadding())
+      edits.refuse("the old padding is in use");
     if (layout.padding < 0)
       padRows(layout.padding, edits);
     if (layout.kind == Kind::PadFlat && extent_)
@@ -239,6 +271,7 @@ private:
   std::vector<BufferUse> uses_;
   const Expr *extent_;
   int oldPadding_ = 0;
+  bool followsPointers_ = false;
   std::vector<BufferInRun> buffers_;
 };
 

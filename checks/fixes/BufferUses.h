@@ -18,6 +18,11 @@ struct BufferUse {
   bool isByAddress = false;                                  ///< The element's address is taken.
 };
 
+/// `buffer` may also be a pointer.
 std::vector<BufferUse> usesOfBuffer(const KernelSyntax &syntax, const clang::VarDecl &buffer);
+
+/// The element accesses of a flat array, and those through each pointer that is set from it or passed it. Empty if
+/// some pointer goes where it cannot be followed.
+std::vector<BufferUse> usesThroughPointers(const KernelSyntax &syntax, const clang::VarDecl &buffer);
 
 } // namespace cudalint

@@ -89,8 +89,8 @@ bool fits(const Layout &layout, const BufferInRun &each) {
     total += buffer.declaration.isDynamic ? 0 : static_cast<int64_t>(buffer.bytes);
   if (!layout.isSwizzle())
     return !declared.isDynamic && total <= static_cast<int64_t>(kMaxStaticSharedBytes);
-  const uint64_t length = layout.kind == Kind::SwizzleRows ? declared.innerExtents.back() + layout.padding
-                                                           : each.buffer->bytes / declared.elementBytes;
+  const uint64_t length = declared.innerExtents.empty() ? each.buffer->bytes / declared.elementBytes
+                                                        : declared.innerExtents.back() + layout.padding;
   return length % layout.group() == 0;
 }
 
@@ -128,7 +128,7 @@ int64_t Layout::move(const SharedDeclaration &buffer, int64_t offset) const {
   if (kind == Kind::PadFlat) {
     index += index / period * padding;
   } else if (kind == Kind::SwizzleFlat) {
-    index ^= mix(index);
+    index ^= mix(buffer.innerExtents.empty() ? index : index % static_cast<int64_t>(buffer.innerExtents.back()));
   } else if (!buffer.innerExtents.empty()) {
     const auto length = static_cast<int64_t>(buffer.innerExtents.back());
     const int64_t row = index / length;
@@ -156,8 +156,8 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadd
   const bool hasRows = !samples[0].buffer->innerExtents.empty();
   using Rank = std::tuple<uint64_t, uint64_t, int64_t>;
   std::vector<std::pair<Rank, Layout>> winners;
-  for (const Kind kind :
-       hasRows ? std::array{Kind::PadRows, Kind::SwizzleRows} : std::array{Kind::PadFlat, Kind::SwizzleFlat}) {
+  for (const Kind kind : hasRows ? std::vector{Kind::PadRows, Kind::SwizzleRows, Kind::SwizzleFlat}
+                                 : std::vector{Kind::PadFlat, Kind::SwizzleFlat}) {
     if (kind != Kind::PadRows && !mayRemap)
       break;
     std::optional<std::pair<Rank, Layout>> best;
@@ -168,7 +168,8 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadd
       const std::optional<Score> score =
           scoreOf(layout, samples, best ? std::get<0>(best->first) : present->wavefronts - 1);
       // Padded rows leave every access as it is written, which is worth their bytes.
-      const int64_t bytes = kind == Kind::SwizzleRows ? kMaxStaticSharedBytes : layout.extraBytes(*buffers[0].buffer);
+      const int64_t bytes =
+          hasRows && layout.isSwizzle() ? kMaxStaticSharedBytes : layout.extraBytes(*buffers[0].buffer);
       if (score && (!best || Rank{score->wavefronts, score->instructions, bytes} < best->first)) {
         best = {{score->wavefronts, score->instructions, bytes}, layout};
         ways = score->ways;

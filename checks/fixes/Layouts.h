@@ -14,7 +14,7 @@ struct Layout {
     PadRows,     ///< Each row is `padding` elements longer.
     SwizzleRows, ///< column ^ mix(row), in rows that are `padding` elements longer: 0, or minus an old padding.
     PadFlat,     ///< index + index / period * padding
-    SwizzleFlat, ///< index ^ mix(index)
+    SwizzleFlat, ///< index ^ mix(index), for the last index
   };
   Kind kind = Kind::PadRows;
   int padding = 0;

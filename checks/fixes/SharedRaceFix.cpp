@@ -2,6 +2,8 @@
 #include "checks/fixes/Proposal.h"
 #include "frontend/Effects.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 namespace cudalint {
 namespace {
 
@@ -21,7 +23,8 @@ std::vector<const Stmt *> pathTo(const KernelSyntax &syntax, const InlinedPlace 
 
 Proposal fixSharedRace(const FixRequest &request) {
   const KernelSyntax &syntax = request.syntax;
-  Proposal proposal;
+  EditList edits(syntax.unit());
+  std::set<unsigned> lines;
   for (const KernelFacts &run : request.runs)
     for (const Race &race : run.races) {
       const InlinedPlace &earlier = run.sharedAccesses[race.first.access].where;
@@ -34,14 +37,16 @@ Proposal fixSharedRace(const FixRequest &request) {
       // Within one statement only its author knows how to part the read from the write.
       if (left == from.end() || right == to.end() || !isReachedTogether(syntax, **right))
         continue;
-      EditList edits(syntax.unit());
       const Span span = edits.spanOf((*right)->getSourceRange());
       edits.insertAbove(span, EditList::indentOf(span).str() + "__syncthreads();", /*aboveComments=*/true);
-      proposal.add(edits, {{"add __syncthreads() before line " +
-                            std::to_string(syntax.unit().placeOf((*right)->getBeginLoc()).line)}});
-      return proposal;
+      lines.insert(syntax.unit().placeOf((*right)->getBeginLoc()).line);
     }
-  return Proposal::refused("no point between the two accesses is sure to be reached by all threads");
+  if (lines.empty())
+    return Proposal::refused("no point between the two accesses is sure to be reached by all threads");
+  Proposal proposal;
+  proposal.add(edits, {{llvm::formatv("add __syncthreads() before line {0:$[ and line ]}",
+                                      llvm::make_range(lines.begin(), lines.end()))}});
+  return proposal;
 }
 
 } // namespace cudalint

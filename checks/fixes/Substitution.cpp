@@ -6,6 +6,17 @@ namespace cudalint {
 
 using namespace clang;
 
+namespace {
+
+bool isParenthesised(StringRef text) {
+  int depth = 0;
+  return text.starts_with("(") && llvm::all_of(text.drop_back(), [&](char next) {
+           return (depth += next == '(' ? 1 : next == ')' ? -1 : 0) > 0;
+         });
+}
+
+} // namespace
+
 void Substitution::bindArguments(const CallExpr &call) {
   for (const auto &[parameter, argument] :
        llvm::zip(call.getDirectCallee()->getDefinition()->parameters(), call.arguments())) {
@@ -30,7 +41,7 @@ std::string Substitution::apply(const Stmt &node, const Span &span) const {
       return;
     const bool standsAlone =
         old.source.take_front(old.begin).ends_with("[") && old.source.substr(old.end).starts_with("]");
-    if (standsAlone && text.starts_with("(") && text.find(')') == text.size() - 1)
+    if (standsAlone && isParenthesised(text))
       text = text.substr(1, text.size() - 2);
     replacements[old.begin] = {old.end, text};
   });

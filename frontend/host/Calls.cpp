@@ -148,7 +148,7 @@ void Interpreter::launchThroughApi(const CallExpr &call, LaunchApi api, ArrayRef
   }
   if (api == LaunchApi::Config)
     for (size_t index = 2; index < arguments.size(); ++index)
-      operands.arguments.push_back(call.getArg(index)->isGLValue() ? load(arguments[index]) : arguments[index]);
+      operands.arguments.push_back(arguments[index]);
   else if (const HostValue array = load(arguments[api == LaunchApi::ArgumentArray ? 3 : 2]); array.is(Kind::Record))
     for (PartKey index = 0; array.parts->contains(index); ++index)
       operands.arguments.push_back(load(array.part(index)));
@@ -156,9 +156,18 @@ void Interpreter::launchThroughApi(const CallExpr &call, LaunchApi api, ArrayRef
 }
 
 /// The library functions whose meaning matters here.
-std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef<HostValue> arguments) {
+std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef<HostValue> bound) {
   const FunctionDecl &callee = *call.getDirectCallee();
-  const StringRef name = callee.getIdentifier() && !calls_.find(callee.getDefinition()) ? callee.getName() : "";
+  // The built-in headers declare much of the runtime as objects and templates that take anything, by reference.
+  const auto *object =
+      isa<CXXOperatorCallExpr>(call) ? dyn_cast<DeclRefExpr>(call.getArg(0)->IgnoreImplicit()) : nullptr;
+  const NamedDecl &named =
+      object && callee.getOverloadedOperator() == OO_Call ? *object->getDecl() : static_cast<const NamedDecl &>(callee);
+  const StringRef name = named.getIdentifier() && !calls_.find(callee.getDefinition()) ? named.getName() : "";
+  std::vector<HostValue> arguments = bound.vec();
+  if (name.starts_with("cuda"))
+    for (const auto &[argument, written] : llvm::zip(llvm::reverse(arguments), llvm::reverse(call.arguments())))
+      argument = written->isGLValue() ? load(argument) : argument;
   if (const LaunchApi api = launchApiOf(callee); api != LaunchApi::None) {
     launchThroughApi(call, api, arguments);
   } else if (llvm::is_contained({"cudaMalloc", "cudaMallocAsync", "cudaMallocManaged"}, name) &&

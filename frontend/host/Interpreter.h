@@ -69,7 +69,7 @@ private:
   bool isWorthFollowing(const clang::FunctionDecl *definition) const;
   void launchWithChevrons(const clang::CUDAKernelCallExpr &call);
   void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
-  std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> arguments);
+  std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> bound);
   void handOver(const HostValue &argument, bool mayChange);
 
   clang::ASTContext &context_;

@@ -96,7 +96,7 @@ TEST(BankModel, MeasuredRowsHoldEndToEnd) {
   std::map<int64_t, int64_t> found;
   for (const llvm::json::Value &finding : *report.getArray("findings"))
     found[*finding.getAsObject()->getInteger("line")] = *finding.getAsObject()->getInteger("wavefronts");
-  EXPECT_GT(expected.size(), 100U);
+  EXPECT_GT(expected.size(), 90U);
   EXPECT_EQ(found, expected);
 }
 

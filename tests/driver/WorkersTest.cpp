@@ -1,0 +1,45 @@
+#include "driver/Workers.h"
+#include "tests/support/Kernels.h"
+#include "tests/support/Scratch.h"
+
+#include <gmock/gmock.h>
+
+#include <unistd.h>
+
+namespace cudalint::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
+  std::vector<std::string> answers(4);
+  runInWorkers(
+      answers.size(), {.jobs = 2, .seconds = 2, .megabytes = 2048},
+      [](size_t job) {
+        if (job == 0)
+          abort();
+        while (job == 1)
+          pause();
+        return std::string(job == 2 ? size_t{4} << 30 : 100'000, 'x');
+      },
+      [&](size_t job, llvm::Expected<std::string> bytes) {
+        answers[job] = bytes ? std::to_string(bytes->size()) : toString(bytes.takeError());
+      });
+  EXPECT_THAT(answers,
+              ElementsAre(HasSubstr("crashed"), HasSubstr("more than 2 s"), HasSubstr("more than 2048 MB"), "100000"));
+}
+
+TEST(Workers, AFileThatCrashesClangIsNamedAndTheRestAreReported) {
+  const Scratch scratch;
+  scratch.write("a.cu", columnRead());
+  scratch.write("crash.cu", "#pragma clang __debug crash\n" + columnRead("lost"));
+  const CommandResult result = scratch.lint();
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("crash.cu: its worker crashed"));
+  EXPECT_THAT(result.findings(), ElementsAre("a.cu:4 bank-conflict"));
+  EXPECT_THAT(result.kernels(), ElementsAre("k analysed", "lost skipped"));
+}
+
+} // namespace
+} // namespace cudalint::test

@@ -1,0 +1,84 @@
+#include "tests/support/Lowered.h"
+
+#include <gmock/gmock.h>
+
+namespace cudalint::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::UnorderedElementsAre;
+
+/// Each launch of `k` as "block dynamic-bytes n", with a question mark for what is not known.
+std::vector<std::string> launches(const std::string &host) {
+  const LoweredUnit unit = lower("__global__ void k(float *p, int n) { p[n] = 0; }\nextern int input();\n" + host);
+  const auto text = [](const auto &number) { return number ? std::to_string(*number) : "?"; };
+  std::vector<std::string> lines;
+  for (const Launch &launch : unit.kernels.at(0).instantiations.at(0).launches)
+    lines.push_back((launch.block ? launch.block->text() : "?") + " " + text(launch.dynamicSharedBytes) + " " +
+                    (launch.argumentAt(1) ? text(launch.argumentAt(1)->integer) : "?"));
+  return lines;
+}
+
+TEST(Launches, FollowConstantsAndVariables) {
+  EXPECT_THAT(launches("#define B 64\nvoid f(float *p) { k<<<1, B, B * sizeof(float)>>>(p, 3); }"),
+              ElementsAre("64 256 3"));
+  EXPECT_THAT(launches("void f(float *p) { dim3 b(32); b.y = 4; int n = 2; n <<= 3; k<<<1, b>>>(p, n); }"),
+              ElementsAre("32x4 0 16"));
+  EXPECT_THAT(launches("const dim3 b{8, 8, 2}; int n = 5; void f(float *p) { k<<<1, b>>>(p, n); }"),
+              ElementsAre("8x8x2 0 5"));
+  EXPECT_THAT(launches("template <int B> void g(float *p) { k<<<1, B>>>(p, B / 2); } void f(float *p) { g<96>(p); }"),
+              ElementsAre("96 0 48"));
+  EXPECT_THAT(launches("int up(int a, int b) { return (a + b - 1) / b * b; } void f(float *p) { k<<<1, std::min(up(70, "
+                       "32), 512)>>>(p, 0); }"),
+              ElementsAre("96 0 0"));
+}
+
+TEST(Launches, ForgetWhatOtherCodeMayChange) {
+  EXPECT_THAT(launches("void set(int *); void f(float *p) { int b = 32; set(&b); k<<<1, b>>>(p, input()); }"),
+              ElementsAre("? 0 ?"));
+  EXPECT_THAT(launches("int b = 32; void g() { b = 64; } void f(float *p) { k<<<1, b>>>(p, 1); }"),
+              ElementsAre("? 0 1"));
+  EXPECT_THAT(launches("void f(float *p) { int b = 1; while (b < input()) b *= 2; k<<<1, b>>>(p, 1); }"),
+              ElementsAre("? 0 1"));
+}
+
+TEST(Launches, KeepAlternativesInStep) {
+  EXPECT_THAT(launches("void f(float *p) { int b = input() ? 64 : 256; k<<<1, b, b * 4>>>(p, b + 1); }"),
+              UnorderedElementsAre("64 256 65", "256 1024 257"));
+  EXPECT_THAT(launches("void f(float *p) { for (int b : {32, 64}) k<<<1, b>>>(p, b); }"),
+              ElementsAre("32 0 32", "64 0 64"));
+  EXPECT_THAT(
+      launches("void f(float *p, int b) { switch (b) { case 128: k<<<1, b>>>(p, 0); break; default: break; } }"),
+      ElementsAre("128 0 0"));
+}
+
+TEST(Launches, GoThroughPointersWrappersAndTheRuntime) {
+  EXPECT_THAT(launches("void f(float *p) { auto *run = input() ? k : nullptr; run<<<1, 32>>>(p, 1); }"),
+              ElementsAre("32 0 1"));
+  EXPECT_THAT(launches("struct Shape { dim3 block; Shape(int x) : block(x, 2) {} };\n"
+                       "template <class K, class... A> void go(K kernel, const Shape &s, A &&...a) { kernel<<<1, "
+                       "s.block>>>(std::forward<A>(a)...); }\n"
+                       "void f(float *p) { go(k, Shape(16), p, 7); }"),
+              ElementsAre("16x2 0 7"));
+  EXPECT_THAT(launches("void f(float *p) { int b = 64; auto go = [&](auto n) { k<<<1, b>>>(p, n); }; go(9); }"),
+              ElementsAre("64 0 9"));
+  EXPECT_THAT(launches("void f(float *p) { int n = 4; void *a[] = {&p, &n}; cudaLaunchKernel((void *)k, 1, dim3(8, 8), "
+                       "a, 16, 0); }"),
+              ElementsAre("8x8 16 4"));
+  EXPECT_THAT(
+      launches(
+          "void f(float *p) { int n = 4; void *a[] = {&p, &n}; cudaLaunchCooperativeKernel((void *)k, 1, 128, a); }"),
+      ElementsAre("128 0 4"));
+  EXPECT_THAT(launches("void f(float *p) { cudaLaunchConfig_t c = {}; c.blockDim = 256; c.dynamicSmemBytes = 8; "
+                       "cudaLaunchKernelEx(&c, k, p, 2); }"),
+              ElementsAre("256 8 2"));
+}
+
+TEST(Launches, KnowTheSizeOfAnAllocation) {
+  const LoweredUnit unit = lower("__global__ void k(float *p) { *p = 0; } void f() { float *p; cudaMalloc((void **)&p, "
+                                 "40 * sizeof *p); k<<<1, 1>>>(p); }");
+  EXPECT_EQ(unit.kernels.at(0).instantiations.at(0).launches.at(0).arguments.at(0).bytes, 160U);
+}
+
+} // namespace
+} // namespace cudalint::test
