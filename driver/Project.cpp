@@ -39,9 +39,9 @@ public:
       rules_.add(folder, (*text)->getBuffer());
   }
 
-  void walk(const std::string &folder, size_t mostEntries) {
+  void walk(const std::string &folder, const std::string &real, size_t mostEntries) {
     // Remembering real paths ends loops of symbolic links.
-    if (!visited_.insert(realPathOf(folder)).second)
+    if (!visited_.insert(real).second)
       return;
     readRules(folder);
     std::error_code error;
@@ -49,11 +49,15 @@ public:
          entry.increment(error)) {
       const std::string &path = entry->path();
       const bool isPlain = entry->type() == sys::fs::file_type::regular_file;
-      if (!isPlain && sys::fs::is_directory(path)) {
-        if (!rules_.ignores(path, true) && !isGenerated(path) && !isWithin(folder, realPathOf(path)))
-          walk(path, mostEntries);
+      const bool isFolder = entry->type() == sys::fs::file_type::directory_file;
+      const auto target = [&] {
+        return isPlain || isFolder ? (real + "/" + sys::path::filename(path)).str() : realPathOf(path);
+      };
+      if (isFolder || (!isPlain && sys::fs::is_directory(path))) {
+        if (!rules_.ignores(path, true) && !isGenerated(path) && !isWithin(folder, target()))
+          walk(path, target(), mostEntries);
       } else if (isSource(path) && !rules_.ignores(path, false) && (isPlain || sys::fs::is_regular_file(path))) {
-        files.insert(realPathOf(path));
+        files.insert(target());
       }
     }
   }
@@ -69,7 +73,7 @@ std::set<std::string> walkFrom(const std::string &folder, const std::string &roo
   walker.readRules(root, "/.git/info/exclude");
   for (size_t end = root.size(); isWithin(folder, root) && end < folder.size(); end = folder.find('/', end + 1))
     walker.readRules(folder.substr(0, end));
-  walker.walk(folder, mostEntries);
+  walker.walk(folder, realPathOf(folder), mostEntries);
   return std::move(walker.files);
 }
 

@@ -7,6 +7,7 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/LockFileManager.h>
@@ -86,6 +87,20 @@ class PrecompileAction : public GeneratePCHAction {
   public:
     using MultiplexConsumer::MultiplexConsumer;
     bool shouldSkipFunctionBody(Decl *function) override { return !mayRunOnDevice(*function); }
+    void InitializeSema(Sema &sema) override {
+      sema_ = &sema;
+      MultiplexConsumer::InitializeSema(sema);
+    }
+    /// Every parse would otherwise end by loading all of the prelude's functions, only to look for warnings in them.
+    void HandleTranslationUnit(ASTContext &context) override {
+      sema_->DeclsToCheckForDeferredDiags.clear();
+      sema_->UnusedFileScopedDecls.erase(sema_->UnusedFileScopedDecls.begin(nullptr, /*LocalOnly=*/true),
+                                         sema_->UnusedFileScopedDecls.end());
+      MultiplexConsumer::HandleTranslationUnit(context);
+    }
+
+  private:
+    Sema *sema_ = nullptr;
   };
 
 protected:
@@ -126,9 +141,8 @@ std::string stampOfHeaders(const Environment &environment) {
 std::string precompiledPrelude(const Arguments &arguments, const Environment &environment) {
   if (environment.cache.empty() || llvm::sys::fs::create_directories(environment.cache))
     return "";
-  const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) +
-                          stampOf(environment.toolkitHeaders + "/cuda.h") + stampOf("/usr/include") +
-                          stampOf("/usr/include/c++") + stampOf(environment.resources + "/include/stddef.h");
+  const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) + stampOf("/usr/include") +
+                          stampOf("/usr/include/c++") + environment.buildId;
   const std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
   if (!llvm::sys::fs::exists(path)) {
     llvm::LockFileManager lock(path);
