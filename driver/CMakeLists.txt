@@ -1,4 +1,4 @@
-cudalint_library(driver USES checks PRECOMPILE <llvm/ADT/StringExtras.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
+cudalint_library(driver USES checks validation PRECOMPILE <llvm/ADT/StringExtras.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
                  <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h> <functional> <map> <set>)
 set_source_files_properties(Options.cpp PROPERTIES COMPILE_DEFINITIONS CUDALINT_VERSION="${PROJECT_VERSION}")
 

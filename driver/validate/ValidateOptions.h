@@ -9,9 +9,12 @@ namespace cudalint {
 struct ValidateOptions {
   bool compilesOnly = false;
   bool usesCounters = true;
+  bool sanitizesFixes = false;
   std::string specFile;
+  std::string keepFolder;
   unsigned launchSeconds = 10; ///< After which a kernel counts as hung.
   std::string trialFile;       ///< Set only in the child process that uses the GPU.
+  std::string program;         ///< The cudalint that runs those; by default, this process's own.
 };
 
 /// Registers them with LLVM's parser for as long as it lives.
@@ -26,6 +29,9 @@ struct ValidateCommandLine {
   llvm::cl::opt<unsigned> launchLimit{"launch-limit", llvm::cl::desc("The longest that a kernel may run"),
                                       llvm::cl::value_desc("SECONDS"), llvm::cl::init(ValidateOptions().launchSeconds),
                                       in};
+  llvm::cl::opt<bool> sanitize{"sanitize", llvm::cl::desc("Also check each fix with memcheck and racecheck"), in};
+  llvm::cl::opt<std::string> keep{"keep", llvm::cl::desc("Leave the builds and the tools' logs in this folder"),
+                                  llvm::cl::value_desc("DIR"), in};
   llvm::cl::opt<std::string> trial{"trial", llvm::cl::ReallyHidden, in};
 
   /// Refuses these options in any other command.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "driver/Report.h"
+#include "validation/Experiment.h"
+#include "validation/Spec.h"
 
 namespace cudalint {
 
@@ -10,10 +12,32 @@ public:
   /// Fails when the driver, a GPU or nvcc is missing, or the spec file is wrong. The arguments must outlive it.
   static llvm::Expected<std::unique_ptr<Validator>> create(const Options &options, const Environment &environment,
                                                            Sources &sources);
-  virtual ~Validator() = default;
+  Validator(const Options &options, const Environment &environment, Sources &sources)
+      : options_(options), environment_(environment), sources_(sources) {}
+  Validator(const Validator &) = delete;
+  Validator &operator=(const Validator &) = delete;
+  ~Validator();
 
   /// Shows its progress on standard error.
-  virtual llvm::Error validate(Report &report) = 0;
+  llvm::Error validate(Report &report);
+
+private:
+  llvm::Error findTools();
+  llvm::Error makeFolder();
+  std::map<Finding *, Experiment> prepare(Report &report);
+  void build(llvm::ArrayRef<const BuildRequest *> requests);
+
+  const Options &options_;
+  const Environment &environment_;
+  Sources &sources_;
+  Spec spec_;
+  std::string gpuName_;
+  Nvcc nvcc_;
+  Instruments instruments_;
+  std::string folder_;
+  std::optional<Lab> lab_;
+  std::set<std::string> built_;
+  std::map<std::string, std::string> buildFailures_;
 };
 
 /// Whether `validate --fix` may apply the finding's fix.

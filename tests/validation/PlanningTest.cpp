@@ -1,0 +1,140 @@
+#include "checks/Edits.h"
+#include "tests/validation/Bench.h"
+#include "validation/Messages.h"
+
+#include <gmock/gmock.h>
+
+namespace cudalint::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A kernel whose `body` runs after a needless trip through shared memory, which gives it a finding.
+std::string kernelWith(const std::string &parameters, const std::string &body, const std::string &rest = "") {
+  return "// cudalint: block(128)\n__global__ void kernel(" + parameters + R"() {
+  __shared__ int slot[128];
+  slot[threadIdx.x] = blockIdx.x * 128 + threadIdx.x;
+  __syncthreads();
+  const int i = slot[threadIdx.x];
+  )" + body +
+         "\n}\n" + rest;
+}
+
+TEST(Planning, TakesTheLaunchSitesValues) {
+  const LaunchPlan plan = Bench(launchedTranspose(4096)).prepare().plan;
+  EXPECT_EQ(plan.text(), "grid 128x128, block 32x8, side=4096");
+  EXPECT_EQ(plan.buffers.at(1).bytes, 4U * 4096 * 4096);
+  EXPECT_EQ(plan.buffers[0].fields.at(0).type, Scalar::F32);
+  EXPECT_TRUE(plan.buffers[0].isRead);
+  EXPECT_FALSE(plan.buffers[1].isRead);
+  EXPECT_EQ(plan.origin, "the launch at kernel.cu:15; seeded random data");
+}
+
+TEST(Planning, InfersALaunchThatFillsTheGpuAndFitsItsBuffers) {
+  const LaunchPlan plan = Bench("// cudalint: block(32, 8)" + std::string(kTranspose)).prepare().plan;
+  EXPECT_EQ(plan.text(), "grid 128x128, block 32x8, side=4096");
+  EXPECT_GE(plan.buffers.at(1).bytes, 4U * 4096 * 4096);
+  EXPECT_THAT(plan.origin, HasSubstr("inferred: side, the grid, the size of in, the size of out"));
+}
+
+TEST(Planning, RaisesACountUntilTheGpuIsFull) {
+  const LaunchPlan plan = Bench(kernelWith("float *out, int n", "if (i < n) out[i] = 1;")).prepare().plan;
+  EXPECT_EQ(plan.text(), "grid 32768, block 128, n=16777216");
+  EXPECT_EQ(plan.buffers.at(0).bytes, 32768U * 128 * 4);
+}
+
+TEST(Planning, FitsAnUnknownCountToAKnownGrid) {
+  const std::string launch = "void run(float *out, int n) { kernel<<<300, 128>>>(out, n); }";
+  EXPECT_EQ(Bench(kernelWith("float *out, int n", "if (i < n) out[i] = 1;", launch)).prepare().plan.text(),
+            "grid 300, block 128, n=38400");
+}
+
+TEST(Planning, EnlargesASmallLaunchWithoutOverlappingStores) {
+  const Preparation prepared = Bench(launchedTranspose(64)).prepare();
+  ASSERT_TRUE(prepared.fullPlan);
+  const LaunchPlan &full = *prepared.fullPlan;
+  EXPECT_GE(full.grid.count(), 4096U);
+  EXPECT_GE(full.arguments[2].bits, full.grid.y * 32);
+  EXPECT_GE(full.buffers[1].bytes, full.grid.count() * 32 * 32 * 4);
+}
+
+TEST(Planning, KeepsIndicesInsideWhatTheyIndex) {
+  const LaunchPlan plan =
+      Bench("__device__ float bins[10];\n" + kernelWith("const int *keys", "atomicAdd(&bins[keys[i]], 1.0f);"))
+          .prepare()
+          .plan;
+  ASSERT_EQ(plan.buffers.size(), 2U);
+  EXPECT_EQ(plan.buffers[0].fields.at(0).type, Scalar::I32);
+  EXPECT_EQ(plan.buffers[0].mostInteger, 9);
+  EXPECT_TRUE(plan.buffers[1].keepsInitializer);
+}
+
+TEST(Planning, FillsStructsAndConstants) {
+  const LaunchPlan plan =
+      Bench("struct View { int skip; double *data; };\n__constant__ float taps[4];\n" +
+            kernelWith("View view", "view.data[i + view.skip] = taps[1];",
+                       "void run() { View v{7}; cudaMalloc(&v.data, 9000); kernel<<<8, 128>>>(v); }"))
+          .prepare()
+          .plan;
+  EXPECT_EQ(plan.text(), "grid 8, block 128, view+0=7");
+  ASSERT_EQ(plan.buffers.size(), 2U);
+  EXPECT_EQ(plan.buffers[0].bytes, 9000U);
+  EXPECT_EQ(plan.buffers[0].fields.at(0).type, Scalar::F64);
+  EXPECT_EQ(plan.buffers[1].name, "taps");
+  EXPECT_FALSE(plan.buffers[1].keepsInitializer);
+}
+
+TEST(Planning, RefusesBuffersOfPointers) {
+  EXPECT_THAT(Bench(kernelWith("float **rows", "rows[blockIdx.x][i] = 1;")).prepare().problem,
+              HasSubstr("'rows' holds pointers"));
+}
+
+TEST(Planning, PrintsASpecThatCanBeReadBack) {
+  Bench bench(kernelWith("float *out, size_t step", "out[i + (step + 1) * 1000000000] = 1;"));
+  const Preparation failed = bench.prepare();
+  EXPECT_THAT(failed.problem, HasSubstr("--spec"));
+  EXPECT_THAT(failed.spec, HasSubstr("{name: step, value: "));
+  EXPECT_EQ(bench.prepare(failed.spec).problem, "");
+}
+
+TEST(Planning, PrefersTheSpec) {
+  Bench bench(launchedTranspose(4096));
+  const std::string head = "version: 1\nkernels:\n- name: transpose\n  grid: 2x2\n  arguments:\n";
+  const LaunchPlan plan =
+      bench.prepare(head + "  - {name: side, value: 64}\n  - {name: in, bytes: 16384, min: -2, max: 2}").plan;
+  EXPECT_EQ(plan.text(), "grid 2x2, block 32x8, side=64");
+  EXPECT_EQ(plan.buffers.at(0).bytes, 16384U);
+  EXPECT_EQ(plan.buffers[0].leastReal, -2);
+  EXPECT_THAT(bench.prepare(head + "  - {name: sid, value: 64}").problem, HasSubstr("'sid'"));
+  EXPECT_THAT(bench.prepare(head + "  - {name: side, value: many}").problem, HasSubstr("a value of type i32"));
+}
+
+TEST(Planning, RemovesAndKeepsDeadWork) {
+  Bench bench(R"(__global__ void kernel(float *x, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k) { sum += x[k]; }
+  x[threadIdx.x] = 1;
+})",
+              "unused-result");
+  const DeadCodeEdits edits = bench.prepare().deadCode;
+  const auto edited = [&](const std::vector<Edit> &some) {
+    return applyEdits(bench.scratch.path("kernel.cu"), bench.scratch.read("kernel.cu"), some);
+  };
+  EXPECT_THAT(edited(edits.withoutStatements), HasSubstr("++k) { {} }\n  x["));
+  EXPECT_THAT(edited(edits.withoutLoops), HasSubstr("sum = 0;\n  for (; false;) {}\n  x["));
+  EXPECT_THAT(edited(edits.keeping), HasSubstr("sum = 0; auto &&cudalint_kept_sum"));
+}
+
+TEST(Planning, SurvivesTheTripBetweenProcesses) {
+  UnitPreparation sent{{"/a b/\"c\".cu"}, {Bench(launchedTranspose(64)).prepare()}};
+  sent.findings[0].deadCode.keeping = {{"f", 1, 2, " two\n\tlines: '#' "}};
+  const UnitPreparation received = cantFail(fromMessage<UnitPreparation>(toMessage(sent)));
+  EXPECT_EQ(received.userFiles, sent.userFiles);
+  EXPECT_EQ(received.findings.at(0).deadCode.keeping, sent.findings[0].deadCode.keeping);
+  EXPECT_EQ(received.findings[0].spec, sent.findings[0].spec);
+  EXPECT_EQ(received.findings[0].plan.buffers.at(0).fields.size(), 1U);
+  EXPECT_EQ(received.findings[0].fullPlan->text(), sent.findings[0].fullPlan->text());
+}
+
+} // namespace
+} // namespace cudalint::test

@@ -1,0 +1,242 @@
+#include "validation/Experiment.h"
+
+#include "checks/Edits.h"
+#include "validation/Judge.h"
+#include "validation/planning/DeadCode.h"
+#include "validation/tools/Cubin.h"
+#include "validation/tools/Programs.h"
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+std::optional<Traffic> trafficOf(const Finding &finding) {
+  if (finding.conflict)
+    return Traffic::SharedWavefronts;
+  return finding.check == "uncoalesced-access" ? std::optional(Traffic::GlobalSectors) : std::nullopt;
+}
+
+bool isUnusedWork(const Finding &finding) { return finding.check == "unused-result"; }
+
+bool hasOriginalFaulted(const TrialResult &result) { return result.stage == Stage::Original && !result.hasHung; }
+
+} // namespace
+
+std::string whyNotToValidate(const Finding &finding, const Instruments &instruments) {
+  if (sanitizerToolFor(finding.check))
+    return instruments.sanitizer.empty() ? "it takes compute-sanitizer, which was not found" : "";
+  if (finding.fix || isUnusedWork(finding))
+    return "";
+  if (!trafficOf(finding))
+    return "it has no fix to compare with";
+  return instruments.profiler.empty() ? "it has no fix to compare with, and Nsight Compute is not in use" : "";
+}
+
+Experiment::Experiment(const Finding &finding, Preparation preparation, BuildRequest original,
+                       const Instruments &instruments, Lab &lab)
+    : finding_(finding), preparation_(std::move(preparation)), instruments_(instruments), lab_(lab) {
+  if (!preparation_.problem.empty())
+    return;
+  original.referencedKernel = preparation_.needsReference ? finding.occasion.symbol : "";
+  builds_[Role::Original] = std::move(original);
+  if (finding.fix)
+    addVariant(Role::Fixed, finding.fix->edits);
+  addVariant(Role::Keeping, preparation_.deadCode.keeping);
+  addVariant(Role::WithoutStatements, preparation_.deadCode.withoutStatements);
+  addVariant(Role::WithoutLoops, preparation_.deadCode.withoutLoops);
+}
+
+void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
+  if (edits.empty() && role != Role::Fixed)
+    return;
+  BuildRequest &request = builds_[role] = builds_.at(Role::Original);
+  request.prelude = role == Role::Keeping ? kKeepPrelude : "";
+  for (const Edit &edit : edits)
+    if (request.files.contains(edit.file) && request.edited.insert(edit.file).second)
+      request.files[edit.file] = applyEdits(edit.file, request.files[edit.file], edits);
+}
+
+std::vector<const BuildRequest *> Experiment::builds() const {
+  std::vector<const BuildRequest *> requests;
+  for (const BuildRequest &request : make_second_range(builds_))
+    requests.push_back(&request);
+  return requests;
+}
+
+std::optional<Version> Experiment::versionOf(Role role) const {
+  if (!builds_.contains(role))
+    return std::nullopt;
+  return Version{cubinIn(lab_.folderOf(builds_.at(role))), finding_.occasion.symbol,
+                 role == Role::Fixed ? preparation_.fixedSharedBytes : std::nullopt};
+}
+
+std::string Experiment::codeOf(Role role) const {
+  const std::optional<Version> version = versionOf(role);
+  const std::optional<Cubin> cubin = version ? expectedToOptional(Cubin::read(version->cubin)) : std::nullopt;
+  return cubin ? cubin->codeOf(version->symbol) : "";
+}
+
+/// The finding's line, which the fix's edits above it may move.
+SourcePlace Experiment::lineIn(Role role) const {
+  SourcePlace place = finding_.place;
+  const auto &files = builds_.at(Role::Original).files;
+  if (role != Role::Fixed || !files.contains(place.file))
+    return place;
+  const StringRef text = files.at(place.file);
+  size_t offset = 0;
+  for (unsigned line = 1; line < finding_.place.line; ++line)
+    offset = text.find('\n', offset) + 1;
+  offset += std::max(place.column, 1U) - 1;
+  for (const Edit &edit : std::set<Edit>(finding_.fix->edits.begin(), finding_.fix->edits.end()))
+    if (edit.file == place.file && edit.offset + edit.length <= offset)
+      place.line += StringRef(edit.text).count('\n') - text.substr(edit.offset, edit.length).count('\n');
+  return place;
+}
+
+Validation Experiment::conclude(const std::map<std::string, std::string> &failures, bool compilesOnly) {
+  if (!preparation_.problem.empty())
+    return {.reason = preparation_.problem, .spec = preparation_.spec};
+  for (const Role role : {Role::Original, Role::Fixed}) {
+    if (!builds_.contains(role))
+      continue;
+    const std::string subject = role == Role::Fixed ? "the fixed file" : "the file";
+    if (const auto failure = failures.find(builds_[role].key()); failure != failures.end())
+      return notValidated("nvcc cannot compile " + subject + ": " + failure->second);
+    if (codeOf(role).empty())
+      return notValidated("nvcc leaves the kernel out of " + subject);
+  }
+  std::erase_if(builds_, [&](const auto &build) { return failures.contains(build.second.key()); });
+  Validation validation = compilesOnly ? notValidated((finding_.fix ? "both versions compile" : "it compiles") +
+                                                      std::string("; planned: ") + preparation_.plan.text())
+                                       : measure();
+  validation.inputs = preparation_.plan.origin;
+  return validation;
+}
+
+Validation Experiment::measure() {
+  if (const char *tool = sanitizerToolFor(finding_.check))
+    return confirmFault(tool);
+  if (isUnusedWork(finding_))
+    return confirmUnusedWork();
+  Validation validation = finding_.fix ? compareWithFix() : Validation();
+  if (trafficOf(finding_) && !instruments_.profiler.empty() && (!finding_.fix || validation.timing))
+    countRequests(validation);
+  return validation;
+}
+
+/// Inferred sizes and random indices can make the original fault. A plan that works is kept for the later runs.
+const TrialRun &Experiment::runWithFallback(Trial trial, const Watch &watch) {
+  trial.plan = preparation_.plan;
+  trial.launchSeconds = instruments_.launchSeconds;
+  const TrialRun &first = lab_.run(trial, watch);
+  if (!hasOriginalFaulted(first.result) || !preparation_.cautiousPlan)
+    return first;
+  trial.plan = *std::exchange(preparation_.cautiousPlan, std::nullopt);
+  trial.plan.tolerance = preparation_.plan.tolerance;
+  trial.fullPlan.reset();
+  const TrialRun &second = lab_.run(trial, watch);
+  if (second.result.stage <= Stage::Original)
+    return first;
+  preparation_.plan = trial.plan;
+  return second;
+}
+
+const TrialRun &Experiment::watchOnce(Role role, const Watch &watch) {
+  return runWithFallback({.before = *versionOf(role), .launchesOnce = true}, watch);
+}
+
+Validation Experiment::compareWithFix() {
+  Trial trial{.before = *versionOf(Role::Original), .after = versionOf(Role::Fixed), .fullPlan = preparation_.fullPlan};
+  if (trial.fullPlan)
+    trial.fullPlan->tolerance = preparation_.plan.tolerance;
+  const TrialResult &result = runWithFallback(trial).result;
+  preparation_.cautiousPlan.reset();
+  Validation validation = judgeFix(result);
+  if (result.stage <= Stage::Original || (result.stage == Stage::Done && !result.comparison.changesMemory))
+    validation.spec = preparation_.spec;
+  if (instruments_.sanitizesFixes && validation.timing)
+    sanitizeFix(validation);
+  return validation;
+}
+
+Validation Experiment::confirmUnusedWork() {
+  Trial trial{.before = *versionOf(Role::Original), .kept = versionOf(Role::Keeping)};
+  if (finding_.buffer.empty()) {
+    trial.after = Version{trial.before.cubin, kEmptyKernel};
+    return judgeIdleKernel(runWithFallback(trial).result);
+  }
+  const std::string code = codeOf(Role::Original);
+  const Role without = codeOf(Role::WithoutLoops) == code ? Role::WithoutLoops : Role::WithoutStatements;
+  if (!(trial.after = versionOf(without)))
+    return notValidated("no version without that work could be built");
+  return judgeDeadPart(runWithFallback(trial).result, codeOf(without) == code);
+}
+
+Validation Experiment::confirmFault(const std::string &tool) {
+  // The fault is what is looked for, so it is no reason to try another plan.
+  preparation_.cautiousPlan.reset();
+  std::map<Role, SanitizerReport> reports;
+  for (const Role role : {Role::Original, Role::Fixed}) {
+    if (!builds_.contains(role))
+      continue;
+    const TrialRun &run = watchOnce(role, {instruments_.sanitizer, sanitizerOptions(tool)});
+    if (Error error = readSanitizerLog(run.log, lineIn(role)).moveInto(reports[role]))
+      return notValidated(toString(std::move(error)));
+    if (run.result.stage != Stage::Done && (role == Role::Fixed || !reports[role].total))
+      return notValidated((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
+  }
+  return judgeFault(tool, reports[Role::Original], finding_.fix ? std::optional(reports[Role::Fixed]) : std::nullopt);
+}
+
+void Experiment::sanitizeFix(Validation &validation) {
+  for (const char *tool : {"memcheck", "racecheck"}) {
+    Count count{.name = tool + std::string(" reports")};
+    for (const Role role : {Role::Original, Role::Fixed}) {
+      const TrialRun &run = watchOnce(role, {instruments_.sanitizer, sanitizerOptions(tool)});
+      Expected<SanitizerReport> report = readSanitizerLog(run.log, lineIn(role));
+      if (!report || run.result.hasHung) {
+        validation.verdict = Verdict::NotValidated;
+        validation.reason =
+            report ? "under " + std::string(tool) + ", the kernel " + run.result.failure : toString(report.takeError());
+        return;
+      }
+      (role == Role::Original ? count.before : count.after.emplace()) = report->total;
+    }
+    validation.counts.push_back(count);
+    if (count.after > count.before) {
+      validation.verdict = Verdict::FixDiffers;
+      validation.reason = std::string(tool) + " reports more with the fix";
+    }
+  }
+}
+
+void Experiment::countRequests(Validation &validation) {
+  const Traffic traffic = *trafficOf(finding_);
+  const Watch profiler{instruments_.profiler, profilerOptions()};
+  const TrialRun &run = watchOnce(Role::Original, profiler);
+  const std::optional<RequestCost> before = worstRequestAt(run.log, lineIn(Role::Original), traffic);
+  if (!before) {
+    if (finding_.fix)
+      return;
+    const bool isRefused = StringRef(run.log).contains("==ERROR==") && !hasOriginalFaulted(run.result);
+    validation.reason = "it has no fix to compare with, and " +
+                        (isRefused ? "Nsight Compute says: " + firstLineWith(run.log, "==ERROR==")
+                         : run.result.stage != Stage::Done ? "the kernel " + run.result.failure
+                                                           : "Nsight Compute shows no such request on this line");
+    validation.spec = hasOriginalFaulted(run.result) ? preparation_.spec : "";
+    return;
+  }
+  Count count{traffic == Traffic::SharedWavefronts ? "wavefronts a request" : "sectors a request", before->measured};
+  if (finding_.conflict)
+    count.predicted = finding_.conflict->cost.wavefronts;
+  if (!finding_.fix) {
+    validation = judgeRequest(*before, traffic);
+    validation.before = run.result.before;
+  } else if (const auto after = worstRequestAt(watchOnce(Role::Fixed, profiler).log, lineIn(Role::Fixed), traffic)) {
+    count.after = after->measured;
+  }
+  validation.counts.push_back(count);
+}
+
+} // namespace cudalint

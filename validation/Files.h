@@ -1,0 +1,12 @@
+// Reads and writes whole files, with errors that name them.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+namespace cudalint {
+
+llvm::Expected<std::string> readWholeFile(const std::string &path);
+/// Makes the folders that lead to it.
+llvm::Error writeWholeFile(const std::string &path, llvm::StringRef text);
+
+} // namespace cudalint

@@ -1,0 +1,113 @@
+#include "validation/Judge.h"
+
+#include "validation/Statistics.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::formatv;
+
+/// An instruction's mean cost must be this far above the ideal, since only some of its requests may be bad ones.
+constexpr double kLeastWaste = 1.1;
+
+Validation measurementsOf(const TrialResult &result) {
+  Validation validation{.before = result.before, .after = result.after};
+  if (result.stage != Stage::Done) {
+    validation.reason = (result.stage == Stage::SetUp      ? "the set-up "
+                         : result.stage == Stage::Original ? "the original "
+                         : result.stage == Stage::Changed  ? "the changed kernel "
+                                                           : "a timed launch ") +
+                        result.failure;
+    return validation;
+  }
+  validation.outputs = result.comparison.changesMemory || result.comparison.match != Match::Same
+                           ? result.comparison.text
+                           : "it changes no memory";
+  validation.timing = result.timing;
+  validation.fullTiming = result.fullTiming;
+  validation.keptMicroseconds = result.keptMicroseconds;
+  return validation;
+}
+
+Validation with(Validation validation, Verdict verdict, std::string reason) {
+  validation.verdict = verdict;
+  validation.reason = std::move(reason);
+  return validation;
+}
+
+} // namespace
+
+Validation notValidated(std::string reason) { return {.reason = std::move(reason)}; }
+
+Validation judgeFix(const TrialResult &result) {
+  Validation measured = measurementsOf(result);
+  if (result.stage == Stage::Changed)
+    return with(measured, Verdict::FixDiffers, "with the fix, the kernel " + result.failure);
+  if (result.stage != Stage::Done)
+    return measured;
+  if (result.comparison.match == Match::Different)
+    return with(measured, Verdict::FixDiffers, result.comparison.text);
+  if (result.comparison.match == Match::Unstable)
+    return with(measured, Verdict::NotValidated, result.comparison.text + ", so the results cannot be compared");
+  if (!result.comparison.changesMemory)
+    return with(measured, Verdict::NotValidated, "the kernel wrote nothing, so the comparison proves nothing");
+  const Verdict verdict = verdictOf(*result.timing);
+  if (verdict == Verdict::NotValidated)
+    return with(measured, verdict, "the timings are too noisy; is something else using the GPU?");
+  const bool gainsWhenFull = result.fullTiming && verdictOf(*result.fullTiming) == Verdict::Confirmed;
+  if (verdict != Verdict::NoGain || !result.isSmall || (result.fullTiming && !gainsWhenFull))
+    return with(measured, verdict, "");
+  return with(measured, verdict,
+              gainsWhenFull ? "this launch is too small to show the difference"
+                            : "this launch may be too small to show a difference");
+}
+
+Validation judgeIdleKernel(const TrialResult &result) {
+  Validation measured = measurementsOf(result);
+  measured.after.reset();
+  if (result.stage != Stage::Done)
+    return measured;
+  if (result.comparison.changesMemory)
+    return with(measured, Verdict::NotValidated, "it changes memory on the GPU, so the finding is wrong");
+  return with(
+      measured, Verdict::Confirmed,
+      verdictOf(*result.timing) == Verdict::Confirmed
+          ? "it changes no memory; it takes longer than an empty kernel only for what nvcc must keep, such as barriers"
+          : "it changes no memory, and costs what an empty kernel does");
+}
+
+Validation judgeDeadPart(const TrialResult &result, bool hasSameCode) {
+  Validation measured = measurementsOf(result);
+  if (hasSameCode)
+    return with(measured, Verdict::Confirmed, "the machine code is the same without that work");
+  if (result.stage != Stage::Done)
+    return measured;
+  if (result.comparison.match != Match::Same || !result.comparison.changesMemory)
+    return with(measured, Verdict::NotValidated, "the machine code differs without that work, and " + measured.outputs);
+  return with(measured, Verdict::Confirmed, "the results are the same without that work");
+}
+
+Validation judgeRequest(const RequestCost &cost, Traffic traffic) {
+  const bool isWasteful = cost.measured >= kLeastWaste * cost.ideal;
+  return with({}, isWasteful ? Verdict::Confirmed : Verdict::NoGain,
+              formatv("Nsight Compute counts {0:f1} {1} a request, where {2:f1} would do", cost.measured,
+                      traffic == Traffic::SharedWavefronts ? "wavefronts" : "sectors", cost.ideal));
+}
+
+Validation judgeFault(const std::string &tool, const SanitizerReport &before,
+                      const std::optional<SanitizerReport> &after) {
+  Validation counted{.counts = {{tool + " reports", static_cast<double>(before.total)}}};
+  if (after)
+    counted.counts[0].after = after->total;
+  if (!before.namesLine)
+    return with(counted, Verdict::NotValidated,
+                tool + (before.total ? " reports only other lines, and may have stopped there"
+                                     : " reports nothing in this launch"));
+  if (after && (after->namesLine || after->total >= before.total))
+    return with(counted, Verdict::NotValidated, tool + " reports this line, but the fix does not end that");
+  return with(counted, Verdict::Confirmed, tool + " reports this line" + (after ? ", and not once it is fixed" : ""));
+}
+
+} // namespace cudalint

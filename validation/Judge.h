@@ -1,0 +1,23 @@
+// Draws verdicts from what was measured.
+#pragma once
+
+#include "validation/Trial.h"
+#include "validation/tools/Profiler.h"
+#include "validation/tools/Sanitizer.h"
+
+namespace cudalint {
+
+Validation notValidated(std::string reason);
+
+/// The trial's second version has the fix.
+Validation judgeFix(const TrialResult &result);
+/// The trial's second version is an empty kernel.
+Validation judgeIdleKernel(const TrialResult &result);
+/// The trial's second version lacks the dead statements.
+Validation judgeDeadPart(const TrialResult &result, bool hasSameCode);
+/// For a finding that has no fix to time.
+Validation judgeRequest(const RequestCost &cost, Traffic traffic);
+Validation judgeFault(const std::string &tool, const SanitizerReport &before,
+                      const std::optional<SanitizerReport> &after);
+
+} // namespace cudalint

@@ -1,0 +1,79 @@
+#include "validation/Lab.h"
+
+#include "validation/Files.h"
+#include "validation/Messages.h"
+#include "validation/gpu/RunTrial.h"
+#include "validation/tools/Programs.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <csignal>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+/// The child bounds each launch itself. This bounds the child, in units of that limit, should the driver stall.
+constexpr unsigned kLaunchLimitsInTrial = 40;
+/// Tools slow a kernel down this much.
+constexpr unsigned kWatchedSlowdown = 6;
+
+std::string resultPathOf(const std::string &trialPath) { return trialPath + ".result"; }
+
+} // namespace
+
+const TrialRun &Lab::run(const Trial &trial, const Watch &watch) {
+  Trial sent = trial;
+  sent.launchSeconds *= watch.program.empty() ? 1 : kWatchedSlowdown;
+  const std::string message = toMessage(sent);
+  const auto [entry, isNew] = runs_.try_emplace(join(watch.options, " ") + message);
+  TrialRun &run = entry->second;
+  if (!isNew)
+    return run;
+
+  const std::string path = folder_ + "/trial" + utostr(runs_.size());
+  std::vector<std::string> command;
+  if (!watch.program.empty())
+    command.push_back(watch.program);
+  append_range(command, watch.options);
+  append_values(command, program_, "validate", "--trial", path);
+  Error error = writeWholeFile(path, message);
+  auto output =
+      error ? std::move(error) : runProgram(command, path + ".log", trial.launchSeconds * kLaunchLimitsInTrial);
+  if (!output) {
+    run.result.failure = "fails: " + toString(output.takeError());
+    return run;
+  }
+  Expected<std::string> answer = readWholeFile(resultPathOf(path));
+  if (errorToBool(answer ? fromMessage<TrialResult>(*answer).moveInto(run.result) : answer.takeError()))
+    run.result.failure = "fails: " + firstLineWith(output->text, "error");
+  if (!watch.program.empty())
+    run.log = std::move(output->text);
+  return run;
+}
+
+Error serveTrial(const std::string &path) {
+  // A kernel must not outlive the command that started it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  Expected<std::string> message = readWholeFile(path);
+  Expected<Trial> trial = message ? fromMessage<Trial>(*message) : message.takeError();
+  if (!trial)
+    return trial.takeError();
+  Expected<std::unique_ptr<Gpu>> gpu = Gpu::open();
+  if (!gpu)
+    return writeWholeFile(resultPathOf(path), toMessage(TrialResult{.failure = toString(gpu.takeError())}));
+  // What a kernel prints in thousands of timed launches would fill the disk.
+  if (!std::freopen("/dev/null", "w", stdout))
+    return errorCodeToError(errnoAsErrorCode());
+  const TrialResult result = runTrial(**gpu, *trial);
+  Error error = writeWholeFile(resultPathOf(path), toMessage(result));
+  // The driver's exit handlers would wait for the kernel.
+  if (result.hasHung)
+    _exit(errorToBool(std::move(error)));
+  return error;
+}
+
+} // namespace cudalint

@@ -1,0 +1,62 @@
+// Everything that is needed to launch one kernel, as plain values.
+#pragma once
+
+#include "analysis/Launch.h"
+
+namespace cudalint {
+
+/// `Bits` is 16 bits of unknown meaning. Its random values are finite in every floating-point format.
+enum class Scalar : uint8_t { I8, I16, I32, I64, F16, BF16, F32, F64, Bits, Pointer };
+
+unsigned bytesOf(Scalar type);
+const char *nameOf(Scalar type);
+constexpr bool isInteger(Scalar type) { return type <= Scalar::I64; }
+constexpr bool isReal(Scalar type) { return type >= Scalar::F16 && type <= Scalar::F64; }
+/// The bytes of a number, in the low end of the result.
+uint64_t encode(Scalar type, double value);
+double decode(Scalar type, uint64_t bits);
+
+struct Field {
+  uint32_t offset = 0;
+  Scalar type = Scalar::Bits;
+};
+
+struct BufferPlan {
+  std::string name;
+  std::string symbol; ///< For a `__device__` or `__constant__` variable; empty for memory that an argument points to.
+  uint64_t bytes = 0;
+  uint64_t lead = 0; ///< Bytes that the kernel uses before the pointer.
+  uint32_t stride = 2;
+  std::vector<Field> fields = {{}};   ///< Of each element of `stride` bytes.
+  double leastReal = 0, mostReal = 1; ///< Random numbers lie above the first, up to the second.
+  int64_t leastInteger = 0, mostInteger = 255;
+  std::string file;              ///< Holds the contents, in place of random data.
+  bool keepsInitializer = false; ///< A variable that starts as the source says.
+  bool isRead = true;
+};
+
+struct ArgumentPlan {
+  std::string name; ///< A field of a struct is named by its offset, as in "params+8".
+  unsigned parameter = 0;
+  uint64_t offset = 0;
+  Scalar type = Scalar::I32;
+  uint64_t bits = 0;              ///< Integers are sign-extended.
+  std::optional<unsigned> buffer; ///< What a pointer points to, unless it is null.
+};
+
+struct LaunchPlan {
+  Dim3 grid, block;
+  uint64_t sharedBytes = 0;
+  std::vector<uint64_t> parameterBytes;
+  std::vector<ArgumentPlan> arguments;
+  std::vector<BufferPlan> buffers;
+  double tolerance = 0; ///< A difference between the versions that is allowed from the start.
+  std::string origin;   ///< Where the values came from, for the report.
+
+  /// Such as "grid 128x128, block 32x8, side=4096".
+  std::string text() const;
+};
+
+std::string valueText(const ArgumentPlan &argument);
+
+} // namespace cudalint

@@ -1,0 +1,31 @@
+// What is worked out from the source for one finding, before anything is built.
+#pragma once
+
+#include "checks/Finding.h"
+#include "validation/LaunchPlan.h"
+
+namespace cudalint {
+
+/// Variants of the source that show whether unused work runs, and what it would cost.
+struct DeadCodeEdits {
+  std::vector<Edit> keeping; ///< They need `kKeepPrelude`.
+  std::vector<Edit> withoutStatements, withoutLoops;
+};
+
+struct Preparation {
+  std::string problem; ///< Why the kernel cannot be launched.
+  std::string spec;    ///< To print if the launch turns out to be wrong.
+  LaunchPlan plan;
+  std::optional<LaunchPlan> cautiousPlan; ///< With more room and smaller indices, to try if the first one faults.
+  std::optional<LaunchPlan> fullPlan;
+  std::optional<uint64_t> fixedSharedBytes; ///< Where the fix changes the launch's dynamic size.
+  bool needsReference = false;              ///< Nothing in the file makes nvcc emit the kernel.
+  DeadCodeEdits deadCode;
+};
+
+struct UnitPreparation {
+  std::vector<std::string> userFiles;
+  std::vector<Preparation> findings;
+};
+
+} // namespace cudalint

@@ -1,0 +1,125 @@
+#include "validation/planning/KernelProbe.h"
+
+#include "analysis/Calls.h"
+#include "analysis/Simulator.h"
+
+#include <llvm/IR/Function.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+Scenario scenarioOf(const LaunchPlan &plan) {
+  Launch launch{.block = plan.block, .grid = plan.grid};
+  for (const ArgumentPlan &argument : plan.arguments) {
+    LaunchArgument &given = launch.arguments.emplace_back(LaunchArgument{argument.parameter, argument.offset});
+    if (argument.buffer)
+      given.buffer = *argument.buffer + 1;
+    else if (isReal(argument.type))
+      given.real = decode(argument.type, argument.bits);
+    else
+      given.integer = static_cast<int64_t>(argument.bits);
+  }
+  return {launch, plan.block};
+}
+
+void record(const Trace &trace, const Event &event, BufferUse &use) {
+  const Site &site = trace.siteOf(event);
+  use.sites.insert(&site);
+  use.isOpen |= !event.isExact();
+  use.isIndexedByData |= event.precision == Precision::Unknown && event.context.coverage == Coverage::Real;
+  if (event.precision != Precision::Exact)
+    return;
+  trace.lanesOf(event).forEach([&](unsigned thread) {
+    const int64_t offset = trace.offsetOf(event, thread);
+    use.begin = std::min(use.begin, offset);
+    use.end = std::max(use.end, offset + event.width);
+    if (site.kind == AccessKind::Write && trace.values.mask(event.certain).has(thread))
+      use.stores.push_back(offset);
+  });
+}
+
+} // namespace
+
+bool BlockUse::collidesWith(const BlockUse &other) const {
+  for (const auto &[mine, theirs] : zip(buffers, other.buffers))
+    for (const int64_t offset : mine.stores)
+      if (std::ranges::binary_search(theirs.stores, offset))
+        return true;
+  return false;
+}
+
+KernelProbe::KernelProbe(Function &kernel)
+    : graph_(kernel), liveness_(graph_), compiler_(graph_),
+      program_(buildProgram(graph_, liveness_, compiler_, Detail::Addresses)), steering_(graph_),
+      blockIndex_(program_.registers.size()) {
+  for (const Site &site : program_.sites)
+    if (site.isRecorded)
+      steering_.addAddress(*site.instruction);
+  // The simulator picks its own blocks, so the index is read from registers that `run` sets.
+  program_.registers.resize(blockIndex_ + readsIndex_.size());
+  for (ProgramBlock &block : program_.blocks)
+    for (Step &step : block.steps)
+      if (step.kind == StepKind::SpecialRegister && step.mode == static_cast<uint8_t>(SpecialRegister::BlockIndex)) {
+        readsIndex_[step.axis] = true;
+        step = {.kind = StepKind::Move, .out = step.out, .a = blockIndex_ + step.axis};
+      }
+}
+
+/// The simulator numbers the pointers in structs after the kernel's own objects, in the order of the arguments.
+DenseMap<ObjectId, unsigned> KernelProbe::buffersByObject(const LaunchPlan &plan) const {
+  DenseMap<ObjectId, unsigned> buffers;
+  ObjectId nextField = graph_.objects.all().size();
+  for (const ArgumentPlan &argument : plan.arguments)
+    if (const Argument &parameter = *graph_.function.getArg(argument.parameter); argument.buffer)
+      buffers[parameter.hasByValAttr() ? nextField++ : graph_.objects.idOf(parameter)] = *argument.buffer;
+  for (const auto &[id, object] : enumerate(graph_.objects.all()))
+    for (const auto &[index, buffer] : enumerate(plan.buffers))
+      if (object.value && !buffer.symbol.empty() && object.value->getName() == buffer.symbol)
+        buffers[id] = index;
+  return buffers;
+}
+
+BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) {
+  for (unsigned axis = 0; axis < readsIndex_.size(); ++axis)
+    program_.registers[blockIndex_ + axis] = {blockIndex[axis]};
+  const std::unique_ptr<Trace> trace = simulate(graph_, program_, scenarioOf(plan));
+  const DenseMap<ObjectId, unsigned> buffers = buffersByObject(plan);
+  BlockUse use{.buffers = std::vector<BufferUse>(plan.buffers.size())};
+  std::map<ObjectId, BufferUse> statics;
+  for (const Event &event : trace->events) {
+    if (event.kind != EventKind::Access)
+      continue;
+    use.hasLongLoop |= event.context.coverage != Coverage::Real;
+    const MemoryObject &object = trace->objects[event.object];
+    if (object.space == Space::Shared) {
+      record(*trace, event, object.bytes ? statics[event.object] : use.dynamicShared);
+      continue;
+    }
+    use.accesses += trace->lanesOf(event).count();
+    if (const auto found = buffers.find(event.object); found != buffers.end()) {
+      record(*trace, event, use.buffers[found->second]);
+    } else if (event.object == kOtherGlobalMemory && event.precision == Precision::Exact) {
+      use.leavesBuffer |= event.certain != 0;
+    } else if (event.object == kOtherGlobalMemory) {
+      // An unknown address behind a struct's field names no buffer, so any of the struct's may be meant.
+      use.followsLoadedPointer = true;
+      for (const ArgumentPlan &argument : plan.arguments)
+        if (argument.buffer && graph_.function.getArg(argument.parameter)->hasByValAttr())
+          use.buffers[*argument.buffer].isOpen = true;
+    }
+  }
+  for (BufferUse &buffer : use.buffers)
+    sort(buffer.stores);
+  for (const auto &[id, shared] : statics) {
+    const uint64_t bytes = trace->objects[id].bytes;
+    use.leavesBuffer |= shared.begin < 0 || static_cast<uint64_t>(shared.end) > bytes;
+    if (shared.isIndexedByData)
+      use.smallestIndexedShared =
+          std::min(use.smallestIndexedShared, bytes / std::max((*shared.sites.begin())->bytes, 1U));
+  }
+  return use;
+}
+
+} // namespace cudalint

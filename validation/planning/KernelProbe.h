@@ -1,0 +1,59 @@
+// Runs any one block of a planned launch in the simulator, to see which memory it uses.
+#pragma once
+
+#include "analysis/Trace.h"
+#include "validation/LaunchPlan.h"
+
+#include <array>
+#include <map>
+#include <set>
+
+namespace cudalint {
+
+struct BufferUse {
+  int64_t begin = 0, end = 0; ///< Of the bytes that were seen in use.
+  bool isOpen = false;        ///< More may be used: an index comes from data, or a loop was cut short.
+  bool isIndexedByData = false;
+  std::vector<int64_t> stores; ///< The offsets of plain stores, sorted.
+  std::set<const Site *> sites;
+};
+
+struct BlockUse {
+  std::vector<BufferUse> buffers; ///< One for each of the plan's.
+  BufferUse dynamicShared;
+  uint64_t accesses = 0;     ///< To global memory, by all threads.
+  bool leavesBuffer = false; ///< A static shared array, or any that an argument could point to.
+  bool hasLongLoop = false;
+  bool followsLoadedPointer = false;
+  uint64_t smallestIndexedShared = UINT64_MAX; ///< The elements of the smallest static array that data indexes.
+
+  /// Whether both blocks store to one place.
+  bool collidesWith(const BlockUse &other) const;
+};
+
+class KernelProbe {
+public:
+  /// `kernel` must be flattened.
+  explicit KernelProbe(llvm::Function &kernel);
+
+  BlockUse run(const LaunchPlan &plan, Dim3 blockIndex);
+
+  bool readsBlockIndex(unsigned axis) const { return readsIndex_[axis]; }
+  /// Whether what the instruction loads decides an address or a branch.
+  bool steers(const llvm::Instruction &load) const { return steering_.hasWhole(load); }
+  const KernelGraph &graph() const { return graph_; }
+  const Program &program() const { return program_; }
+
+private:
+  llvm::DenseMap<ObjectId, unsigned> buffersByObject(const LaunchPlan &plan) const;
+
+  KernelGraph graph_;
+  Liveness liveness_;
+  CompilerModel compiler_;
+  Program program_;
+  Slice steering_;
+  Slot blockIndex_; ///< The first of three registers.
+  std::array<bool, 3> readsIndex_{};
+};
+
+} // namespace cudalint

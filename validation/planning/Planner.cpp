@@ -1,0 +1,267 @@
+#include "validation/planning/Planner.h"
+
+#include "validation/planning/Contents.h"
+#include "validation/planning/Shapes.h"
+#include "validation/tools/Cubin.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+/// Random indices stay below these: at first, and after a fault.
+constexpr uint64_t kIndexLimit = 256, kCautiousIndexLimit = 2;
+constexpr uint64_t kLeastOpenBytes = 1 << 20;
+constexpr uint64_t kCautiousFactor = 8;
+constexpr uint64_t kOpenSharedBytes = 16 << 10;
+constexpr uint64_t kAllocationAlignment = 256;
+/// Neither 0 nor 1, which would hide a factor from the comparison.
+constexpr double kUnknownReal = 0.75;
+constexpr uint64_t kUnknownExponent = 4;
+
+bool isShiftAmount(const Value &value) {
+  return any_of(value.users(), [&](const User *user) {
+    return cast<Instruction>(user)->isShift() ? user->getOperand(1) == &value
+                                              : isa<CastInst>(user) && isShiftAmount(*user);
+  });
+}
+
+/// A guess at what lies beyond the part of a buffer that the simulator saw: a matrix of the two largest sizes.
+uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
+  std::vector<uint64_t> sizes;
+  for (const ArgumentPlan &argument : plan.arguments)
+    if (isInteger(argument.type) && argument.bits <= INT32_MAX)
+      sizes.push_back(argument.bits);
+  sort(sizes, std::greater());
+  const uint64_t largest = sizes.empty() ? 1 : sizes[0], second = sizes.size() > 1 ? sizes[1] : largest;
+  const uint64_t matrix = SaturatingMultiply<uint64_t>(largest * second, sizeof(float));
+  uint64_t bytes = std::max(kLeastOpenBytes, matrix <= kMostInferredBytes ? matrix : largest * sizeof(float));
+  for (const BufferUse &buffer : use.buffers)
+    bytes = std::max<uint64_t>(bytes, buffer.end);
+  return bytes;
+}
+
+class Planner {
+public:
+  Planner(Function &kernel, const KernelSource &source, const Occasion &occasion, const KernelSpec &spec)
+      : kernel_(kernel), source_(source), launch_(occasion.launch), spec_(spec), probe_(kernel) {
+    plan_.block = spec.block.value_or(occasion.block);
+    plan_.grid = spec.grid.value_or(launch_.grid.value_or(Dim3()));
+    plan_.sharedBytes = spec.sharedBytes.value_or(launch_.dynamicSharedBytes.value_or(0));
+    plan_.tolerance = spec.tolerance.value_or(0);
+  }
+
+  Preparation prepare() {
+    for (const Argument &parameter : kernel_.args())
+      addParameter(parameter);
+    addVariables();
+    for (const ArgumentSpec &stated : spec_.arguments)
+      if (!usedSpecs_.contains(&stated))
+        problem_ = "the spec names '" + stated.name + "', which the kernel does not have";
+    const bool knowsGrid = spec_.grid || launch_.grid;
+    if (problem_.empty() && !inferShape(probe_, open_, knowsGrid, plan_))
+      problem_ =
+          "no grid and sizes were found that keep it inside its buffers; complete this spec and pass it with --spec";
+
+    Preparation result{.plan = complete(plan_, false)};
+    result.plan.origin = origin(result.plan, knowsGrid);
+    result.spec = specOf(source_.instantiation, result.plan);
+    for (const BufferPlan &buffer : result.plan.buffers)
+      if (problem_.empty() && !buffer.keepsInitializer && buffer.file.empty() &&
+          any_of(buffer.fields, [](const Field &field) { return field.type == Scalar::Pointer; }))
+        problem_ = "'" + buffer.name + "' holds pointers, which random data cannot stand in for";
+    result.problem = problem_;
+    if (!problem_.empty())
+      return result;
+    result.cautiousPlan = complete(plan_, true);
+    result.cautiousPlan->origin = result.plan.origin + "; after a fault, with more room and with indices of 0 and 1";
+    result.fullPlan = fullPlanOf(result.plan);
+    return result;
+  }
+
+private:
+  const ArgumentSpec *statedFor(StringRef name) {
+    const auto found = find_if(spec_.arguments, [&](const ArgumentSpec &each) { return each.name == name; });
+    return found == spec_.arguments.end() ? nullptr : *usedSpecs_.insert(&*found).first;
+  }
+
+  void addParameter(const Argument &parameter) {
+    const unsigned index = parameter.getArgNo();
+    Type *record = parameter.getParamByValType();
+    Type *type = record ? record : parameter.getType();
+    plan_.parameterBytes.push_back(kernel_.getDataLayout().getTypeAllocSize(type));
+    const bool isNamed = index < source_.parameters.size() && !source_.parameters[index].name.empty();
+    const std::string name = isNamed ? source_.parameters[index].name : "argument" + utostr(index + 1);
+    for (const Field &field : fieldsOf(type, kernel_.getDataLayout())) {
+      ArgumentPlan argument{record ? name + "+" + utostr(field.offset) : name, index, field.offset, field.type};
+      const LaunchArgument *given = launch_.argumentAt(index, field.offset);
+      if (field.type == Scalar::Pointer)
+        bindPointer(argument, given);
+      else
+        bindScalar(argument, given, !record && isShiftAmount(parameter));
+      plan_.arguments.push_back(argument);
+    }
+  }
+
+  void bindScalar(ArgumentPlan &argument, const LaunchArgument *given, bool isExponent) {
+    if (const ArgumentSpec *stated = statedFor(argument.name)) {
+      const StringRef text = stated->value ? StringRef(*stated->value) : "";
+      double real = 0;
+      int64_t integer = 0;
+      if (isReal(argument.type) ? !to_float(text, real) || text.empty() : !to_integer(text, integer))
+        problem_ = formatv("the spec must give '{0}' a value of type {1}", argument.name, nameOf(argument.type));
+      argument.bits = isReal(argument.type) ? encode(argument.type, real) : integer;
+    } else if (given && (given->integer || given->real)) {
+      const double real = given->real ? *given->real : static_cast<double>(*given->integer);
+      argument.bits = given->integer && isInteger(argument.type) ? *given->integer : encode(argument.type, real);
+    } else {
+      inferred_.push_back(argument.name);
+      if (isReal(argument.type))
+        argument.bits = encode(argument.type, kUnknownReal);
+      else if (isExponent || argument.type == Scalar::I8)
+        argument.bits = isExponent ? kUnknownExponent : 1;
+      else
+        open_.push_back(plan_.arguments.size());
+    }
+  }
+
+  void bindPointer(ArgumentPlan &argument, const LaunchArgument *given) {
+    const ArgumentSpec *stated = statedFor(argument.name);
+    if (stated && stated->value.value_or("0") != "0")
+      problem_ = "the only value that the spec can give the pointer '" + argument.name + "' is 0";
+    if (stated ? stated->value.has_value() : given && given->integer == 0)
+      return;
+    argument.buffer = plan_.buffers.size();
+    // Pointers into one allocation at unknown offsets get buffers of their own, since sharing a start could race.
+    if (given && given->bytes && !stated)
+      argument.buffer = allocations_.try_emplace(given->buffer, *argument.buffer).first->second;
+    if (argument.buffer == plan_.buffers.size())
+      plan_.buffers.push_back({.name = argument.name,
+                               .bytes = stated && stated->bytes ? *stated->bytes
+                                        : given                 ? given->bytes.value_or(0)
+                                                                : 0});
+  }
+
+  void addVariables() {
+    for (const MemoryObject &object : probe_.graph().objects.all()) {
+      const auto *variable = dyn_cast_or_null<GlobalVariable>(object.value);
+      if (!variable || object.space == Space::Shared || !variable->isExternallyInitialized() || !object.bytes)
+        continue;
+      const std::string symbol = variable->getName().str();
+      plan_.buffers.push_back(
+          {.name = sourceNameOf(symbol),
+           .symbol = symbol,
+           .bytes = object.bytes,
+           .keepsInitializer = variable->hasInitializer() && !variable->getInitializer()->isNullValue()});
+      statedFor(plan_.buffers.back().name);
+    }
+  }
+
+  void applySpec(BufferPlan &buffer) {
+    const ArgumentSpec *stated = statedFor(buffer.name);
+    if (!stated)
+      return;
+    buffer.file = stated->file;
+    buffer.keepsInitializer &= !stated->least && stated->file.empty();
+    if (stated->type) {
+      buffer.fields = {{0, *stated->type}};
+      buffer.stride = bytesOf(*stated->type);
+    }
+    if (!stated->least)
+      return;
+    if (any_of(buffer.fields, [](const Field &field) { return field.type == Scalar::Bits; }))
+      problem_ = "the spec must give '" + buffer.name + "' a type, for its min and max to apply";
+    std::tie(buffer.leastReal, buffer.mostReal) = std::pair(*stated->least, *stated->most);
+    const auto whole = [](double value) { return static_cast<int64_t>(std::clamp(value, -0x1p62, 0x1p62)); };
+    std::tie(buffer.leastInteger, buffer.mostInteger) = std::pair(whole(*stated->least), whole(*stated->most));
+  }
+
+  /// Gives sizes to the buffers that have none, and contents to all.
+  LaunchPlan complete(LaunchPlan plan, bool isCautious) {
+    const BlockUse use = useOfGrid(probe_, plan);
+    const uint64_t factor = isCautious ? kCautiousFactor : 1;
+    if (!spec_.sharedBytes && !launch_.dynamicSharedBytes)
+      plan.sharedBytes = use.dynamicShared.end + (use.dynamicShared.isOpen ? kOpenSharedBytes : 0);
+    for (auto [buffer, used] : zip(plan.buffers, use.buffers)) {
+      if (buffer.bytes)
+        continue;
+      const bool isOpen = used.isOpen || used.sites.empty() || isCautious;
+      buffer.bytes = std::min(kMostInferredBytes * (isCautious ? 2 : 1),
+                              used.end + (isOpen ? openBytesOf(plan, use) * factor : 0));
+      buffer.lead = std::min<uint64_t>(-used.begin, kMostInferredBytes);
+    }
+    describeContents(probe_, use, isCautious ? kCautiousIndexLimit : kIndexLimit, plan);
+    for (BufferPlan &buffer : plan.buffers) {
+      applySpec(buffer);
+      buffer.lead = alignTo(buffer.lead, kAllocationAlignment * buffer.stride);
+    }
+    return plan;
+  }
+
+  std::optional<LaunchPlan> fullPlanOf(const LaunchPlan &plan) {
+    std::optional<LaunchPlan> full = enlarge(probe_, plan);
+    if (!full || any_of(plan.buffers, [](const BufferPlan &buffer) { return !buffer.file.empty(); }))
+      return std::nullopt;
+    const BlockUse use = useOfGrid(probe_, *full);
+    const uint64_t factor = full->grid.count() / plan.grid.count();
+    const bool repeatsOneBlock = !probe_.readsBlockIndex(0) && !probe_.readsBlockIndex(1) && !probe_.readsBlockIndex(2);
+    for (auto [buffer, used] : zip(full->buffers, use.buffers)) {
+      if (repeatsOneBlock && buffer.isRead && !used.stores.empty())
+        return std::nullopt;
+      if (buffer.symbol.empty() && !repeatsOneBlock)
+        buffer.bytes = std::max<uint64_t>({buffer.bytes, static_cast<uint64_t>(used.end),
+                                           used.isOpen ? std::min(buffer.bytes * factor, kMostInferredBytes) : 0});
+    }
+    return full;
+  }
+
+  std::string origin(const LaunchPlan &completed, bool knowsGrid) const {
+    std::vector<std::string> parts, inferred = inferred_;
+    if (!spec_.name.empty())
+      parts.emplace_back("the spec file");
+    if (launch_.place.line)
+      parts.push_back(formatv("the launch at {0}:{1}", sys::path::filename(launch_.place.file), launch_.place.line));
+    if (!spec_.block && !launch_.block)
+      inferred.emplace_back("the block");
+    if (!knowsGrid)
+      inferred.emplace_back("the grid");
+    if (completed.sharedBytes != plan_.sharedBytes)
+      inferred.emplace_back("the dynamic shared size");
+    for (const BufferPlan &buffer : plan_.buffers)
+      if (!buffer.bytes)
+        inferred.push_back("the size of " + buffer.name);
+    if (!inferred.empty())
+      parts.push_back("inferred: " + join(inferred, ", "));
+    const bool hasFiles = any_of(completed.buffers, [](const BufferPlan &buffer) { return !buffer.file.empty(); });
+    parts.emplace_back(hasFiles ? "the spec's data files, and seeded random data for the rest" : "seeded random data");
+    return join(parts, "; ");
+  }
+
+  Function &kernel_;
+  const KernelSource &source_;
+  const Launch &launch_;
+  const KernelSpec &spec_;
+  KernelProbe probe_;
+  LaunchPlan plan_;            ///< Its buffers have only the sizes that are known.
+  std::vector<unsigned> open_; ///< The integer arguments that nothing fixes.
+  std::vector<std::string> inferred_;
+  std::map<unsigned, unsigned> allocations_;
+  std::set<const ArgumentSpec *> usedSpecs_;
+  std::string problem_;
+};
+
+} // namespace
+
+Preparation planLaunch(Function &kernel, const KernelSource &source, const Occasion &occasion, const KernelSpec &spec) {
+  return Planner(kernel, source, occasion, spec).prepare();
+}
+
+} // namespace cudalint

@@ -1,0 +1,98 @@
+#include "validation/planning/PrepareUnit.h"
+
+#include "analysis/Flatten.h"
+#include "checks/Edits.h"
+#include "frontend/LoweredUnit.h"
+#include "frontend/TranslationUnit.h"
+#include "validation/Files.h"
+#include "validation/planning/DeadCode.h"
+#include "validation/planning/Planner.h"
+
+#include <llvm/IR/Module.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+/// A fix that rounds in `float` where the original rounded in `double` cannot give the same bytes.
+constexpr double kPromotionTolerance = 1e-5;
+
+const LoweredInstantiation *findInstantiation(const LoweredUnit &unit, const std::string &symbol) {
+  for (const LoweredKernel &kernel : unit.kernels)
+    for (const LoweredInstantiation &instantiation : kernel.instantiations)
+      if (instantiation.source.symbol == symbol)
+        return &instantiation;
+  return nullptr;
+}
+
+/// A fix that pads dynamic shared memory also edits the launch, which the cubin does not hold.
+std::optional<uint64_t> sharedBytesAfterFix(ParseInput input, const Environment &environment, const Finding &finding,
+                                            const LoweredInstantiation &before) {
+  const auto same =
+      find_if(before.launches, [&](const Launch &each) { return each.runsLike(finding.occasion.launch); });
+  if (!finding.fix || !finding.occasion.launch.dynamicSharedBytes.value_or(0) || same == before.launches.end())
+    return std::nullopt;
+  std::set<std::string> files;
+  for (const Edit &edit : finding.fix->edits)
+    files.insert(edit.file);
+  for (const std::string &file : files) {
+    const std::string text =
+        input.overlays.contains(file) ? input.overlays[file] : expectedToOptional(readWholeFile(file)).value_or("");
+    input.overlays[file] = applyEdits(file, text, finding.fix->edits);
+  }
+  const auto unit = expectedToOptional(TranslationUnit::parse(input, environment));
+  if (!unit)
+    return std::nullopt;
+  const LoweredUnit lowered = lowerKernels(**unit, [](const SourcePlace &) { return true; });
+  const LoweredInstantiation *after = findInstantiation(lowered, finding.occasion.symbol);
+  if (!after || after->launches.size() != before.launches.size())
+    return std::nullopt;
+  const std::optional<uint64_t> bytes = after->launches[same - before.launches.begin()].dynamicSharedBytes;
+  return bytes == same->dynamicSharedBytes ? std::nullopt : bytes;
+}
+
+} // namespace
+
+UnitPreparation prepareUnit(const ParseInput &input, const Environment &environment, ArrayRef<const Finding *> findings,
+                            const Spec &spec) {
+  auto unit = TranslationUnit::parse(input, environment);
+  if (!unit)
+    return {.findings = std::vector(findings.size(), Preparation{.problem = toString(unit.takeError())})};
+  const LoweredUnit lowered = lowerKernels(**unit, [&](const SourcePlace &place) {
+    return any_of(findings, [&](const Finding *finding) { return finding->occasion.kernelPlace == place; });
+  });
+  Flattener flattener(*lowered.module);
+  std::vector<std::pair<const Occasion *, Preparation>> planned;
+  const auto planOf = [&](const Occasion &occasion, const LoweredInstantiation &kernel) -> Preparation {
+    for (const auto &[other, preparation] : planned)
+      if (other->symbol == occasion.symbol && other->block == occasion.block && other->launch.runsLike(occasion.launch))
+        return preparation;
+    const bool isFlat = any_of(planned, [&](const auto &each) { return each.first->symbol == occasion.symbol; });
+    if (Error error = isFlat ? Error::success() : flattener.flatten(*kernel.function))
+      return {.problem = toString(std::move(error))};
+    const KernelSpec stated = spec.find(occasion.kernel, occasion.instantiation);
+    return planned.emplace_back(&occasion, planLaunch(*kernel.function, kernel.source, occasion, stated)).second;
+  };
+
+  const std::set<std::string> &userFiles = (*unit)->record().userFiles;
+  UnitPreparation result{.userFiles = {userFiles.begin(), userFiles.end()}};
+  for (const Finding *finding : findings) {
+    const LoweredInstantiation *kernel = findInstantiation(lowered, finding->occasion.symbol);
+    if (!kernel) {
+      result.findings.push_back({.problem = "the kernel is no longer in its file"});
+      continue;
+    }
+    Preparation &preparation = result.findings.emplace_back(planOf(finding->occasion, *kernel));
+    preparation.needsReference =
+        kernel->launches.empty() && (kernel->source.hasGuessedTemplateArguments || kernel->function->hasLocalLinkage());
+    preparation.fixedSharedBytes = sharedBytesAfterFix(input, environment, *finding, *kernel);
+    if (finding->check == "unused-result")
+      preparation.deadCode = editDeadCode(**unit, *finding);
+    if (finding->check == "double-promotion")
+      preparation.plan.tolerance = std::max(preparation.plan.tolerance, kPromotionTolerance);
+  }
+  return result;
+}
+
+} // namespace cudalint

@@ -1,0 +1,77 @@
+#include "validation/tools/Cubin.h"
+
+#include "validation/Files.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Object/ELF.h>
+#include <llvm/Support/Regex.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+std::string withoutHiddenScopes(std::string name) {
+  const Regex hidden(R"((\(anonymous namespace\)|_INTERNAL_[A-Za-z0-9_]*)::)");
+  while (hidden.match(name))
+    name = hidden.sub("", name);
+  return name;
+}
+
+std::string signatureOf(const std::string &symbol) { return withoutHiddenScopes(demangle(symbol)); }
+
+} // namespace
+
+std::string sourceNameOf(const std::string &symbol) {
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+    return signatureOf(symbol);
+  const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), &std::free);
+  return withoutHiddenScopes(name.get());
+}
+
+Expected<Cubin> Cubin::read(const std::string &path) {
+  Cubin cubin;
+  if (Error error = readWholeFile(path).moveInto(cubin.image_))
+    return error;
+  auto file = object::ELF64LEFile::create(cubin.image_);
+  auto sections = file ? file->sections() : file.takeError();
+  if (!sections)
+    return sections.takeError();
+  for (const auto &section : *sections) {
+    StringRef name = expectedToOptional(file->getSectionName(section)).value_or("");
+    if (name.consume_front(".text."))
+      cubin.code_[name.str()] =
+          toStringRef(expectedToOptional(file->getSectionContents(section)).value_or(ArrayRef<uint8_t>()));
+    if (section.sh_type != ELF::SHT_SYMTAB)
+      continue;
+    const StringRef names = expectedToOptional(file->getStringTableForSymtab(section)).value_or("");
+    auto symbols = file->symbols(&section);
+    if (!symbols)
+      return symbols.takeError();
+    for (const auto &symbol : *symbols)
+      if (symbol.getType() != ELF::STT_SECTION)
+        cubin.symbols_.push_back(expectedToOptional(symbol.getName(names)).value_or("").str());
+  }
+  return cubin;
+}
+
+std::optional<std::string> Cubin::find(const std::string &symbol) const {
+  if (is_contained(symbols_, symbol))
+    return symbol;
+  // The compilers also mangle some dependent parameter types differently, so a name that is unique is enough.
+  for (const auto nameOf : {signatureOf, sourceNameOf}) {
+    const std::string wanted = nameOf(symbol);
+    const auto matches = [&](const std::string &each) { return nameOf(each) == wanted; };
+    if (count_if(symbols_, matches) == 1)
+      return *find_if(symbols_, matches);
+  }
+  return std::nullopt;
+}
+
+std::string Cubin::codeOf(const std::string &symbol) const {
+  const auto found = code_.find(find(symbol).value_or(""));
+  return found == code_.end() ? "" : found->second;
+}
+
+} // namespace cudalint

@@ -1,0 +1,29 @@
+// Finds a kernel, a variable and machine code in a cubin.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <map>
+
+namespace cudalint {
+
+class Cubin {
+public:
+  static llvm::Expected<Cubin> read(const std::string &path);
+
+  /// nvcc's name for what Clang calls `symbol`. They differ for what is static or in an unnamed namespace.
+  std::optional<std::string> find(const std::string &symbol) const;
+  /// Empty for a kernel that is not there.
+  std::string codeOf(const std::string &symbol) const;
+  const std::string &image() const { return image_; }
+
+private:
+  std::string image_;
+  std::vector<std::string> symbols_;
+  std::map<std::string, std::string> code_;
+};
+
+/// How the end of a file can name a function, such as "ns::reduce<float, 256>".
+std::string sourceNameOf(const std::string &symbol);
+
+} // namespace cudalint

@@ -1,0 +1,24 @@
+// Reads from Nsight Compute what the memory requests of one source line cost.
+#pragma once
+
+#include "analysis/SourcePlace.h"
+
+#include <llvm/Support/Error.h>
+
+namespace cudalint {
+
+enum class Traffic : uint8_t { SharedWavefronts, GlobalSectors };
+
+/// The mean over a machine instruction's requests.
+struct RequestCost {
+  double measured = 0;
+  double ideal = 0; ///< What the profiler says the same bytes could cost.
+};
+
+/// The options that make `ncu` print a table for `worstRequestAt`. They leave the GPU's clocks alone.
+std::vector<std::string> profilerOptions();
+
+/// The line's instruction that wastes most. Empty when none of them makes such requests.
+std::optional<RequestCost> worstRequestAt(llvm::StringRef table, const SourcePlace &line, Traffic traffic);
+
+} // namespace cudalint

@@ -1,0 +1,22 @@
+// Reads what compute-sanitizer reports.
+#pragma once
+
+#include "analysis/SourcePlace.h"
+
+#include <llvm/Support/Error.h>
+
+namespace cudalint {
+
+/// The sanitizer's tool that sees the faults of a check, or null.
+const char *sanitizerToolFor(llvm::StringRef check);
+std::vector<std::string> sanitizerOptions(llvm::StringRef tool);
+
+struct SanitizerReport {
+  unsigned total = 0;
+  bool namesLine = false;
+};
+
+/// Fails when the sanitizer did not get to watch the kernel.
+llvm::Expected<SanitizerReport> readSanitizerLog(llvm::StringRef log, const SourcePlace &line);
+
+} // namespace cudalint
