@@ -87,6 +87,7 @@ struct Race {
   struct Side {
     unsigned access = 0; ///< Index into `KernelFacts::sharedAccesses`.
     unsigned thread = 0;
+    bool isExact = true; ///< False where data picks the element, and any that it picks would race.
   };
   Side first, second; ///< In the order of the simulation.
   int64_t offset = 0;

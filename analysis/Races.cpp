@@ -50,6 +50,11 @@ public:
       else if (event->kind == EventKind::Access && written.contains(event->object) && event->isExact() &&
                !trace_.siteOf(*event).isAsync)
         visit(*event);
+    for (const Event *event : interval.events)
+      if (event->kind == EventKind::Access && event->precision == Precision::Unknown &&
+          event->context.coverage == Coverage::Real && trace_.siteOf(*event).kind == AccessKind::Atomic &&
+          event->certain)
+        visitAnyElement(*event);
     describeRepeatedFills();
   }
 
@@ -82,6 +87,27 @@ private:
       : kind == AccessKind::Write ? write(cell, touch)
                                   : update(cell, touch);
     });
+  }
+
+  /// An atomic whose index comes from data still races, if whichever element it picks is in use by another warp.
+  void visitAnyElement(const Event &update) {
+    Buffer &buffer = buffers_[update.object];
+    const uint64_t bytes = index_.bufferOf(update.object).bytes;
+    const LaneMask &lanes = trace_.values.mask(update.certain);
+    // A warp that synchronises by itself may own a part of the buffer.
+    if (!buffer.granule || !bytes || bytes > kMaxSharedBytes ||
+        llvm::any_of(interval_->events, [](const Event *event) { return event->kind == EventKind::WarpSync; }))
+      return;
+    for (size_t granule = 0; granule < bytes / buffer.granule; ++granule)
+      if (buffer.cells[granule].interval != interval_ ||
+          !(buffer.cells[granule].write.event || buffer.cells[granule].read.event))
+        return;
+    const Touch other = buffer.cells[0].write.event ? buffer.cells[0].write : buffer.cells[0].read;
+    Touch own{&update, other.thread};
+    lanes.forEach([&](unsigned thread) { own.thread = inSameWarp(own.thread, other.thread) ? thread : own.thread; });
+    offset_ = 0;
+    if (!inSameWarp(own.thread, other.thread))
+      own.event < other.event ? report(own, other) : report(other, own);
   }
 
   bool isConcurrent(const Touch &earlier, const Touch &later) const {
@@ -189,11 +215,12 @@ private:
         trace_.objects[first.event->object].escape ||
         !reported_.insert({first.event->site, second.event->site, isWithinWarp}).second)
       return;
-    index_.facts.races.push_back({.first = {index_.indexOf(trace_, *first.event), first.thread},
-                                  .second = {index_.indexOf(trace_, *second.event), second.thread},
-                                  .offset = offset_,
-                                  .isWithinWarp = isWithinWarp,
-                                  .isVolatile = isVolatile});
+    index_.facts.races.push_back(
+        {.first = {index_.indexOf(trace_, *first.event), first.thread, first.event->isExact()},
+         .second = {index_.indexOf(trace_, *second.event), second.thread, second.event->isExact()},
+         .offset = offset_,
+         .isWithinWarp = isWithinWarp,
+         .isVolatile = isVolatile});
   }
 
   const Trace &trace_;

@@ -32,8 +32,8 @@ void checkSharedRace(const KernelFacts &kernel, Findings &findings) {
     Finding &finding = findings.add(
         access, llvm::formatv("race on '{0}'{1}", buffer.name, race.isWithinWarp ? " within a warp" : ""),
         llvm::formatv("{0} {1} {2} here; {3} {4} it {5}, with no {6} between", threadName(kernel.block, here.thread),
-                      verbOf(access.kind), elementName(buffer, race.offset), threadName(kernel.block, there.thread),
-                      verbOf(other.kind),
+                      here.isExact ? verbOf(access.kind) : "may update", elementName(buffer, race.offset),
+                      threadName(kernel.block, there.thread), there.isExact ? verbOf(other.kind) : "may update",
                       other.where.place.onSameLine(access.where.place)
                           ? "here too"
                           : "at " + lineName(other.where.place, access.where.place),

@@ -38,6 +38,13 @@ __global__ void counter_not_ready(int *out) {
     if (T == 0) count = 0;
     out[T] = atomicAdd(&count, 1); // expect: shared-race
 }
+__global__ void bins_not_ready(const int *in, int *out) {
+    __shared__ int bins[64];
+    bins[T] = 0;
+    atomicAdd(&bins[in[T]], 1); // expect: shared-race
+    __syncthreads();
+    out[T] = bins[T];
+}
 __global__ void volatile_tail(const float *in, float *out) {
     __shared__ volatile float s[64];
     s[T] = in[T]; __syncthreads();
@@ -99,6 +106,7 @@ __global__ void never_launched(const float *in, float *out) {
 void run(float *a, float *b, int *c, int n) {
     missing_barrier<<<1, 64>>>(a, b); across_passes<<<1, 64>>>(a, b, n); scratch_reused<<<1, 64>>>(a, b);
     different_values<<<1, 64>>>(a, b); counter_not_ready<<<1, 64>>>(c); volatile_tail<<<1, 64>>>(a, b); equal_values<<<1, 64>>>(a, b);
+    bins_not_ready<<<1, 64>>>(c, c);
     warp_result<<<1, 64>>>(a, b); warp_barrier<<<1, 64>>>(a, b); group_barriers<<<1, 64>>>(a, b); only_atomics<<<1, 64>>>(c);
     named_barrier<<<1, 64>>>(a, b); exclusive_paths<<<1, 64>>>(a, b); optional_barrier<<<1, 64>>>(a, b, n > 0);
 }

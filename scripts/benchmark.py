@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Time cudalint, clang-tidy and nvcc side by side, on a sample of the .cu files in a folder that all three accept."""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HEADERS = Path(__file__).resolve().parent.parent / "frontend" / "headers"
+KERNEL = """__global__ void k{0}(const float *in, float *out) {{
+    __shared__ float tile[32][33];
+    for (int r = threadIdx.y; r < 32; r += 8) tile[r][threadIdx.x] = in[r * 32 + threadIdx.x + {0}];
+    __syncthreads();
+    for (int r = threadIdx.y; r < 32; r += 8) out[r * 32 + threadIdx.x] = tile[threadIdx.x][r];
+}}
+void run{0}(float *a, float *b) {{ k{0}<<<1, dim3(32, 8)>>>(a, b); }}
+"""
+
+
+@dataclass
+class Run:
+    seconds: float
+    status: int
+    output: bytes
+    megabytes: int
+
+
+def timed(command: list[str], cache: Path | None = None) -> Run:
+    environment = {**os.environ, "CUDALINT_CACHE_DIR": str(cache or "")}
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    return Run(time.perf_counter() - start, os.waitstatus_to_exitcode(status), output, usage.ru_maxrss // 1024)
+
+
+def time_peers(options: argparse.Namespace, flags: list[str]) -> tuple[list[str], float, float]:
+    """The files that clang-tidy and nvcc accept, and the total time of each."""
+    toolkit = Path(shutil.which("nvcc") or sys.exit("nvcc is not on the PATH")).resolve().parent.parent / "include"
+    parse = ["-x", "cuda", "--cuda-device-only", "-nocudalib", "-nocudainc", "--cuda-gpu-arch=sm_90", "-std=c++17"]
+    parse += ["--cuda-feature=+ptx88", "-Xclang", "-target-sdk-version=12.9", "-w", "-include", "cudalint_toolkit.h"]
+    parse += [f"-isystem{folder}" for folder in (toolkit, toolkit / "cccl", HEADERS / "dialect")]
+    candidates = sorted(str(path) for path in options.folder.rglob("*.cu"))
+    random.Random(options.seed).shuffle(candidates)
+    files: list[str] = []
+    tidy_total = nvcc_total = 0.0
+    for file in candidates:
+        tidy = timed([options.clang_tidy, "--config={Checks: '-*,performance-*'}", file, "--", *parse, *flags])
+        nvcc = timed(["nvcc", "-c", "-arch=sm_90", "-std=c++17", "-o", os.devnull, *flags, file]) if tidy.status == 0 else tidy
+        if nvcc.status == 0:
+            files.append(file)
+            tidy_total += tidy.seconds
+            nvcc_total += nvcc.seconds
+        if len(files) == options.files:
+            break
+    return files, tidy_total, nvcc_total
+
+
+def growth(lint: list[str], scratch: Path, files: int, kernels: int) -> float:
+    """The time for generated files, each with that many kernels."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    for index in range(files):
+        (folder / f"{index}.cu").write_text("".join(KERNEL.format(number) for number in range(kernels)))
+    return min(timed([*lint, "-j1", "--no-cache", str(folder)], scratch / "cache").seconds for _ in range(3))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("-I", dest="includes", action="append", default=[], help="a folder of headers for all tools")
+    parser.add_argument("--files", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cudalint", default="build/bin/cudalint")
+    parser.add_argument("--clang-tidy", default="clang-tidy-22")
+    options = parser.parse_args()
+    flags = [f"-I{folder}" for folder in options.includes]
+    files, tidy, nvcc = time_peers(options, flags)
+    if not files:
+        sys.exit(f"no file in {options.folder} compiles; pass its header folders with -I")
+
+    lint = [options.cudalint, "--format", "json", *flags]
+    with tempfile.TemporaryDirectory() as folder:
+        cache = Path(folder) / "cache"
+        runs = {
+            "empty cache": timed([*lint, "-j1", *files], cache),
+            "precompiled headers, no stored results": timed([*lint, "-j1", "--no-cache", *files], cache),
+            "the same on two cores": timed([*lint, "-j2", "--no-cache", *files], cache),
+            "nothing changed": timed([*lint, "-j1", *files], cache),
+        }
+        print(f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy | Against nvcc |\n| --- | ---: | ---: | ---: |")
+        print(f"| clang-tidy | {tidy:.1f} | | |\n| nvcc -c | {nvcc:.1f} | | |")
+        for name, run in runs.items():
+            print(f"| cudalint, {name} | {run.seconds:.2f} | {tidy / run.seconds:.1f}x | {nvcc / run.seconds:.1f}x |")
+        print(f"\nLargest process: {max(run.megabytes for run in runs.values())} MB")
+        few = growth(lint, Path(folder), 4, 20)
+        print(f"Ten times the files: {growth(lint, Path(folder), 40, 20) / few:.1f}x the time")
+        print(f"Ten times the kernels in a file: {growth(lint, Path(folder), 4, 200) / few:.1f}x the time")
+    if len({run.output for run in runs.values()}) > 1 or any(run.status > 1 for run in runs.values()):
+        sys.exit("a run failed, or the reports differ")
+    print("All four reports are the same bytes.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
