@@ -148,7 +148,8 @@ private:
       const std::array all{Severity::Error, Severity::Warning, Severity::Note};
       const auto *const severity = find_if(all, [&](Severity each) { return entry.text == nameOf(each); });
       if (severity == all.end())
-        expected(entry, "error, warning or note; to turn a check off, use `checks`");
+        fail(entry,
+             "'" + entry.text + "' is not a severity; use error, warning or note, or turn the check off in `checks`");
       else
         section.severities[entry.key] = *severity;
     }

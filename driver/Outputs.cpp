@@ -4,6 +4,7 @@
 #include "driver/formats/Formats.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
 namespace cudalint {
@@ -13,6 +14,16 @@ using namespace llvm;
 /// GitHub refuses a longer comment, and a longer summary.
 constexpr size_t kLongestComment = 65'536;
 constexpr size_t kLongestSummary = 1'000'000;
+
+Error checkOutputFolders(const Options &options) {
+  std::vector<StringRef> files{options.newBaseline};
+  for (const Output &output : options.outputs)
+    files.emplace_back(output.file);
+  for (const StringRef file : files)
+    if (const StringRef folder = sys::path::parent_path(file); !folder.empty() && !sys::fs::is_directory(folder))
+      return createStringError("cannot write '" + file + "': there is no folder '" + folder + "'");
+  return Error::success();
+}
 
 Error writeFile(const std::string &path, function_ref<void(raw_ostream &)> write, bool appends) {
   std::error_code error;

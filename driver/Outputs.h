@@ -7,6 +7,9 @@
 
 namespace cudalint {
 
+/// Fails where a report could not be saved, so that a long run is not lost at its end.
+llvm::Error checkOutputFolders(const Options &options);
+
 /// "-" is standard output.
 llvm::Error writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write,
                       bool appends = false);

@@ -144,14 +144,18 @@ Error Session::hideKnownFindings(Report &report) {
 }
 
 Error Session::validate(Report &report) {
+  // The validator still sees every kernel, since it checks the names in a spec against them.
+  const std::vector<KernelEntry> all = report.kernels;
   if (options_.shard)
     keepShareOfKernels(report, *options_.shard);
+  const std::vector<KernelEntry> own = std::exchange(report.kernels, all);
   // A GPU has nothing to say about a comment.
   const auto isComment = [](const Finding &finding) { return finding.check == kUnusedNolint; };
   std::vector<Finding> comments;
   copy_if(report.findings, std::back_inserter(comments), isComment);
   std::erase_if(report.findings, isComment);
   Error error = validator_->validate(report);
+  report.kernels = own;
   append_range(report.findings, comments);
   keepWorstOfEachLine(report.findings);
   return error;

@@ -86,6 +86,8 @@ Expected<ExitStatus> run(ArrayRef<std::string> arguments) {
       return error;
     return kClean;
   }
+  if (Error error = checkOutputFolders(*options))
+    return error;
   Session session(std::move(*options));
   if (Error error = session.open())
     return error;

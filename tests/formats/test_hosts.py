@@ -6,8 +6,8 @@ import json
 import re
 from urllib.parse import unquote
 
-import cmarkgfm
-from cmarkgfm.cmark import Options
+import cmarkgfm  # type: ignore[import-untyped]
+from cmarkgfm.cmark import Options  # type: ignore[import-untyped]
 from scratch import ODD_NAMES, RACE, VERDICT, Scratch, program, refusal
 
 

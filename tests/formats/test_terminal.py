@@ -23,12 +23,13 @@ def test_bank_map_before_and_after(tree: Scratch) -> None:
 
 def test_progress_shows_on_a_terminal_alone(tree: Scratch) -> None:
     # With no cache each file parses the prelude, which makes the run long enough.
-    for index in range(8):
+    tree.environment |= {"CUDALINT_CACHE_DIR": "", "TERM": "xterm"}
+    for index in range(3):
         tree.write(f"{index}.cu", "#include <regex>\n" + program(f"k{index}", "33"))
-    assert "\r" not in tree.lint("0.cu", "1.cu", "--no-cache").stderr
+    assert tree.lint("-j1").stderr.startswith("3 kernels")
     terminal, device = pty.openpty()
-    environment = tree.environment | {"CUDALINT_CACHE_DIR": "", "TERM": "xterm"}
-    subprocess.run(["cudalint", "--cuda-path=none", "-j1"], cwd=tree.root, env=environment, stderr=device, check=True)
+    command = ["cudalint", "--cuda-path=none", "-j1"]
+    subprocess.run(command, cwd=tree.root, env=tree.environment, stderr=device, check=True)
     shown = os.read(terminal, 1 << 16).decode()
-    assert "analysed 7 of 8 files" in shown
-    assert shown.split("\r\x1b[K")[-1].startswith("8 kernels")
+    assert "analysed 2 of 3 files" in shown
+    assert shown.split("\r\x1b[K")[-1].startswith("3 kernels")

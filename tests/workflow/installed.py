@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -40,8 +41,9 @@ def assert_lints_alone(cudalint: Path, tree: Scratch, *hidden: Path) -> None:
 
 
 def install_hook(tree: Scratch, source: Scratch, hook: str) -> None:
-    revision = source.check("git", "rev-parse", "HEAD").strip()
-    config = f"repos:\n  - repo: {source.root}\n    rev: {revision}\n    hooks:\n      - id: {hook}\n"
+    """Uses the manual's configuration, with this hook."""
+    (config,) = re.findall(r"```yaml\n(# .pre-commit-config.*?)```", (ROOT / "docs/integrations.md").read_text(), re.S)
+    config = config.replace("id: cudalint", f"id: {hook}").replace("/path/to/cudalint", str(source.root))
     tree.write(".pre-commit-config.yaml", config)
     tree.write(".cudalint.yaml", "cuda-path: none\nexclude: [vendor/]\n")
     tree.environment["PRE_COMMIT_HOME"] = str(source.root.parent / "pre-commit")

@@ -107,7 +107,7 @@ def test_files_as_editors_save_them(tree: Scratch, text: str) -> None:
         ("overrides:\n  - path: [a]", "2: unknown key 'path'; the nearest is 'paths'"),
         ("overrides:\n  - checks: all", "2: an override needs `paths`"),
         ("checks:\n  - all\n  - bank-conflicts", "3: unknown check 'bank-conflicts'; the nearest is 'bank-conflict'"),
-        ("severity: {shared-race: off}", "1: 'shared-race' needs error, warning or note"),
+        ("severity: {shared-race: off}", "1: 'off' is not a severity"),
         ("thresholds: {sector-ratio: 1.5}", "1: 'sector-ratio' needs a whole number"),
         ("block: [64, 64]", "1: 'block' needs a shape"),
         ("arch: hopper", "1: 'arch' needs a GPU architecture"),

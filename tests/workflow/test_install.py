@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from installed import assert_guards_commits, assert_lints_alone, cache_entry, install_hook
+from installed import assert_guards_commits, assert_lints_alone, cache_entry, install_hook, try_commit
 from scratch import BUILD, ROOT, Scratch, program, snapshot
 
 CMAKE = cache_entry(BUILD, "CMAKE_COMMAND")
@@ -65,3 +65,14 @@ def test_hook_for_an_installed_cudalint(tree: Scratch, tmp_path: Path) -> None:
     tree.check("pre-commit", "validate-manifest", ROOT / ".pre-commit-hooks.yaml", PRE_COMMIT_HOME=str(tmp_path / "h"))
     install_hook(tree, snapshot(tmp_path / "source"), "cudalint-system")
     assert_guards_commits(tree)
+
+
+def test_hook_with_since_lets_old_findings_pass(tree: Scratch, tmp_path: Path) -> None:
+    tree.write("a.cu", program("old"))
+    tree.commit()
+    install_hook(tree, snapshot(tmp_path / "source"), "cudalint-system\n        args: [--since=HEAD]")
+    tree.write("a.cu", program("old") + program("new", "33"))
+    assert try_commit(tree)[0]
+    tree.write("a.cu", program("old") + program("new"))
+    committed, output = try_commit(tree)
+    assert not committed and "a.cu:12:" in output and "a.cu:5:" not in output
