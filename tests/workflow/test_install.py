@@ -71,8 +71,8 @@ def test_hook_with_since_lets_old_findings_pass(tree: Scratch, tmp_path: Path) -
     tree.write("a.cu", program("old"))
     tree.commit()
     install_hook(tree, snapshot(tmp_path / "source"), "cudalint-system\n        args: [--since=HEAD]")
-    tree.write("a.cu", program("old") + program("new", "33"))
+    tree.write("a.cu", program("old") + program("fresh", "33"))
     assert try_commit(tree)[0]
-    tree.write("a.cu", program("old") + program("new"))
+    tree.write("a.cu", program("old") + program("fresh"))
     committed, output = try_commit(tree)
     assert not committed and "a.cu:12:" in output and "a.cu:5:" not in output

@@ -1,6 +1,7 @@
 """--shard and merge: the merged report is that of a single run."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,19 @@ def test_merge_in_another_checkout_with_since(project: Scratch, tmp_path: Path) 
 def test_merge_keeps_verdicts(tree: Scratch) -> None:
     tree.write("a.cu", program())
     assert json.loads(tree.with_verdicts([VERDICT], "--format=json").stdout)["findings"][0]["validation"] == VERDICT
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="validation needs nvcc")
+def test_merged_validation_equals_a_single_run(project: Scratch) -> None:
+    command = ["validate", "--compile-only", "--report-unused-nolint"]
+    whole = project.run("cudalint", *command, "--format=json")
+    findings = json.loads(whole.stdout)["findings"]
+    assert sum("validation" in each for each in findings) >= 2
+    shards = make_shards(project, 2, *command)
+    parts = [json.loads(Path(name).read_text())["findings"] for name in shards]
+    assert all(parts) and len(parts[0] + parts[1]) == len(findings)
+    merged = project.run("cudalint", "merge", *shards, "--format=json")
+    assert (merged.returncode, merged.stdout) == (whole.returncode, whole.stdout)
 
 
 def test_merge_refuses_what_is_not_one_whole_run(project: Scratch) -> None:
