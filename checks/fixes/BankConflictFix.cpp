@@ -82,16 +82,16 @@ public:
 
   Proposal propose() {
     // Pointers into a flat array are followed, and indexed in the same way, unless they can stay within padded rows.
-    if (has(BufferUse::Kind::Whole) || (has(BufferUse::Kind::Pointer) && buffer_.hasExternalStorage()))
-      if (std::vector<BufferUse> all = usesThroughPointers(syntax_, buffer_);
+    if (has(ArrayUse::Kind::Whole) || (has(ArrayUse::Kind::Pointer) && buffer_.hasExternalStorage()))
+      if (std::vector<ArrayUse> all = usesThroughPointers(syntax_, buffer_);
           !all.empty() && buffers_[0].buffer->declaration.innerExtents.empty()) {
         uses_ = std::move(all);
         followsPointers_ = true;
       }
-    if (has(BufferUse::Kind::Whole))
+    if (has(ArrayUse::Kind::Whole))
       return Proposal::refused(
           "'" + name_ + "' is flattened, cast or passed on whole, and a new layout would not reach those accesses");
-    const bool isRemapped = llvm::any_of(uses_, [&](const BufferUse &use) {
+    const bool isRemapped = llvm::any_of(uses_, [&](const ArrayUse &use) {
       return !use.subscripts.empty() && isRemap(*use.subscripts.back()->getIdx());
     });
     Proposal proposal{.refusal = "no padding or swizzle of whole elements lowers the wavefronts of all its accesses"};
@@ -110,8 +110,8 @@ public:
   }
 
 private:
-  bool has(BufferUse::Kind kind) const {
-    return llvm::is_contained(llvm::map_range(uses_, std::mem_fn(&BufferUse::kind)), kind);
+  bool has(ArrayUse::Kind kind) const {
+    return llvm::is_contained(llvm::map_range(uses_, std::mem_fn(&ArrayUse::kind)), kind);
   }
 
   bool isRemap(const Expr &index) const {
@@ -131,9 +131,9 @@ private:
       return formatv("the parts of '{0}' that its pointers name start at multiples of {1} elements, and no other array "
                      "is passed for them",
                      name_, uint64_t{1} << (layout.shift + layout.bits));
-    if (has(BufferUse::Kind::Measured))
+    if (has(ArrayUse::Kind::Measured))
       return "the code that takes the size of '" + name_ + "' does not mind a change";
-    if (has(BufferUse::Kind::Pointer))
+    if (has(ArrayUse::Kind::Pointer))
       return "no pointer into '" + name_ + "' runs past " +
              (layout.isSwizzle() ? "the vector that it starts" : "the end of its row");
     if (syntax_.hasUnseenUses(buffer_))
@@ -184,7 +184,7 @@ private:
   void addHelper(const std::string &text, EditList &edits) const {
     const SourceManager &sources = syntax_.unit().context().getSourceManager();
     const Decl *anchor = &buffer_;
-    for (const BufferUse &use : uses_)
+    for (const ArrayUse &use : uses_)
       if (const FunctionDecl &user = syntax_.functionOf(*use.name);
           sources.isBeforeInTranslationUnit(user.getBody()->getEndLoc(), anchor->getLocation()))
         anchor = user.getTemplateInstantiationPattern() ? user.getTemplateInstantiationPattern() : &user;
@@ -246,8 +246,8 @@ private:
       wrap(*extent_, "");
     else if (layout.kind == Kind::PadFlat)
       edits.refuse("the size of '" + name_ + "' comes from a type that other code may use");
-    for (const BufferUse &use : uses_) {
-      if (use.kind == BufferUse::Kind::Measured)
+    for (const ArrayUse &use : uses_) {
+      if (use.kind == ArrayUse::Kind::Measured)
         continue;
       const ArraySubscriptExpr &last = *use.subscripts.back();
       const Expr *row = byRows && use.subscripts.size() > 1 ? use.subscripts.end()[-2]->getIdx() : nullptr;
@@ -268,7 +268,7 @@ private:
   const KernelSyntax &syntax_;
   const VarDecl &buffer_;
   std::string name_;
-  std::vector<BufferUse> uses_;
+  std::vector<ArrayUse> uses_;
   const Expr *extent_;
   int oldPadding_ = 0;
   bool followsPointers_ = false;

@@ -6,7 +6,7 @@ namespace cudalint {
 namespace {
 
 using namespace clang;
-using Kind = BufferUse::Kind;
+using Kind = ArrayUse::Kind;
 
 /// Whether an element's address is used at once, for that element or for a vector that starts there.
 bool isUsedInPlace(const KernelSyntax &syntax, const Stmt &address) {
@@ -48,17 +48,17 @@ const VarDecl *receiverOf(const KernelSyntax &syntax, const Stmt &pointer) {
 
 } // namespace
 
-std::vector<BufferUse> usesThroughPointers(const KernelSyntax &syntax, const VarDecl &buffer) {
+std::vector<ArrayUse> usesThroughPointers(const KernelSyntax &syntax, const VarDecl &buffer) {
   const ASTContext &context = syntax.unit().context();
   const auto sizeOf = [&](const VarDecl &each) {
     const Type *element = each.getType()->getPointeeOrArrayElementType();
     return element->isIncompleteType() ? 0 : context.getTypeSize(element);
   };
-  std::vector<BufferUse> elements;
+  std::vector<ArrayUse> elements;
   llvm::SetVector<const VarDecl *> names;
   names.insert(&buffer);
   for (size_t next = 0; next < names.size(); ++next)
-    for (const BufferUse &use : usesOfBuffer(syntax, *names[next])) {
+    for (const ArrayUse &use : usesOfBuffer(syntax, *names[next])) {
       if (use.kind == Kind::Element && use.subscripts.size() == 1) {
         elements.push_back(use);
         continue;
@@ -71,10 +71,10 @@ std::vector<BufferUse> usesThroughPointers(const KernelSyntax &syntax, const Var
   return elements;
 }
 
-std::vector<BufferUse> usesOfBuffer(const KernelSyntax &syntax, const VarDecl &buffer) {
-  std::vector<BufferUse> uses;
+std::vector<ArrayUse> usesOfBuffer(const KernelSyntax &syntax, const VarDecl &buffer) {
+  std::vector<ArrayUse> uses;
   for (const DeclRefExpr *name : syntax.usesOf(buffer)) {
-    BufferUse &use = uses.emplace_back(BufferUse{.name = name});
+    ArrayUse &use = uses.emplace_back(ArrayUse{.name = name});
     const Expr *current = name;
     while (current->getType()->isArrayType() || (current == name && current->getType()->isPointerType())) {
       const auto *subscript = dyn_cast_or_null<ArraySubscriptExpr>(syntax.userOf(*current));

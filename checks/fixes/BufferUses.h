@@ -5,7 +5,7 @@
 
 namespace cudalint {
 
-struct BufferUse {
+struct ArrayUse {
   enum class Kind : uint8_t {
     Element,  ///< All subscripts are written, and only that element, or a vector that starts there, is touched.
     Pointer,  ///< A pointer to a row or an element is kept or passed on.
@@ -19,10 +19,10 @@ struct BufferUse {
 };
 
 /// `buffer` may also be a pointer.
-std::vector<BufferUse> usesOfBuffer(const KernelSyntax &syntax, const clang::VarDecl &buffer);
+std::vector<ArrayUse> usesOfBuffer(const KernelSyntax &syntax, const clang::VarDecl &buffer);
 
 /// The element accesses of a flat array, and those through each pointer that is set from it or passed it. Empty if
 /// some pointer goes where it cannot be followed.
-std::vector<BufferUse> usesThroughPointers(const KernelSyntax &syntax, const clang::VarDecl &buffer);
+std::vector<ArrayUse> usesThroughPointers(const KernelSyntax &syntax, const clang::VarDecl &buffer);
 
 } // namespace cudalint

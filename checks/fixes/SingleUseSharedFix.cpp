@@ -16,7 +16,7 @@ using namespace clang;
 
 /// One element access, in the kernel or in a small helper that it passes the buffer to.
 struct Access {
-  BufferUse use;
+  ArrayUse use;
   const Expr *value = nullptr;    ///< What is assigned, where the access is the target of a statement's `=`.
   const CallExpr *call = nullptr; ///< Of the helper.
   bool isModifying = false;
@@ -35,7 +35,7 @@ public:
     if (!declaration || !declaration->isSingleDecl() || syntax_.hasUnseenUses(buffer_))
       return Proposal::refused("'" + name_ +
                                "' is declared with others, or is also used outside this build of the kernel");
-    for (const BufferUse &use : usesOfBuffer(syntax_, buffer_))
+    for (const ArrayUse &use : usesOfBuffer(syntax_, buffer_))
       if (!addAccess(use, nullptr) && !addHelper(use))
         return Proposal::refused("'" + name_ + "' is used through a pointer or a cast");
     Proposal proposal;
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  bool addAccess(const BufferUse &use, const CallExpr *call) {
+  bool addAccess(const ArrayUse &use, const CallExpr *call) {
     if (use.subscripts.empty() || use.subscripts.back()->getType()->isArrayType() || use.isByAddress ||
         (isa_and_nonnull<ExplicitCastExpr>(syntax_.userOf(*use.subscripts.back())) &&
          cast<Expr>(syntax_.userOf(*use.subscripts.back()))->isGLValue()))
@@ -69,7 +69,7 @@ private:
   }
 
   /// Accepts a helper whose body is one store to the buffer, and perhaps a barrier.
-  bool addHelper(const BufferUse &use) {
+  bool addHelper(const ArrayUse &use) {
     const auto *call = dyn_cast_or_null<CallExpr>(syntax_.userOf(*use.name));
     const FunctionDecl *helper = call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
     const auto *body =
@@ -78,9 +78,9 @@ private:
         body->size() > (isBarrier(*body->body_back()) ? 2 : 1))
       return false;
     for (const auto &[parameter, argument] : llvm::zip(helper->parameters(), call->arguments()))
-      if (const std::vector<BufferUse> inner = usesOfBuffer(syntax_, *parameter);
+      if (const std::vector<ArrayUse> inner = usesOfBuffer(syntax_, *parameter);
           variableIn(argument) == &buffer_ && inner.size() == 1) {
-        BufferUse stored = inner[0];
+        ArrayUse stored = inner[0];
         for (const Stmt *node = syntax_.userOf(stored.subscripts.empty() ? static_cast<const Stmt &>(*stored.name)
                                                                          : *stored.subscripts.back());
              isa_and_nonnull<ArraySubscriptExpr>(node); node = syntax_.userOf(*node))
