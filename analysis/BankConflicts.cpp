@@ -31,6 +31,15 @@ bool isWorse(const BankCost &a, const BankCost &b) {
   return std::tie(a.ways, a.wavefronts) > std::tie(b.ways, b.wavefronts);
 }
 
+/// With every other lane idle, a wide load has fewer phases but costs what the whole contiguous one would.
+bool isPartOfContiguous(const WarpRequest &request) {
+  const unsigned first = std::countr_zero(request.active);
+  for (unsigned lane = first; lane < kWarpSize; ++lane)
+    if (request.isActive(lane) && request.offsets[lane] - request.offsets[first] != (lane - first) * request.width)
+      return false;
+  return true;
+}
+
 struct WorstWarp {
   unsigned warp = 0;
   BankCost cost;
@@ -38,10 +47,12 @@ struct WorstWarp {
 
 WorstWarp worstWarpOf(const Trace &trace, const IssuedAccess &access) {
   WorstWarp worst;
-  for (unsigned warp = 0; warp < trace.warps() && !access.offset.isUniform(); ++warp)
-    if (const BankCost cost = bankCostOf(requestOf(trace, access, warp).request);
-        cost.isConflict() && isWorse(cost, worst.cost))
+  for (unsigned warp = 0; warp < trace.warps() && !access.offset.isUniform(); ++warp) {
+    const WarpRequest request = requestOf(trace, access, warp).request;
+    if (const BankCost cost = bankCostOf(request);
+        cost.isConflict() && isWorse(cost, worst.cost) && !isPartOfContiguous(request))
       worst = {warp, cost};
+  }
   return worst;
 }
 

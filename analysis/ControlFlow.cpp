@@ -112,7 +112,7 @@ void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
 }
 
 Context ControlFlow::context() const {
-  Context context{.coverage = coverage_, .stretch = fences_, .pass = fences_};
+  Context context{.coverage = coverage_, .stretch = fences_};
   for (const Guard &guard : guards_) {
     context.assumed |= guard.assumed;
     context.assumedLarge |= guard.assumedLarge;

@@ -28,6 +28,18 @@ bool isWrittenByUser(const Instruction &read, const KernelSource &source) {
   return use && source.userFiles.contains(use->getFilename());
 }
 
+/// A thin wrapper such as `__ldg` only passes on the user's address.
+bool isAddressedByLibrary(const Site &site, const KernelSource &source) {
+  const auto isInLibrary = [&](const DILocation *location) {
+    return location && !source.userFiles.contains(location->getFilename());
+  };
+  const MemoryOperands operands = memoryOperandsOf(*site.instruction);
+  const auto *address = dyn_cast<GetElementPtrInst>(site.kind == AccessKind::Read ? operands.reads : operands.writes);
+  const DILocation *access = site.instruction->getDebugLoc();
+  return (address && isInLibrary(address->getDebugLoc())) ||
+         (isInLibrary(access) && isInLibrary(access->getInlinedAt()));
+}
+
 /// A lock or a flag in shared memory orders accesses in a way that barriers do not show.
 bool mayBeHandMadeSync(const Instruction &instruction, const KernelGraph &graph) {
   if (!graph.objects.mayPointTo(memoryOperandsOf(instruction).reads, Space::Shared))
@@ -96,6 +108,13 @@ KernelAnalysis::KernelAnalysis(Function &kernel, const KernelSource &source)
         isWrittenByUser(instruction, source))
       dimensions_ = std::max(dimensions_, info.axis + 1U);
   }
+}
+
+std::unique_ptr<Trace> KernelAnalysis::record(const Program &program, const Scenario &scenario) {
+  constexpr uint64_t kStepsPerEvent = 16;
+  std::unique_ptr<Trace> trace = simulate(graph_, program, scenario);
+  effort_ += trace->values.work() / 16 + trace->events.size() * kStepsPerEvent;
+  return trace;
 }
 
 InlinedPlace KernelAnalysis::placeOf(const Instruction &instruction) const {
@@ -225,7 +244,7 @@ void KernelAnalysis::judgeOrdering(const Scenario &scenario, const Trace &trace,
   if (hasOverwrites || mayReadUndefined) {
     if (!values_)
       values_ = buildProgram(graph_, liveness_, compiler_, Detail::Values);
-    const std::unique_ptr<Trace> detailed = simulate(graph_, *values_, scenario);
+    const std::unique_ptr<Trace> detailed = record(*values_, scenario);
     listAccesses(*detailed, index);
     if (hasOverwrites)
       findRaces(*detailed, intervalsOf(*detailed), index, isOrdered);
@@ -267,6 +286,12 @@ void KernelAnalysis::listGlobalAccesses(const Trace &trace, KernelFacts &facts) 
           return each.hasByValAttr() && (assumed & taintOfParameter(each.getArgNo()));
         }))
       continue;
+    // Guessed sizes may break a relation that the real ones keep, and then give a pattern that no launch has.
+    if (assumed && !use.stride)
+      continue;
+    // The user cannot change how a library walks over its own state.
+    if (isAddressedByLibrary(site, source_))
+      continue;
     facts.globalAccesses.push_back({
         .where = placeOf(*site.instruction),
         .buffer = parameter && parameter->getArgNo() < source_.parameters.size()
@@ -300,24 +325,24 @@ KernelFacts KernelAnalysis::run(const Scenario &scenario) {
     facts.gaps.push_back("the call at " + lineOf(*unseenCall_) +
                          " is recursive, indirect or to a function defined elsewhere");
 
-  const std::unique_ptr<Trace> record = trace(scenario);
-  const std::vector<Interval> intervals = intervalsOf(*record);
-  listAccesses(*record, index);
-  judgeBuffers(*record, index);
-  for (const unsigned access : findBankConflicts(*record, index))
+  const std::unique_ptr<Trace> trace = record(addresses_, scenario);
+  const std::vector<Interval> intervals = intervalsOf(*trace);
+  listAccesses(*trace, index);
+  judgeBuffers(*trace, index);
+  for (const unsigned access : findBankConflicts(*trace, index))
     if (!facts.sharedAccesses[access].conflict && facts.gaps.empty())
       facts.gaps.push_back("data decides which lanes reach line " +
                            std::to_string(facts.sharedAccesses[access].where.place.line));
   if (scenario.block.count() > 1)
-    findSoloFills(graph_, *record, intervals, index);
-  listBarriers(*record, facts);
-  judgeOrdering(scenario, *record, intervals, index);
-  listGlobalAccesses(*record, facts);
+    findSoloFills(graph_, *trace, intervals, index);
+  listBarriers(*trace, facts);
+  judgeOrdering(scenario, *trace, intervals, index);
+  listGlobalAccesses(*trace, facts);
   if (scenario.keepsFootprints || any_of(facts.sharedAccesses, [](const SharedAccess &access) {
         return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
       }))
-    recordFootprints(*record, index);
-  facts.usedGuesses = (record->steeredBy & kAssumed) ||
+    recordFootprints(*trace, index);
+  facts.usedGuesses = (trace->steeredBy & kAssumed) ||
                       any_of(facts.globalAccesses, [](const GlobalAccess &access) { return access.assumed != 0; });
   return facts;
 }
@@ -343,12 +368,12 @@ PlausibleBlocks KernelAnalysis::plausibleBlocks(const Launch &launch) {
     FactIndex index = listBuffers(facts);
     unsigned faults = 0;
     if (!facts.buffers.empty()) {
-      const std::unique_ptr<Trace> record = trace({launch, shape});
-      const std::vector<Interval> intervals = intervalsOf(*record);
-      listAccesses(*record, index);
-      const BufferFit fit = findStrayAccesses(*record, intervals, index);
+      const std::unique_ptr<Trace> trace = record(addresses_, {launch, shape});
+      const std::vector<Interval> intervals = intervalsOf(*trace);
+      listAccesses(*trace, index);
+      const BufferFit fit = findStrayAccesses(*trace, intervals, index);
       faults = (facts.sharedAccesses.empty() ? 16 : 0) + (fit.leavesBuffer ? kLeavesBuffer : 0) +
-               (fit.readsUnwritten ? 4 : 0) + (findRaces(*record, intervals, index, false) ? 2 : 0) +
+               (fit.readsUnwritten ? 4 : 0) + (findRaces(*trace, intervals, index, false) ? 2 : 0) +
                (fit.leavesMostUnwritten ? 1 : 0);
     }
     if (faults < fewestFaults)

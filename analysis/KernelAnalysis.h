@@ -25,8 +25,11 @@ public:
   PlausibleBlocks plausibleBlocks(const Launch &launch);
   /// The raw record of a run.
   std::unique_ptr<Trace> trace(const Scenario &scenario) const { return simulate(graph_, addresses_, scenario); }
+  /// Roughly the steps that all runs so far have taken.
+  uint64_t effort() const { return effort_; }
 
 private:
+  std::unique_ptr<Trace> record(const Program &program, const Scenario &scenario);
   InlinedPlace placeOf(const llvm::Instruction &instruction) const;
   std::string lineOf(const llvm::Instruction &instruction) const;
   FactIndex listBuffers(KernelFacts &facts) const;
@@ -44,6 +47,7 @@ private:
   CompilerModel compiler_;
   Program addresses_;
   std::optional<Program> values_; ///< Built only when a finding hangs on what is stored.
+  uint64_t effort_ = 0;
   bool hasUnmodelledSync_ = false;
   const llvm::Instruction *unseenCall_ = nullptr;
   unsigned dimensions_ = 1; ///< Of the block, going by the indices that the kernel reads.

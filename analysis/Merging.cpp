@@ -18,14 +18,15 @@ public:
     const Site &site = trace.siteOf(event);
     Held &held = held_[event.object];
     // A store at an unrelated address may change anything.
-    const std::pair place{event.offset.pattern, event.context.pass};
+    const uint32_t window = unknownFrom(event.context.pass, event.context.stretch);
+    const std::pair place{event.offset.pattern, window};
     if (site.kind != AccessKind::Read && (held.lastStore != place || event.precision != Precision::Exact)) {
       held.events.clear();
       held.lastStore = place;
     }
     if (isIssuedAsWritten(site))
       return false;
-    const Event *&earlier = held.events[{event.offset.base, event.offset.pattern, event.context.pass}];
+    const Event *&earlier = held.events[{event.offset.base, event.offset.pattern, window}];
     if (site.kind == AccessKind::Read && earlier && earlier->width >= event.width &&
         !(trace.lanesOf(event) - trace.lanesOf(*earlier)).any())
       return true;

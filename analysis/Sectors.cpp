@@ -1,6 +1,7 @@
 #include "analysis/TraceModels.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace cudalint {
 namespace {
@@ -13,7 +14,7 @@ constexpr size_t kFewestAddresses = 8;
 constexpr unsigned kRequestsPerSite = 4;
 constexpr unsigned kWarpsPerRequest = 2;
 
-/// The accesses of one kind to one buffer, with no run-time loop or fence between them.
+/// The accesses of one kind to one buffer, with no run-time loop between them.
 using Neighbours = std::vector<const Event *>;
 
 bool isLongWalk(const Trace &trace, const Event &event, const Neighbours &neighbours) {
@@ -54,8 +55,13 @@ std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, con
         use(*neighbour);
   }
   SectorUse result{&event, usedBytes.size(), static_cast<unsigned>(llvm::divideCeil(bytesUsed(), kSectorBytes))};
-  if (first % kWarpSize + 1 < kWarpSize && lanes.has(first + 1))
-    result.stride = trace.offsetOf(event, first + 1) - trace.offsetOf(event, first);
+  const auto stepAt = [&](unsigned thread) {
+    return trace.offsetOf(event, thread + 1) - trace.offsetOf(event, thread);
+  };
+  if (first % kWarpSize + kFewestAddresses <= kWarpSize &&
+      llvm::all_of(llvm::seq<unsigned>(first, first + kFewestAddresses - 1),
+                   [&](unsigned thread) { return lanes.has(thread + 1) && stepAt(thread) == stepAt(first); }))
+    result.stride = stepAt(first);
   return result;
 }
 

@@ -41,6 +41,20 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
   return agreed;
 }
 
+/// The steps after which no more of a kernel's instantiations in one file are begun.
+constexpr uint64_t kKernelEffort = 15'000'000;
+
+/// Every index once, so that those at the start are spread over the whole range. Few keep their order.
+std::vector<size_t> spreadOrder(size_t count) {
+  constexpr size_t kFirstRound = 16;
+  const size_t stride = count / kFirstRound | 1;
+  std::vector<size_t> order;
+  for (size_t start = 0; start < stride; ++start)
+    for (size_t index = start; index < count; index += stride)
+      order.push_back(index);
+  return order;
+}
+
 bool always(Scope) { return true; }
 bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
 
@@ -53,7 +67,13 @@ public:
     KernelResult &result = linted_.result;
     noteGap(kernel_.problem);
     std::vector<Outcome> outcomes;
-    for (const LoweredInstantiation &instantiation : kernel_.instantiations) {
+    uint64_t effort = 0;
+    size_t begun = 0;
+    for (const size_t index : spreadOrder(kernel_.instantiations.size())) {
+      if (effort > kKernelEffort)
+        break;
+      ++begun;
+      const LoweredInstantiation &instantiation = kernel_.instantiations[index];
       llvm::Error error = flattener.flatten(*instantiation.function);
       auto analysis = error ? std::move(error) : KernelAnalysis::create(*instantiation.function, instantiation.source);
       if (!analysis) {
@@ -64,7 +84,12 @@ public:
       for (const Launch &launch : launchesOf(instantiation))
         if (std::optional<Outcome> outcome = lintLaunch(**analysis, launch))
           outcomes.push_back(std::move(*outcome));
+      effort += (*analysis)->effort();
     }
+    const bool hasAll = kernel_.problem.empty() && begun == kernel_.instantiations.size();
+    if (begun < kernel_.instantiations.size())
+      noteGap("the step budget ran out before all " + std::to_string(kernel_.instantiations.size()) +
+              " instantiations were run");
 
     Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
     if (outcomes.empty() && result.basis != Basis::None)
@@ -78,8 +103,7 @@ public:
                 " is not reached with the arguments and block shapes that were assumed");
     std::erase_if(agreed.findings, [&](const Finding &finding) {
       const Scope scope = findCheck(finding.check)->scope;
-      return (kernel_.hasArbitraryGuess && scope != Scope::Source) ||
-             (!kernel_.problem.empty() && scope != Scope::AnyLaunch);
+      return (kernel_.hasArbitraryGuess && scope != Scope::Source) || (!hasAll && scope != Scope::AnyLaunch);
     });
 
     linted_.reached = std::move(agreed.reached);

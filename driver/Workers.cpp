@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -18,6 +19,7 @@ namespace cudalint {
 namespace {
 
 constexpr int kOutOfMemory = 3;
+constexpr unsigned kWallFactor = 10;
 
 struct Worker {
   size_t job = 0;
@@ -36,7 +38,10 @@ struct Worker {
   }
   std::set_new_handler([] { _exit(kOutOfMemory); });
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
-  alarm(limits.seconds);
+  // A busy machine must not turn a sound file into a failure, so the clock on the wall only catches a job that sleeps.
+  const itimerval processorTime{.it_value = {.tv_sec = limits.seconds}};
+  setitimer(ITIMER_PROF, &processorTime, nullptr);
+  alarm(limits.seconds * kWallFactor);
   // Clang's last words would land in the middle of the report.
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false);
@@ -53,7 +58,7 @@ llvm::Expected<std::string> collect(Worker &worker, const WorkerLimits &limits) 
     return std::move(worker.output);
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
     return llvm::createStringError("it needs more than " + llvm::Twine(limits.megabytes) + " MB; see --memory-limit");
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
     return llvm::createStringError("it takes more than " + llvm::Twine(limits.seconds) + " s; see --time-limit");
   return llvm::createStringError("its worker crashed (" +
                                  llvm::Twine(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")");

@@ -10,7 +10,7 @@ namespace cudalint {
 
 struct WorkerLimits {
   unsigned jobs = 1;
-  unsigned seconds = 120;    ///< Of wall time for each job; 0 for no limit.
+  unsigned seconds = 120;    ///< Of processor time for each job; 0 for no limit.
   unsigned megabytes = 4096; ///< Of address space for each job; 0 for no limit.
 };
 

@@ -8,6 +8,7 @@ template <class E> struct Dynamic { __device__ operator E *() { extern __shared_
 
 __global__ void doubles(double *out, int n) { __shared__ double s[32]; FILL(s) out[T] = s[T]; }
 __global__ void strided_doubles(double *out, int n) { __shared__ double s[64]; FILL(s) out[T] = s[2 * T]; } // expect: bank-conflict ways=2
+__global__ void even_lanes(double *out, int n) { __shared__ double s[32]; FILL(s) if (T % 2 == 0) out[T] = s[T]; }
 __global__ void bytes(char *out, int n) { __shared__ char s[128]; FILL(s) out[T] = s[T]; }
 __global__ void half_column(half *out, int n) { __shared__ half s[32][32]; FILL(s) out[T] = s[T][0]; } // expect: bank-conflict ways=16
 __global__ void swizzled(float *out, int n) { __shared__ float s[32][32]; FILL(s) out[T] = s[T][5 ^ T]; }
@@ -47,7 +48,8 @@ __global__ void dead_read(float *out, int n) { __shared__ float s[1024]; FILL(s)
 __global__ void atomics(int *out, int n) { __shared__ int s[1024]; FILL(s) atomicAdd(&s[32 * T], 1); __syncthreads(); out[T] = s[T]; } // expect: bank-conflict ways=32
 
 void run(float *f, double *d, char *c, half *h, int *i, float4 *v, int n) {
-    doubles<<<1, 32>>>(d, n); strided_doubles<<<1, 32>>>(d, n); bytes<<<1, 32>>>(c, n); half_column<<<1, 32>>>(h, n);
+    doubles<<<1, 32>>>(d, n); strided_doubles<<<1, 32>>>(d, n); even_lanes<<<1, 32>>>(d, n);
+    bytes<<<1, 32>>>(c, n); half_column<<<1, 32>>>(h, n);
     swizzled<<<1, 32>>>(f, n); from_a_table<<<1, 32>>>(f, n); from_a_local_array<<<1, 32>>>(f, 3); from_a_shuffle<<<1, 32>>>(f, n);
     from_a_ballot<<<1, 32>>>(f, n); from_shared<<<1, 32>>>(f, n); unknown_column<<<1, 32>>>(i, f, n); unknown_index<<<1, 32>>>(i, f, n);
     lanes_chosen_by_data<<<1, 32>>>(i, f, n); one_lane<<<1, 32>>>(f, n); unknown_stride<<<1, 32>>>(f, n);

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
   std::vector<std::string> answers(4);
   runInWorkers(
-      answers.size(), {.jobs = 2, .seconds = 2, .megabytes = 2048},
+      answers.size(), {.jobs = 2, .seconds = 1, .megabytes = 2048},
       [](size_t job) {
         if (job == 0)
           abort();
@@ -27,7 +27,7 @@ TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
         answers[job] = bytes ? std::to_string(bytes->size()) : toString(bytes.takeError());
       });
   EXPECT_THAT(answers,
-              ElementsAre(HasSubstr("crashed"), HasSubstr("more than 2 s"), HasSubstr("more than 2048 MB"), "100000"));
+              ElementsAre(HasSubstr("crashed"), HasSubstr("more than 1 s"), HasSubstr("more than 2048 MB"), "100000"));
 }
 
 TEST(Workers, AFileThatCrashesClangIsNamedAndTheRestAreReported) {
