@@ -52,7 +52,11 @@ def time_peers(options: argparse.Namespace, flags: list[str]) -> tuple[list[str]
     tidy_total = nvcc_total = 0.0
     for file in candidates:
         tidy = timed([options.clang_tidy, "--config={Checks: '-*,performance-*'}", file, "--", *parse, *flags])
-        nvcc = timed(["nvcc", "-c", "-arch=sm_90", "-std=c++17", "-o", os.devnull, *flags, file]) if tidy.status == 0 else tidy
+        nvcc = (
+            timed(["nvcc", "-c", "-arch=sm_90", "-std=c++17", "-o", os.devnull, *flags, file])
+            if tidy.status == 0
+            else tidy
+        )
         if nvcc.status == 0:
             files.append(file)
             tidy_total += tidy.seconds
@@ -93,7 +97,9 @@ def main() -> int:
             "the same on two cores": timed([*lint, "-j2", "--no-cache", *files], cache),
             "nothing changed": timed([*lint, "-j1", *files], cache),
         }
-        print(f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy | Against nvcc |\n| --- | ---: | ---: | ---: |")
+        print(
+            f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy | Against nvcc |\n| --- | ---: | ---: | ---: |"
+        )
         print(f"| clang-tidy | {tidy:.1f} | | |\n| nvcc -c | {nvcc:.1f} | | |")
         for name, run in runs.items():
             print(f"| cudalint, {name} | {run.seconds:.2f} | {tidy / run.seconds:.1f}x | {nvcc / run.seconds:.1f}x |")

@@ -67,7 +67,9 @@ def racecheck(source: Path, kernels: list[Kernel]) -> set[str]:
         return int(hazards[1]) > 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return {each.name for each, races in zip(kernels, pool.map(has_race, range(len(kernels))), strict=True) if races}
+        return {
+            each.name for each, races in zip(kernels, pool.map(has_race, range(len(kernels))), strict=True) if races
+        }
 
 
 def lint(command: str, source: Path) -> set[str]:

@@ -40,7 +40,10 @@ def counts(report: Report) -> Counter[str]:
 def row(name: str, found: Counter[str]) -> str:
     covered = 100 * (found["analysed"] + found["partial"]) / max(found["kernels"], 1)
     cells = [name, *(found[key] for key in ("kernels", "analysed", "partial", "skipped")), f"{covered:.1f}%"]
-    cells += [*(found[key] for key in ("failed", "error", "warning", "note")), f"{found['fixed']} of {found['fixable']}"]
+    cells += [
+        *(found[key] for key in ("failed", "error", "warning", "note")),
+        f"{found['fixed']} of {found['fixable']}",
+    ]
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
@@ -62,7 +65,9 @@ def main() -> int:
     if not trees:
         parser.error(f"no trees in {options.folder}")
 
-    print("| Tree | Kernels | Analysed | Partial | Skipped | Covered | Failed files | Errors | Warnings | Notes | Fixes |")
+    print(
+        "| Tree | Kernels | Analysed | Partial | Skipped | Covered | Failed files | Errors | Warnings | Notes | Fixes |"
+    )
     print("| --- |" + " ---: |" * 10)
     total: Counter[str] = Counter()
     ours: set[str] = set()
@@ -76,7 +81,9 @@ def main() -> int:
         print(row(tree.name, counts(report)), flush=True)
     print(row("All", total))
 
-    theirs = {each for tree in trees for each in findings(tree, lint(options.against, tree))} if options.against else ours
+    theirs = (
+        {each for tree in trees for each in findings(tree, lint(options.against, tree))} if options.against else ours
+    )
     for each in sorted(ours ^ theirs):
         print("+" if each in ours else "-", each)
     return 1 if ours != theirs else 0

@@ -116,8 +116,8 @@ template <class Real> C10_HOST_DEVICE c10::complex<Real> exp(const c10::complex<
     CUDALINT_LIMIT(Ty, min, smallest)                                                                                  \
     CUDALINT_LIMIT(Ty, epsilon, step)                                                                                  \
     CUDALINT_LIMIT(Ty, infinity, infinite)                                                                             \
-    CUDALINT_LIMIT(Ty, max, infinite - 1) CUDALINT_LIMIT(Ty, lowest, 0x8000 + infinite - 1)                            \
-        CUDALINT_LIMIT(Ty, quiet_NaN, 0x7fff)                                                                          \
+    CUDALINT_LIMIT(Ty, max, infinite - 1)                                                                              \
+    CUDALINT_LIMIT(Ty, lowest, 0x8000 + infinite - 1) CUDALINT_LIMIT(Ty, quiet_NaN, 0x7fff)                            \
   };
 CUDALINT_LIMITS(c10::Half, 0x0400, 0x1400, 0x7c00)
 CUDALINT_LIMITS(c10::BFloat16, 0x0080, 0x3c00, 0x7f80)
