@@ -62,7 +62,7 @@ public:
 
   bool findsRecurrence() {
     need(&store_);
-    for (size_t next = 0; next < needed_.size(); ++next)
+    for (size_t next = 0; next < needed_.size(); ++next) // NOLINT(modernize-loop-convert): it grows.
       if (carriesState(*needed_[next]))
         return true;
     return false;

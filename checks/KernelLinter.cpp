@@ -176,8 +176,8 @@ private:
     if (strides &&
         llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
       outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 0, strides}));
-    for (const Dim3 shape : isOpen ? llvm::ArrayRef(blocks.shapes).drop_front() : llvm::ArrayRef<Dim3>())
-      outcomes.push_back(run(analysis, {launch, shape}));
+    for (size_t next = 1; isOpen && next < blocks.shapes.size(); ++next)
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[next]}));
 
     Outcome agreed = agree(outcomes, always);
     const std::string shapes =

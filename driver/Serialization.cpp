@@ -71,7 +71,7 @@ template <typename Type> Type take(llvm::StringRef &in) {
 /// The bytes have passed their checksum, so they are those that `write` made.
 template <typename Type> void read(llvm::StringRef &in, Type &value) {
   if constexpr (Number<Type>) {
-    std::memcpy(&value, in.data(), sizeof value);
+    std::memcpy(&value, in.begin(), sizeof value);
     in = in.drop_front(sizeof value);
   } else if constexpr (Optional<Type>) {
     if (take<bool>(in))

@@ -55,7 +55,7 @@ const Stmt &KernelSyntax::statementOf(const Stmt &node) const {
   const bool isWhole =
       !parent || isa<CompoundStmt>(parent) || (branch && (branch->getThen() == &node || branch->getElse() == &node)) ||
       (loop && loop->getBody() == &node) || (isa<WhileStmt>(parent) && cast<WhileStmt>(parent)->getBody() == &node);
-  return isWhole ? node : statementOf(*parent);
+  return isWhole ? node : statementOf(*parent); // NOLINT(bugprone-return-const-ref-from-parameter): the AST owns it.
 }
 
 const FunctionDecl &KernelSyntax::functionOf(const Stmt &statement) const {

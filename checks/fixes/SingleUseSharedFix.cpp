@@ -277,14 +277,14 @@ private:
   }
 
   /// The store, with the conditions and loops that hold nothing else.
-  const Stmt &wholeOf(const Stmt &statement) const {
-    const Stmt *parent = syntax_.parentOf(statement);
+  const Stmt &wholeOf(const Stmt *statement) const {
+    const Stmt *parent = syntax_.parentOf(*statement);
     const auto *block = dyn_cast<CompoundStmt>(parent);
     const auto *branch = dyn_cast<IfStmt>(parent);
     const bool holdsNothingElse = block    ? block->size() == 1 && syntax_.parentOf(*block)
                                   : branch ? !branch->getElse() && effectsOf(syntax_, branch->getCond()).isPure()
                                            : isa<ForStmt>(parent) && effectsOf(syntax_, parent).assigned.empty();
-    return holdsNothingElse ? wholeOf(*parent) : statement;
+    return holdsNothingElse ? wholeOf(parent) : *statement;
   }
 
   void readDirectly(Proposal &proposal) const {
@@ -309,7 +309,7 @@ private:
     for (const Access &read : accesses_)
       if (&read != &*store)
         edits.replace(edits.spanOf(read.element().getSourceRange()), sourceFor(*store, read, isSameThread, edits));
-    const Stmt &whole = wholeOf(syntax_.statementOf(store->element()));
+    const Stmt &whole = wholeOf(&syntax_.statementOf(store->element()));
     const Stmt *parent = syntax_.parentOf(whole);
     if (isa<CompoundStmt>(parent))
       edits.remove(edits.spanOfStatement(whole));

@@ -19,7 +19,7 @@ TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
       [](size_t job) {
         if (job == 0)
           abort();
-        while (job == 1)
+        if (job == 1)
           pause();
         return std::string(job == 2 ? size_t{4} << 30 : 100'000, 'x');
       },

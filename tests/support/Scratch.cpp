@@ -70,8 +70,8 @@ std::string Scratch::read(const std::string &name) const { return readFile(path(
 CommandResult Scratch::shell(const std::string &command) const {
   const std::string script =
       R"(cd "$1" && export PATH="$2:$PATH" CUDALINT_CACHE_DIR="$3" && exec >../out 2>../err </dev/null && )" + command;
-  const int status =
-      sys::ExecuteAndWait("/bin/sh", {"sh", "-c", script, "sh", root_, CUDALINT_BINARY_DIR "/bin", testCache()});
+  const std::string programs = CUDALINT_BINARY_DIR "/bin";
+  const int status = sys::ExecuteAndWait("/bin/sh", {"sh", "-c", script, "sh", root_, programs, testCache()});
   return {status, read("../out"), read("../err")};
 }
 
