@@ -49,6 +49,7 @@ std::vector<size_t> spreadOrder(size_t count) {
   constexpr size_t kFirstRound = 16;
   const size_t stride = count / kFirstRound | 1;
   std::vector<size_t> order;
+  order.reserve(count);
   for (size_t start = 0; start < stride; ++start)
     for (size_t index = start; index < count; index += stride)
       order.push_back(index);
@@ -199,6 +200,7 @@ private:
 
 std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings) {
   std::vector<LintedKernel> linted;
+  linted.reserve(unit.kernels.size());
   Flattener flattener(*unit.module);
   for (const LoweredKernel &kernel : unit.kernels)
     linted.push_back(KernelLinter(kernel, hints, settings).lint(flattener));
