@@ -181,8 +181,9 @@ private:
     writers.set(touch.thread);
     if (!isSurelyEqual || cell.equalWriters < kManyWriters)
       return;
-    // Lanes that store their warp's one result cost one request, as a single lane would.
-    const bool isOneWarp = std::popcount(writers.warp(touch.thread / kWarpSize)) == static_cast<int>(cell.equalWriters);
+    // Lanes that store their warp's one result cost one request, as a single lane would, whoever zeroed it before.
+    const bool isOneWarp =
+        2 * std::popcount(writers.warp(touch.thread / kWarpSize)) > static_cast<int>(cell.equalWriters);
     Repeats &repeats = repeats_[index_.indexOf(trace_, *touch.event)];
     repeats.wastesRequests |= !isOneWarp || (repeats.first && repeats.first != touch.event);
     repeats.first = repeats.first ? repeats.first : touch.event;
