@@ -1,5 +1,7 @@
 // Macros that define a 16-bit floating-point type and its pair, for cuda_fp16.h and cuda_bf16.h to share.
 #pragma once
+// The formatter reads runs of macros as one expression, and never settles on a layout for them.
+// clang-format off
 
 // Conversions and arithmetic end in undefined functions, so their results are unknown values with no effect,
 // while moving, packing and shuffling stay exact. Throughout, `name` is the type as function names spell it.
@@ -132,21 +134,25 @@
   CUDALINT_F16_VARIANTS(Half, __hadd)                                                                                  \
   CUDALINT_F16_VARIANTS(Half, __hsub)                                                                                  \
   CUDALINT_F16_VARIANTS(Half, __hmul)                                                                                  \
-  CUDALINT_F16_BINARY(Half, __hdiv, __h2div)                                                                           \
-  CUDALINT_F16_BINARY(Half, __hmax, __hmax2) CUDALINT_F16_BINARY(Half, __hmax_nan, __hmax2_nan) CUDALINT_F16_BINARY(   \
-      Half, __hmin, __hmin2) CUDALINT_F16_BINARY(Half, __hmin_nan, __hmin2_nan)                                        \
-      CUDALINT_F16_UNARY(Half, __hneg, __hneg2) CUDALINT_F16_UNARY(Half, __habs, __habs2) CUDALINT_F16_FMA(Half, )     \
-          CUDALINT_F16_FMA(Half, _sat) CUDALINT_F16_FMA(Half, _relu) CUDALINT_F16_MATH(Half, ceil) CUDALINT_F16_MATH(  \
-              Half, floor) CUDALINT_F16_MATH(Half, rint) CUDALINT_F16_MATH(Half, trunc) CUDALINT_F16_MATH(Half, rcp)   \
-              CUDALINT_F16_MATH(Half, sqrt) CUDALINT_F16_MATH(Half, rsqrt) CUDALINT_F16_MATH(Half, sin)                \
-                  CUDALINT_F16_MATH(Half, cos) CUDALINT_F16_MATH(Half, exp) CUDALINT_F16_MATH(Half, exp2)              \
-                      CUDALINT_F16_MATH(Half, exp10) CUDALINT_F16_MATH(Half, log) CUDALINT_F16_MATH(Half, log2)        \
-                          CUDALINT_F16_MATH(Half, log10) CUDALINT_F16_MATH(Half, tanh) CUDALINT_F16_MATH(              \
-                              Half, tanh_approx) CUDALINT_F16_COMPARES(Half, name, eq, ==)                             \
-                              CUDALINT_F16_COMPARES(Half, name, ne, !=) CUDALINT_F16_COMPARES(Half, name, lt, <)       \
-                                  CUDALINT_F16_COMPARES(Half, name, le, <=) CUDALINT_F16_COMPARES(Half, name, gt, >)   \
-                                      CUDALINT_F16_COMPARES(Half, name, ge, >=)                                        \
-                                          CUDALINT_ANYWHERE Half##2 __hcmadd(Half##2 a, Half##2 b, Half##2 c) {        \
+  CUDALINT_F16_BINARY(Half, __hdiv, __h2div) CUDALINT_F16_BINARY(Half, __hmax, __hmax2)                                \
+      CUDALINT_F16_BINARY(Half, __hmax_nan, __hmax2_nan) CUDALINT_F16_BINARY(Half, __hmin, __hmin2)                    \
+          CUDALINT_F16_BINARY(Half, __hmin_nan, __hmin2_nan) CUDALINT_F16_UNARY(Half, __hneg, __hneg2)                 \
+              CUDALINT_F16_UNARY(Half, __habs, __habs2) CUDALINT_F16_FMA(Half, ) CUDALINT_F16_FMA(Half, _sat)          \
+                  CUDALINT_F16_FMA(Half, _relu) CUDALINT_F16_MATH(Half, ceil) CUDALINT_F16_MATH(Half, floor)           \
+                      CUDALINT_F16_MATH(Half, rint) CUDALINT_F16_MATH(Half, trunc) CUDALINT_F16_MATH(Half, rcp)        \
+                          CUDALINT_F16_MATH(Half, sqrt) CUDALINT_F16_MATH(Half, rsqrt) CUDALINT_F16_MATH(Half, sin)    \
+                              CUDALINT_F16_MATH(Half, cos) CUDALINT_F16_MATH(Half, exp) CUDALINT_F16_MATH(Half, exp2)  \
+                                  CUDALINT_F16_MATH(Half, exp10) CUDALINT_F16_MATH(Half, log)                          \
+                                      CUDALINT_F16_MATH(Half, log2) CUDALINT_F16_MATH(Half, log10)                     \
+                                          CUDALINT_F16_MATH(Half, tanh) CUDALINT_F16_MATH(Half, tanh_approx)           \
+                                              CUDALINT_F16_COMPARES(Half, name, eq, ==)                                \
+                                                  CUDALINT_F16_COMPARES(Half, name, ne, !=)                            \
+                                                      CUDALINT_F16_COMPARES(Half, name, lt, <)                         \
+                                                          CUDALINT_F16_COMPARES(Half, name, le, <=)                    \
+                                                              CUDALINT_F16_COMPARES(Half, name, gt, >)                 \
+                                                                  CUDALINT_F16_COMPARES(Half, name, ge, >=)            \
+                                                                      CUDALINT_ANYWHERE Half##2 __hcmadd(              \
+                                                                          Half##2 a, Half##2 b, Half##2 c) {           \
     return __hfma2(a, b, c);                                                                                           \
   }                                                                                                                    \
   CUDALINT_ANYWHERE bool __hisnan(Half a) { return __hne(a, a); }                                                      \
@@ -169,12 +175,11 @@
   CUDALINT_F16_OPERATOR(Ty, +, __hadd##two)                                                                            \
   CUDALINT_F16_OPERATOR(Ty, -, __hsub##two)                                                                            \
   CUDALINT_F16_OPERATOR(Ty, *, __hmul##two)                                                                            \
-  CUDALINT_F16_OPERATOR(Ty, /, divide)                                                                                 \
-  CUDALINT_F16_RELATION(Ty, ==, both##eq##two) CUDALINT_F16_RELATION(Ty, !=, both##ne##two)                            \
-      CUDALINT_F16_RELATION(Ty, <, both##lt##two) CUDALINT_F16_RELATION(Ty, <=, both##le##two)                         \
-          CUDALINT_F16_RELATION(Ty, >, both##gt##two) CUDALINT_F16_RELATION(Ty, >=, both##ge##two)                     \
-              CUDALINT_F16_STEP(Ty, ++, __hadd##two, one) CUDALINT_F16_STEP(Ty, --, __hsub##two, one)                  \
-                  CUDALINT_ANYWHERE Ty                                                                                 \
+  CUDALINT_F16_OPERATOR(Ty, /, divide) CUDALINT_F16_RELATION(Ty, ==, both##eq##two)                                    \
+      CUDALINT_F16_RELATION(Ty, !=, both##ne##two) CUDALINT_F16_RELATION(Ty, <, both##lt##two)                         \
+          CUDALINT_F16_RELATION(Ty, <=, both##le##two) CUDALINT_F16_RELATION(Ty, >, both##gt##two)                     \
+              CUDALINT_F16_RELATION(Ty, >=, both##ge##two) CUDALINT_F16_STEP(Ty, ++, __hadd##two, one)                 \
+                  CUDALINT_F16_STEP(Ty, --, __hsub##two, one) CUDALINT_ANYWHERE Ty                                     \
                   operator+(const Ty &a) {                                                                             \
     return a;                                                                                                          \
   }                                                                                                                    \
