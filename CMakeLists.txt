@@ -11,8 +11,10 @@ option(CUDALINT_BUILD_TESTS "Build the tests" OFF)
 
 include(cmake/Toolchain.cmake)
 
+add_subdirectory(core)
 add_subdirectory(analysis)
 add_subdirectory(frontend)
+add_subdirectory(rewrite)
 add_subdirectory(checks)
 add_subdirectory(observer)
 add_subdirectory(validation)

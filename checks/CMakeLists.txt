@@ -1,4 +1,4 @@
-cudalint_library(checks USES analysis frontend PRECOMPILE <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
+cudalint_library(checks USES rewrite PRECOMPILE <clang/AST/ASTContext.h> <clang/AST/ExprCXX.h>
                  <llvm/Support/FormatVariadic.h> <map> <set>)
 
 # `cudalint explain` prints the pages of the manual, which are compiled in.

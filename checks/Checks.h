@@ -1,8 +1,8 @@
 // The registry of checks, and the collector through which each one reports.
 #pragma once
 
-#include "analysis/KernelFacts.h"
-#include "checks/Finding.h"
+#include "core/Finding.h"
+#include "core/KernelFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>

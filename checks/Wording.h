@@ -1,7 +1,7 @@
 // The phrases that several checks share.
 #pragma once
 
-#include "analysis/KernelFacts.h"
+#include "core/KernelFacts.h"
 
 #include <llvm/Support/FormatVariadic.h>
 

@@ -1,6 +1,6 @@
 #include "frontend/KernelDescription.h"
 
-#include "analysis/Launch.h"
+#include "core/Launch.h"
 #include "frontend/Promotions.h"
 
 #include <clang/AST/ASTContext.h>

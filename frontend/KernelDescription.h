@@ -1,7 +1,7 @@
 // Reads from a kernel's AST what its IR will not show.
 #pragma once
 
-#include "analysis/KernelSource.h"
+#include "core/KernelSource.h"
 #include "frontend/DeviceClosure.h"
 
 namespace cudalint {

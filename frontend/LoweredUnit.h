@@ -1,8 +1,8 @@
 // The front end's result for one file: each kernel in IR with its launches, or the reason why it is not.
 #pragma once
 
-#include "analysis/KernelSource.h"
-#include "analysis/Launch.h"
+#include "core/KernelSource.h"
+#include "core/Launch.h"
 #include "frontend/ParseInput.h"
 
 #include <functional>

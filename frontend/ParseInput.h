@@ -1,7 +1,7 @@
 // What goes into a parse, and the plain facts that come out of it beside the AST.
 #pragma once
 
-#include "analysis/SourcePlace.h"
+#include "core/SourcePlace.h"
 #include "frontend/CompileFlags.h"
 
 #include <map>

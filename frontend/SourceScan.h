@@ -1,7 +1,7 @@
 // What a file's tokens say before any preprocessing: its includes, and every kernel that its author wrote.
 #pragma once
 
-#include "analysis/Launch.h"
+#include "core/Launch.h"
 
 #include <llvm/ADT/StringRef.h>
 

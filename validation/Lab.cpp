@@ -1,6 +1,6 @@
 #include "validation/Lab.h"
 
-#include "validation/Files.h"
+#include "core/Files.h"
 #include "validation/Messages.h"
 #include "validation/gpu/RunTrial.h"
 #include "validation/tools/Programs.h"

@@ -1,7 +1,7 @@
 // Everything that is needed to launch one kernel, as plain values.
 #pragma once
 
-#include "analysis/Launch.h"
+#include "core/Launch.h"
 
 namespace cudalint {
 

@@ -1,6 +1,6 @@
 #include "validation/Messages.h"
 
-#include "validation/YamlTraits.h"
+#include "core/YamlTraits.h"
 #include "validation/run/Signature.h"
 
 namespace cudalint {

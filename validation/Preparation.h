@@ -1,7 +1,7 @@
 // What is worked out from the source for one finding, before anything is built.
 #pragma once
 
-#include "checks/Finding.h"
+#include "core/Finding.h"
 #include "validation/LaunchPlan.h"
 
 namespace cudalint {

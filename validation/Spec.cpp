@@ -1,7 +1,7 @@
 #include "validation/Spec.h"
 
-#include "validation/Files.h"
-#include "validation/YamlTraits.h"
+#include "core/Files.h"
+#include "core/YamlTraits.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>

@@ -1,7 +1,7 @@
 // Turns paired timings into a speed-up with a confidence interval, and that into a verdict.
 #pragma once
 
-#include "checks/Validation.h"
+#include "core/Validation.h"
 
 #include <llvm/ADT/ArrayRef.h>
 

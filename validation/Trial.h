@@ -1,7 +1,7 @@
 // One comparison of two builds of a kernel: what the process that uses the GPU is asked, and what it answers.
 #pragma once
 
-#include "checks/Validation.h"
+#include "core/Validation.h"
 #include "validation/LaunchPlan.h"
 
 namespace cudalint {

@@ -1,8 +1,8 @@
 // The fix for bank-conflict: pads or swizzles the buffer, with the layout that suits all of its accesses best.
-#include "checks/fixes/BufferUses.h"
 #include "checks/fixes/Layouts.h"
 #include "checks/fixes/Proposal.h"
-#include "frontend/Effects.h"
+#include "rewrite/BufferUses.h"
+#include "rewrite/Effects.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>

@@ -1,7 +1,7 @@
 // The fixes for single-thread-fill and redundant-fill: all threads share the stores out in a block-stride loop.
 #include "checks/fixes/Proposal.h"
-#include "checks/fixes/SharedLoop.h"
-#include "frontend/Effects.h"
+#include "rewrite/Effects.h"
+#include "rewrite/SharedLoop.h"
 
 #include <clang/AST/Attr.h>
 #include <llvm/ADT/StringExtras.h>

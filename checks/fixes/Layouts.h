@@ -1,7 +1,7 @@
 // The ways to lay a shared buffer out differently, and the search for those with the fewest wavefronts.
 #pragma once
 
-#include "analysis/KernelFacts.h"
+#include "core/KernelFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
 

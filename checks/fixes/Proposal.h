@@ -2,8 +2,8 @@
 #pragma once
 
 #include "checks/Checks.h"
-#include "frontend/EditList.h"
-#include "frontend/KernelSyntax.h"
+#include "rewrite/EditList.h"
+#include "rewrite/KernelSyntax.h"
 
 namespace cudalint {
 

@@ -1,6 +1,6 @@
 // The fix for shared-race: a barrier between the two accesses, at a point that all threads reach.
 #include "checks/fixes/Proposal.h"
-#include "frontend/Effects.h"
+#include "rewrite/Effects.h"
 
 #include <llvm/Support/FormatVariadic.h>
 

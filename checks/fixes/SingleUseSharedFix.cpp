@@ -1,8 +1,8 @@
 // The fix for single-use-shared: keeps the value in a register or reads its source directly, and removes the buffer.
-#include "checks/fixes/BufferUses.h"
 #include "checks/fixes/Proposal.h"
-#include "checks/fixes/Substitution.h"
-#include "frontend/Effects.h"
+#include "rewrite/BufferUses.h"
+#include "rewrite/Effects.h"
+#include "rewrite/Substitution.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/TypeLoc.h>

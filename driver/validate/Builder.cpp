@@ -1,7 +1,7 @@
 #include "driver/validate/Builder.h"
 
-#include "driver/Workers.h"
-#include "driver/formats/Presentation.h"
+#include "driver/engine/Workers.h"
+#include "driver/report/formats/Presentation.h"
 #include "validation/run/PyTorch.h"
 
 namespace cudalint {

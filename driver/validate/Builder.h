@@ -1,8 +1,8 @@
 // Builds versions of the user's files with nvcc, on all cores, and each only once.
 #pragma once
 
-#include "driver/Sources.h"
-#include "driver/UnitJob.h"
+#include "driver/engine/UnitJob.h"
+#include "driver/workspace/Sources.h"
 #include "validation/Lab.h"
 
 namespace cudalint {

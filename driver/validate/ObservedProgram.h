@@ -1,7 +1,7 @@
 // One run of the user's program: which of the user's kernels it launched, and their findings' verdicts on its data.
 #pragma once
 
-#include "driver/Report.h"
+#include "driver/engine/Report.h"
 #include "driver/validate/Builder.h"
 #include "validation/Experiment.h"
 #include "validation/PrivateFolder.h"

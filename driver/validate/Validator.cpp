@@ -1,7 +1,7 @@
 #include "driver/validate/Validator.h"
 
-#include "driver/formats/Formats.h"
-#include "driver/formats/Verdicts.h"
+#include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Verdicts.h"
 #include "validation/Judge.h"
 #include "validation/Messages.h"
 #include "validation/planning/PrepareUnit.h"

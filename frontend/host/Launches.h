@@ -1,7 +1,7 @@
 // Finds a file's kernel launches, and as much of their shapes and arguments as the host code fixes.
 #pragma once
 
-#include "analysis/Launch.h"
+#include "core/Launch.h"
 #include "frontend/UnitIndex.h"
 
 #include <llvm/ADT/MapVector.h>

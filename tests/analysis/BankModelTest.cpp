@@ -1,4 +1,4 @@
-#include "analysis/BankModel.h"
+#include "core/BankModel.h"
 #include "tests/support/Scratch.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 // Random kernels: the simulator's addresses must equal those from evaluating the same expressions directly.
-#include "analysis/Flatten.h"
-#include "analysis/KernelAnalysis.h"
+#include "analysis/ir/Flatten.h"
+#include "analysis/models/KernelAnalysis.h"
 #include "tests/support/Lowered.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
-#include "driver/Fixing.h"
-#include "driver/Project.h"
+#include "driver/engine/Fixing.h"
+#include "driver/workspace/Project.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
 

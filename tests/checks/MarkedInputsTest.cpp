@@ -1,6 +1,6 @@
 // Runs cudalint on each folder of test inputs, and compares its findings with the `// expect:` markers.
 #include "checks/Checks.h"
-#include "driver/Project.h"
+#include "driver/workspace/Project.h"
 #include "frontend/Environment.h"
 #include "tests/support/Scratch.h"
 

@@ -1,4 +1,4 @@
-#include "driver/Workers.h"
+#include "driver/engine/Workers.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
 

@@ -1,7 +1,7 @@
 // The bank map agrees with the bank model, and a verdict survives its JSON.
-#include "driver/formats/BankMap.h"
-#include "driver/formats/VerdictReader.h"
-#include "driver/formats/Verdicts.h"
+#include "driver/report/formats/BankMap.h"
+#include "driver/report/formats/VerdictReader.h"
+#include "driver/report/formats/Verdicts.h"
 
 #include <gmock/gmock.h>
 

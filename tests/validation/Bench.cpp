@@ -1,6 +1,6 @@
 #include "tests/validation/Bench.h"
 
-#include "driver/Session.h"
+#include "driver/cli/Session.h"
 #include "validation/gpu/Gpu.h"
 #include "validation/planning/PrepareUnit.h"
 

@@ -2,7 +2,7 @@
 // planned or validated.
 #pragma once
 
-#include "driver/Lint.h"
+#include "driver/engine/Lint.h"
 #include "tests/support/Scratch.h"
 #include "validation/Preparation.h"
 #include "validation/Spec.h"

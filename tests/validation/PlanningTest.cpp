@@ -1,4 +1,4 @@
-#include "checks/Edits.h"
+#include "core/Edits.h"
 #include "tests/validation/Bench.h"
 #include "validation/Messages.h"
 

@@ -1,5 +1,5 @@
 // From the observer's logs to plans, savings and their ranking.
-#include "driver/formats/RunSummary.h"
+#include "driver/report/formats/RunSummary.h"
 #include "validation/run/PyTorch.h"
 #include "validation/run/Savings.h"
 #include "validation/run/SourceCheck.h"

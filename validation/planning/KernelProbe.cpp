@@ -1,7 +1,7 @@
 #include "validation/planning/KernelProbe.h"
 
-#include "analysis/Calls.h"
-#include "analysis/Simulator.h"
+#include "analysis/ptx/Calls.h"
+#include "analysis/sim/Simulator.h"
 
 #include <llvm/IR/Function.h>
 

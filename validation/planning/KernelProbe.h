@@ -1,7 +1,7 @@
 // Runs any one block of a planned launch in the simulator, to see which memory it uses.
 #pragma once
 
-#include "analysis/Trace.h"
+#include "analysis/sim/Trace.h"
 #include "validation/LaunchPlan.h"
 
 #include <array>

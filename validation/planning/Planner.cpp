@@ -1,6 +1,6 @@
 #include "validation/planning/Planner.h"
 
-#include "analysis/NamedArguments.h"
+#include "analysis/program/NamedArguments.h"
 #include "validation/planning/Contents.h"
 #include "validation/planning/Shapes.h"
 #include "validation/tools/Cubin.h"

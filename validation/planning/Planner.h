@@ -1,7 +1,7 @@
 // Plans a kernel's launch from the spec file, then the launch site, then the kernel's own address ranges.
 #pragma once
 
-#include "analysis/KernelSource.h"
+#include "core/KernelSource.h"
 #include "validation/Preparation.h"
 #include "validation/Spec.h"
 

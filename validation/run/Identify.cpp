@@ -1,6 +1,6 @@
 #include "validation/run/Identify.h"
 
-#include "analysis/Flatten.h"
+#include "analysis/ir/Flatten.h"
 #include "frontend/LoweredUnit.h"
 #include "frontend/TranslationUnit.h"
 #include "validation/planning/Planner.h"

@@ -1,7 +1,7 @@
 #include "validation/run/Observe.h"
 
+#include "core/Files.h"
 #include "observer/Sampling.h"
-#include "validation/Files.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -1,7 +1,7 @@
 // Chooses the launches to replay for a finding, and makes one verdict and one saving of their measurements.
 #pragma once
 
-#include "checks/Validation.h"
+#include "core/Validation.h"
 #include "validation/run/Recording.h"
 
 #include <llvm/ADT/ArrayRef.h>

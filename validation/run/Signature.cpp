@@ -1,6 +1,6 @@
 #include "validation/run/Signature.h"
 
-#include "checks/LaunchChoice.h"
+#include "analysis/search/LaunchChoice.h"
 #include "validation/tools/Cubin.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
 #include "validation/tools/Cubin.h"
 
-#include "validation/Files.h"
+#include "core/Files.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ELF.h>

@@ -1,7 +1,7 @@
 #include "validation/tools/Nvcc.h"
 
-#include "checks/Edits.h"
-#include "validation/Files.h"
+#include "core/Edits.h"
+#include "core/Files.h"
 #include "validation/tools/Cubin.h"
 #include "validation/tools/Programs.h"
 

@@ -1,8 +1,8 @@
 // Builds one version of a file into a cubin, from a private copy of the user's sources.
 #pragma once
 
+#include "core/Edit.h"
 #include "frontend/CompileFlags.h"
-#include "frontend/Edit.h"
 
 #include <llvm/Support/Error.h>
 

@@ -1,7 +1,7 @@
 // Reads from Nsight Compute what the memory requests of one source line cost.
 #pragma once
 
-#include "analysis/SourcePlace.h"
+#include "core/SourcePlace.h"
 
 #include <llvm/Support/Error.h>
 

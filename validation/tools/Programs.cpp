@@ -1,6 +1,6 @@
 #include "validation/tools/Programs.h"
 
-#include "validation/Files.h"
+#include "core/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -1,7 +1,7 @@
 // Reads what compute-sanitizer reports.
 #pragma once
 
-#include "analysis/SourcePlace.h"
+#include "core/SourcePlace.h"
 
 #include <llvm/Support/Error.h>
 

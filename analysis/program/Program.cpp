@@ -1,0 +1,147 @@
+#include "analysis/program/Program.h"
+
+#include "analysis/program/BlockOrder.h"
+#include "analysis/program/StepBuilder.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+bool isCall(const Instruction &instruction, std::initializer_list<CallKind> kinds) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  return call && is_contained(kinds, classifyCall(*call).kind);
+}
+
+Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, Detail detail) {
+  const bool hasShared =
+      any_of(graph.objects.all(), [](const MemoryObject &object) { return object.space == Space::Shared; });
+  Slice slice(graph);
+  for (const Instruction &instruction : instructions(graph.function))
+    if (isRecordedAccess(instruction, graph, liveness)) {
+      if (detail == Detail::Values && memoryOperandsOf(instruction).writes)
+        slice.addWhole(instruction);
+      else
+        slice.addAddress(instruction);
+    } else if (isCall(instruction, {CallKind::Barrier, CallKind::Trap}) ||
+               (hasShared && isCall(instruction, {CallKind::WarpSync, CallKind::Shuffle, CallKind::Vote}))) {
+      slice.addAddress(instruction);
+    }
+  return slice;
+}
+
+bool isDoomed(const BasicBlock *block) {
+  constexpr unsigned kLongestChain = 4;
+  for (unsigned hops = 0; block && hops < kLongestChain; ++hops, block = block->getUniqueSuccessor()) {
+    if (hops > 0 && !block->getUniquePredecessor())
+      return false;
+    if (isa<UnreachableInst>(block->getTerminator()) ||
+        any_of(*block, [](const Instruction &instruction) { return isCall(instruction, {CallKind::Trap}); }))
+      return true;
+  }
+  return false;
+}
+
+class ProgramBuilder {
+public:
+  ProgramBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Program &program)
+      : graph_(graph), compiler_(compiler), slice_(sliceFor(graph, liveness, program.detail)), program_(program),
+        steps_(graph, liveness, compiler, slice_, program) {}
+
+  void build() {
+    for (const Argument &argument : graph_.function.args())
+      program_.parameters.push_back(steps_.slotOf(argument));
+    for (const auto &[id, object] : enumerate(graph_.objects.all()))
+      program_.tracksContents.push_back(slice_.hasContents(id) && !object.escape);
+    for (const BasicBlock *block : reconvergingOrder(graph_)) {
+      indices_[block] = program_.blocks.size();
+      program_.blocks.push_back({.source = block});
+    }
+    for (ProgramBlock &block : program_.blocks)
+      for (const Instruction &instruction : *block.source)
+        steps_.translate(instruction, block.steps);
+    for (ProgramBlock &block : program_.blocks) {
+      addEdges(block);
+      describeLoop(block);
+    }
+  }
+
+private:
+  Edge edge(const BasicBlock &from, const BasicBlock &to, Lane when = 0) {
+    Edge edge{.target = indices_[&to], .when = when, .isDoomed = isDoomed(&to)};
+    for (const PHINode &phi : to.phis())
+      if (slice_.hasWhole(phi) && phi.getBasicBlockIndex(&from) >= 0)
+        for (unsigned index = 0, count = steps_.slotCount(phi.getType()); index < count; ++index)
+          edge.moves.emplace_back(steps_.slotOf(phi) + index,
+                                  steps_.slotOf(*phi.getIncomingValueForBlock(&from)) + index);
+    return edge;
+  }
+
+  void addEdges(ProgramBlock &block) {
+    const BasicBlock &source = *block.source;
+    const Instruction &terminator = *source.getTerminator();
+    if (const DomTreeNode *dominator = graph_.dominators[&source]->getIDom())
+      block.dominator = indices_[dominator->getBlock()];
+    if (terminator.getNumSuccessors() == 1)
+      block.edges.push_back(edge(source, *terminator.getSuccessor(0)));
+    if (terminator.getNumSuccessors() < 2)
+      return;
+
+    const BasicBlock *rejoin = graph_.postDominators[&source]->getIDom()->getBlock();
+    const bool rejoinsLater = rejoin && indices_[rejoin] > indices_[&source];
+    block.rejoin = rejoinsLater ? indices_[rejoin] : program_.blocks.size();
+    if (!slice_.hasWhole(terminator) && (rejoinsLater || !rejoin)) {
+      // Nothing that is recorded depends on this branch, so all that lies between it and the join is left out.
+      if (rejoin)
+        block.edges.push_back(edge(source, *rejoin));
+      return;
+    }
+
+    const Value &condition = *terminator.getOperand(0);
+    block.condition = steps_.slotOf(condition);
+    if (const auto *choice = dyn_cast<SwitchInst>(&terminator)) {
+      for (const auto &each : choice->cases())
+        block.edges.push_back(edge(source, *each.getCaseSuccessor(), each.getCaseValue()->getSExtValue()));
+      block.edges.push_back(edge(source, *choice->getDefaultDest()));
+    } else {
+      block.edges.push_back(edge(source, *terminator.getSuccessor(0), kTrue));
+      block.edges.push_back(edge(source, *terminator.getSuccessor(1)));
+    }
+    const Loop *loop = graph_.loops.getLoopFor(&source);
+    block.isResolvedAtCompileTime =
+        compiler_.isConstant(condition) ||
+        (loop && loop->isLoopExiting(&source) && compiler_.unrollingOf(*loop) == Unrolling::Partial);
+    block.conditionVaries = compiler_.variesWithUnrolling(condition);
+  }
+
+  void describeLoop(ProgramBlock &block) {
+    if (!graph_.loops.isLoopHeader(block.source))
+      return;
+    const Loop &loop = *graph_.loops.getLoopFor(block.source);
+    block.loopEnd = indices_[block.source] + loop.getNumBlocks();
+    block.unrolling = compiler_.unrollingOf(loop);
+    for (const PHINode &phi : block.source->phis())
+      for (unsigned index = 0; slice_.hasWhole(phi) && index < steps_.slotCount(phi.getType()); ++index)
+        block.carried.push_back(steps_.slotOf(phi) + index);
+  }
+
+  const KernelGraph &graph_;
+  const CompilerModel &compiler_;
+  const Slice slice_;
+  Program &program_;
+  StepBuilder steps_;
+  DenseMap<const BasicBlock *, uint32_t> indices_;
+};
+
+} // namespace
+
+Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Detail detail) {
+  Program program{.detail = detail};
+  ProgramBuilder(graph, liveness, compiler, program).build();
+  return program;
+}
+
+} // namespace cudalint

@@ -1,0 +1,114 @@
+// A kernel in the form that the simulator runs: only the steps that decide addresses, in an order that reconverges.
+#pragma once
+
+#include "analysis/ir/CompilerModel.h"
+#include "analysis/ir/Liveness.h"
+#include "analysis/values/BlockValues.h"
+#include "core/KernelFacts.h"
+
+#include <vector>
+
+namespace cudalint {
+
+/// A register. A struct or vector takes one for each of its scalars, in a row.
+using Slot = uint32_t;
+constexpr Slot kNoSlot = ~Slot{0};
+
+using SiteId = uint32_t;
+
+/// One scalar of a loaded or stored value.
+struct Leaf {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+  llvm::Type *type = nullptr;
+};
+llvm::SmallVector<Leaf, 1> leavesOf(llvm::Type *type, const llvm::DataLayout &layout, size_t limit);
+/// The limit for a parameter, and for an element of a buffer.
+constexpr size_t kMostFields = 256;
+
+/// One side of an instruction that touches memory: a copy has two.
+struct Site {
+  const llvm::Instruction *instruction = nullptr;
+  AccessKind kind = AccessKind::Read;
+  llvm::ArrayRef<ObjectId> targets;
+  llvm::SmallVector<Leaf, 1> leaves; ///< Empty for copies and fills.
+  uint32_t bytes = 0;                ///< 0 for copies and fills.
+  uint8_t alignment = 1;             ///< That the source promises, up to 16.
+  uint8_t provableAlignment = 1;
+  bool isRecorded = false; ///< The compiler keeps it, and it may touch shared or global memory.
+  bool isVolatile = false;
+  bool isPtx = false;
+  bool isMatrix = false;
+  bool isAsync = false;
+  bool isUnbanked = false;
+};
+
+enum class StepKind : uint8_t {
+  Compute,         ///< out = operation(a, b)
+  Move,            ///< out = a
+  Select,          ///< out = a ? b : c
+  SpecialRegister, ///< out = the register `mode`, along `axis`
+  Unknown,         ///< out = a new unknown in each thread
+  Shuffle,         ///< out = a from the lane that b and c name
+  Vote,            ///< out = a reduced over the warp
+  Barrier,         ///< out, if any, = a reduced over the block
+  WarpSync,
+  Fence,
+  Trap,
+  Load,   ///< out, if any, = *a
+  Store,  ///< *a = b, if any; c, if any, is the global address that b came straight from
+  Atomic, ///< out, if any, = the old *a
+  Copy,   ///< c bytes from b, at `site + 1`, to a
+  Fill,   ///< c bytes of b to a
+};
+
+struct Step {
+  StepKind kind = StepKind::Compute;
+  Operation operation = Operation::Opaque;
+  uint8_t width = 64;
+  uint8_t mode = 0;
+  uint8_t axis = 0;
+  bool movesData = false; ///< For a copy or fill: something depends on the bytes.
+  Slot out = kNoSlot, a = kNoSlot, b = kNoSlot, c = kNoSlot;
+  SiteId site = 0;
+};
+
+struct Edge {
+  uint32_t target = 0;
+  Lane when = 0;                            ///< The value of the condition that takes it. The last edge is the default.
+  bool isDoomed = false;                    ///< It leads straight to a trap.
+  std::vector<std::pair<Slot, Slot>> moves; ///< To each phi of the target, from its incoming value.
+};
+
+struct ProgramBlock {
+  const llvm::BasicBlock *source = nullptr;
+  std::vector<Step> steps;
+  std::vector<Edge> edges;
+  Slot condition = kNoSlot;
+  uint32_t rejoin = 0;                  ///< Where all the edges meet again, or the number of blocks.
+  uint32_t dominator = 0;               ///< The immediate one.
+  bool isResolvedAtCompileTime = false; ///< No branch is left between unrolled copies of the code.
+  bool conditionVaries = false;         ///< Unrolled copies of the branch test different things.
+
+  uint32_t loopEnd = 0; ///< In a loop's header, one past its last block. A loop's blocks are contiguous.
+  Unrolling unrolling = Unrolling::Full;
+  std::vector<Slot> carried; ///< In a loop's header, its phis.
+};
+
+enum class Detail : uint8_t {
+  Addresses, ///< Compute only what addresses and branches need.
+  Values,    ///< Also compute what is stored, and follow undefined values.
+};
+
+struct Program {
+  Detail detail = Detail::Addresses;
+  std::vector<ProgramBlock> blocks;
+  std::vector<Site> sites;
+  std::vector<BlockValue> registers; ///< With the constants in place.
+  std::vector<Slot> parameters;
+  std::vector<bool> tracksContents; ///< By object.
+};
+
+Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Detail detail);
+
+} // namespace cudalint

@@ -1,0 +1,50 @@
+// Translates single IR instructions and constants into a program's steps, registers and sites.
+#pragma once
+
+#include "analysis/program/Program.h"
+#include "analysis/ptx/Calls.h"
+
+namespace cudalint {
+
+class StepBuilder {
+public:
+  StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, const Slice &slice,
+              Program &program);
+
+  /// Appends the steps for whatever part of the instruction the slice needs.
+  void translate(const llvm::Instruction &instruction, std::vector<Step> &steps);
+  /// The first register of a value.
+  Slot slotOf(const llvm::Value &value);
+  unsigned slotCount(llvm::Type *type) const;
+  Slot constant(Lane lane);
+
+private:
+  Slot allocate(unsigned count);
+  Slot emit(Step step);
+  Slot compute(Operation operation, unsigned width, Slot a, Slot b);
+  Slot opaque(const llvm::User &user);
+  Lane laneOf(const llvm::Constant *value) const;
+  Slot translateValue(const llvm::Instruction &instruction);
+  Slot translateAddress(const llvm::Instruction &instruction);
+  Slot translateComparison(const llvm::CmpInst &comparison);
+  Slot translateCast(const llvm::CastInst &cast);
+  Slot translateAggregate(const llvm::Instruction &instruction);
+  void translateCall(const llvm::CallBase &call);
+  void translateAccess(const llvm::Instruction &instruction);
+  SiteId addSite(const llvm::Instruction &instruction, AccessKind kind, const llvm::Value &pointer,
+                 llvm::Align alignment, llvm::Type *type);
+
+  const KernelGraph &graph_;
+  const llvm::DataLayout &layout_;
+  const Liveness &liveness_;
+  const CompilerModel &compiler_;
+  const Slice &slice_;
+  Program &program_;
+  std::vector<Step> *steps_ = nullptr;
+  llvm::DenseMap<const llvm::Value *, Slot> slots_;
+};
+
+/// Whether the simulator records the instruction's accesses.
+bool isRecordedAccess(const llvm::Instruction &instruction, const KernelGraph &graph, const Liveness &liveness);
+
+} // namespace cudalint

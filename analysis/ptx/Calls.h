@@ -1,0 +1,54 @@
+// Says what a call that survives inlining does: an intrinsic, a library function or inline assembly.
+#pragma once
+
+#include "analysis/values/Lane.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class CallBase;
+class Instruction;
+} // namespace llvm
+
+namespace cudalint {
+
+/// Metadata on loads, stores and copies that stand for a PTX instruction.
+constexpr llvm::StringLiteral kPtxMark = "cudalint.ptx";           ///< Issued as written: never merged or removed.
+constexpr llvm::StringLiteral kMatrixMark = "cudalint.matrix";     ///< `ldmatrix` or `stmatrix`.
+constexpr llvm::StringLiteral kAsyncMark = "cudalint.async";       ///< `cp.async`.
+constexpr llvm::StringLiteral kUnbankedMark = "cudalint.unbanked"; ///< `cp.async.cg`, which shows no conflicts.
+
+enum class SpecialRegister : uint8_t { ThreadIndex, BlockSize, BlockIndex, GridSize, LaneId, WarpSize, LaneMaskBelow };
+enum class ShuffleMode : uint8_t { Index, Up, Down, Butterfly };
+enum class VoteMode : uint8_t { Ballot, Any, All, Count, ActiveMask, Other };
+
+enum class CallKind : uint8_t {
+  Ignored, ///< A hint with no meaning at run time.
+  Pure,    ///< A function of its operands alone.
+  SpecialRegister,
+  Barrier, ///< `__syncthreads` and its voting forms.
+  WarpSync,
+  Shuffle,
+  Vote,  ///< Also the other warp-wide reductions.
+  Copy,  ///< `memcpy` and `memmove`.
+  Fill,  ///< `memset`.
+  Delay, ///< Reads a clock, or sleeps.
+  Trap,
+  Fence,     ///< Orders memory accesses, or waits for asynchronous ones.
+  OtherSync, ///< Synchronisation that is not modelled: named barriers, mbarriers, clusters.
+  Opaque,    ///< May do anything with the memory it is given.
+};
+
+struct CallInfo {
+  CallKind kind = CallKind::Opaque;
+  Operation operation = Operation::Opaque; ///< For `Pure`.
+  uint8_t mode = 0;                        ///< A `SpecialRegister`, `ShuffleMode` or `VoteMode`.
+  uint8_t axis = 0;
+  bool isEffect = false;        ///< The compiler must keep it, and it can be seen from outside the kernel.
+  bool exposesPointers = false; ///< It may read or write through its operands.
+  bool isUnseenCode = false;    ///< A function whose body could hold anything, shared memory and barriers too.
+};
+
+CallInfo classifyCall(const llvm::CallBase &call);
+
+} // namespace cudalint

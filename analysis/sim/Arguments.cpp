@@ -1,0 +1,89 @@
+#include "analysis/sim/Arguments.h"
+
+#include "analysis/program/AddressSpace.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+bool isShiftAmount(const Value &value) {
+  return any_of(value.uses(), [](const Use &use) {
+    const auto *user = cast<Instruction>(use.getUser());
+    return (user->isShift() && use.getOperandNo() == 1) || (isa<ZExtInst, SExtInst>(user) && isShiftAmount(*user));
+  });
+}
+
+/// Large enough to fill a block, and different in each guess in all that banks and sectors are sensitive to.
+Lane representative(unsigned bits, bool isExponent, unsigned guess) {
+  if (bits == 1)
+    return guess == 0 ? kTrue : 0;
+  if (bits == 8)
+    return guess == 0 ? 1 : 0;
+  if (isExponent)
+    return guess == 0 ? 10 : 11;
+  return guess == 0 ? 1024 : 1031;
+}
+
+class Binder {
+public:
+  Binder(const KernelGraph &graph, const Scenario &scenario, Trace &trace)
+      : graph_(graph), scenario_(scenario), trace_(trace) {}
+
+  BlockValue valueOf(const Argument &parameter, const Leaf &leaf) {
+    const unsigned index = parameter.getArgNo();
+    const LaunchArgument *given = scenario_.launch.argumentAt(index, leaf.offset);
+    const unsigned bits = leaf.type->getScalarSizeInBits();
+    if (leaf.type->isPointerTy())
+      return {given && given->integer == 0 ? 0 : addressOf(bufferOf(parameter, given), Space::Global)};
+    if (leaf.type->isIntegerTy() && bits <= 64) {
+      if (given && given->integer)
+        return {signExtend(*given->integer, bits)};
+      if (scenario_.unitStrides & taintOfParameter(index))
+        return {signExtend(1, bits), 0, taintOfParameter(index)};
+      return {representative(bits, isShiftAmount(parameter), scenario_.guess), 0, taintOfParameter(index)};
+    }
+    return {given && given->real ? laneOfReal(*given->real, bits) : unknownFrom(unknownFrom(index, leaf.offset), 1)};
+  }
+
+private:
+  /// Pointers are taken to be to different buffers, unless the launch passes the same one.
+  ObjectId bufferOf(const Argument &parameter, const LaunchArgument *given) {
+    ObjectId object = graph_.objects.idOf(parameter);
+    if (parameter.hasByValAttr()) {
+      object = trace_.objects.size() < kMaxObjectId ? trace_.objects.size() : kOtherGlobalMemory;
+      trace_.objects.push_back({Space::Global, &parameter});
+    }
+    return given && given->buffer ? buffers_.try_emplace(given->buffer, object).first->second : object;
+  }
+
+  const KernelGraph &graph_;
+  const Scenario &scenario_;
+  Trace &trace_;
+  DenseMap<unsigned, ObjectId> buffers_;
+};
+
+} // namespace
+
+void bindArguments(const KernelGraph &graph, const Scenario &scenario, Trace &trace, Memory &memory,
+                   std::vector<BlockValue> &registers) {
+  trace.objects.resize(graph.objects.all().size());
+  copy(graph.objects.all(), trace.objects.begin());
+  Binder binder(graph, scenario, trace);
+  for (const Argument &parameter : graph.function.args()) {
+    Type *record = parameter.getParamByValType();
+    if (!record) {
+      registers[trace.program.parameters[parameter.getArgNo()]] =
+          binder.valueOf(parameter, {.type = parameter.getType()});
+      continue;
+    }
+    for (const Leaf &leaf : leavesOf(record, graph.function.getDataLayout(), kMostFields)) {
+      const BlockValue value = binder.valueOf(parameter, leaf);
+      memory.cellsOf(graph.objects.idOf(parameter)).store(trace.values, leaf.offset, leaf.bytes, value);
+    }
+  }
+}
+
+} // namespace cudalint

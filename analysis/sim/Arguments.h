@@ -1,0 +1,13 @@
+// Gives a kernel's parameters their values for one run: those of the launch, or representative ones.
+#pragma once
+
+#include "analysis/sim/Memory.h"
+#include "analysis/sim/Simulator.h"
+
+namespace cudalint {
+
+/// Sets the parameters' registers, and the contents of the structs that are passed by value.
+void bindArguments(const KernelGraph &graph, const Scenario &scenario, Trace &trace, Memory &memory,
+                   std::vector<BlockValue> &registers);
+
+} // namespace cudalint

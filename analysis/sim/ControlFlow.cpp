@@ -1,0 +1,269 @@
+#include "analysis/sim/ControlFlow.h"
+
+namespace cudalint {
+
+ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
+    : trace_(trace), blocks_(trace.program.blocks), registers_(registers), waiting_(blocks_.size()),
+      reachable_(blocks_.size()), everyone_(LaneMask::firstThreads(trace.block.count())) {
+  waiting_[0] = {everyone_, everyone_, true};
+}
+
+const ProgramBlock *ControlFlow::next() {
+  while (true) {
+    if (!loops_.empty() && index_ == loops_.back().end) {
+      if (waiting_[loops_.back().header].any && startNextPass()) {
+        index_ = loops_.back().header;
+      } else {
+        coverage_ = loops_.back().outerCoverage;
+        loops_.pop_back();
+      }
+    } else if (index_ == blocks_.size()) {
+      return nullptr;
+    } else if (!waiting_[index_].any) {
+      ++index_;
+    } else {
+      enterBlock();
+      return &blocks_[index_];
+    }
+  }
+}
+
+void ControlFlow::enterBlock() {
+  Waiting &waiting = waiting_[index_];
+  active_ = waiting.lanes;
+  certain_ = waiting.certain;
+  waiting.any = false;
+  for (const Guard &guard : guards_)
+    if (guard.rejoin <= index_)
+      certain_ |= guard.certain & active_;
+  std::erase_if(guards_, [&](const Guard &guard) { return guard.rejoin <= index_; });
+  if (blocks_[index_].loopEnd && (loops_.empty() || loops_.back().header != index_))
+    enterLoop();
+  steps_ += blocks_[index_].steps.size() + 1;
+}
+
+void ControlFlow::enterLoop() {
+  LoopRun &loop = loops_.emplace_back();
+  loop.header = index_;
+  loop.end = blocks_[index_].loopEnd;
+  loop.passId = ++ids_;
+  loop.startCost = cost();
+  loop.outerCoverage = coverage_;
+  for (const Slot slot : blocks_[index_].carried)
+    loop.patterns.push_back(registers_[slot].pattern);
+  if (isSummarising()) {
+    summarise(loop, coverage_);
+  } else if (isOutOfSteps()) {
+    trace_.ranOutOfSteps = true;
+    summarise(loop, Coverage::Cut);
+  }
+}
+
+/// Makes the next pass stand for all the remaining ones, by forgetting what the loop carries. Its exits then become
+/// unknown branches, and its stores overwrite what they could reach.
+void ControlFlow::summarise(LoopRun &loop, Coverage coverage) {
+  loop.isSummary = true;
+  loop.hasUnknownExit = false;
+  coverage_ = coverage;
+  for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns)) {
+    BlockValue &value = registers_[slot];
+    // Lanes that kept their distances over the last pass are taken to keep them.
+    if (loop.passes > 0 && value.pattern == pattern)
+      value.base = trace_.values.freshUniform().base;
+    else
+      value = trace_.values.forget(value);
+  }
+}
+
+bool ControlFlow::startNextPass() {
+  LoopRun &loop = loops_.back();
+  if (loop.isSummary) {
+    // A loop that waits on memory may still seem endless; one more pass pushes its threads out.
+    loop.forcesExit = !loop.hasUnknownExit && !loop.forcesExit;
+    waiting_[loop.header].any = loop.forcesExit;
+    return loop.forcesExit;
+  }
+  ++loop.passes;
+  loop.passId = ++ids_;
+  loop.accesses.endPass();
+  loop.requests.endPass();
+
+  const uint64_t spent = cost() - loop.startCost;
+  const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
+  const bool isShifting =
+      loop.requests.repeats >= 2 && spent > (loop.hasAssumedCount ? kRepeatingLoopSteps : kShiftingLoopSteps);
+  const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
+  if (isRepeating || isShifting || isTooLong || (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses)) {
+    summarise(loop, loop.accesses.repeats   ? Coverage::Repeated
+                    : loop.requests.repeats ? Coverage::Shifted
+                                            : Coverage::Cut);
+    trace_.ranOutOfSteps |= isTooLong && coverage_ == Coverage::Cut;
+  }
+  for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns))
+    pattern = registers_[slot].pattern;
+  return true;
+}
+
+void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
+  for (LoopRun &loop : loops_) {
+    loop.requests.signature = unknownFrom(loop.requests.signature, request);
+    loop.accesses.signature = unknownFrom(loop.accesses.signature + address, request);
+  }
+}
+
+Context ControlFlow::context() const {
+  Context context{.coverage = coverage_, .stretch = fences_};
+  for (const Guard &guard : guards_) {
+    context.assumed |= guard.assumed;
+    context.assumedLarge |= guard.assumedLarge;
+    context.isScattered |= guard.isScattered;
+    context.guard = guard.id ? unknownFrom(context.guard, guard.id) : context.guard;
+  }
+  for (const LoopRun &loop : loops_) {
+    const Unrolling unrolling = blocks_[loop.header].unrolling;
+    if (unrolling == Unrolling::None)
+      context.stretch = unknownFrom(context.stretch, loop.passId);
+    if (unrolling != Unrolling::Full)
+      context.pass = unknownFrom(context.pass, loop.passId);
+  }
+  return context;
+}
+
+void ControlFlow::trap() {
+  active_ = {};
+  certain_ = {};
+}
+
+bool ControlFlow::leavesLoop(const Edge &edge) const { return !loops_.empty() && edge.target >= loops_.back().end; }
+
+void ControlFlow::follow(const Edge &edge, const LaneMask &lanes, const LaneMask &certain) {
+  // A phi depends on the branches that chose among its values.
+  Taint choice = 0;
+  for (const Guard &guard : guards_)
+    if (guard.block >= blocks_[edge.target].dominator)
+      choice |= guard.assumed | guard.assumedLarge | guard.other;
+
+  Waiting &waiting = waiting_[edge.target];
+  incoming_.clear();
+  for (const auto &[phi, from] : edge.moves) {
+    BlockValue value = registers_[from];
+    if (waiting.any)
+      value = trace_.values.merge(lanes, lanes & waiting.lanes, value, registers_[phi]);
+    value.taint |= choice;
+    incoming_.push_back(value);
+  }
+  for (const auto &[move, value] : llvm::zip(edge.moves, incoming_))
+    registers_[move.first] = value;
+  steps_ += edge.moves.size();
+  waiting =
+      waiting.any ? Waiting{waiting.lanes | lanes, waiting.certain | certain, true} : Waiting{lanes, certain, true};
+}
+
+void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, const LaneMask &unknown,
+                            bool isUnanimous) {
+  const bool isUnknown = unknown.any();
+  trace_.steeredBy |= condition.taint;
+  if (block.isResolvedAtCompileTime && !isUnknown && !(condition.taint & (kAssumed | kFromBlockIndex)))
+    return;
+  auto guard = llvm::find_if(guards_, [&](const Guard &open) { return open.block == index_; });
+  if (guard == guards_.end())
+    guard = guards_.insert(guard, {.block = index_, .rejoin = block.rejoin});
+  if (!block.isResolvedAtCompileTime)
+    guard->id = block.conditionVaries ? ++ids_ : unknownFrom(condition.base, condition.pattern) | 1;
+  const bool onlyBounds =
+      isUnanimous && ((condition.taint & kFromOrdering) ||
+                      llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); }));
+  (onlyBounds ? guard->assumedLarge : guard->assumed) |= condition.taint & kAssumed;
+  guard->other |= condition.taint & kFromBlockIndex;
+  if (isUnknown) {
+    guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
+    guard->certain |= certain_ & unknown;
+  }
+}
+
+void ControlFlow::branch(const ProgramBlock &block) {
+  const BlockValue condition = registers_[block.condition];
+  LaneMask unknown = trace_.values.truthOf(condition).unknown & active_;
+  const bool leaves = llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge) && !edge.isDoomed; });
+  if (leaves && loops_.back().forcesExit)
+    unknown = active_;
+
+  // An assertion on something unknown or assumed is taken to hold.
+  if (block.edges.size() == 2 && block.edges[0].isDoomed != block.edges[1].isDoomed &&
+      (unknown.any() || condition.taint & kAssumed))
+    return follow(block.edges[block.edges[0].isDoomed ? 1 : 0], active_, certain_);
+
+  llvm::SmallVector<LaneMask, 2> taken;
+  LaneMask rest = active_ - unknown;
+  for (const Edge &edge : llvm::drop_end(block.edges)) {
+    const BlockValue matches =
+        edge.when == kTrue && block.edges.size() == 2 && llvm::isa<llvm::BranchInst>(block.source->getTerminator())
+            ? condition
+            : trace_.values.apply(Operation::Eq, 64, condition, {edge.when});
+    taken.push_back(rest & trace_.values.truthOf(matches).holds);
+    rest = rest - taken.back();
+  }
+  taken.push_back(rest);
+
+  openGuard(block, condition, unknown, unknown == active_ || llvm::is_contained(taken, active_));
+  if (leaves)
+    loops_.back().hasAssumedCount |= (condition.taint & kAssumed) != 0;
+  if (leaves && unknown.any())
+    for (LoopRun &loop : loops_)
+      loop.hasUnknownExit |= llvm::any_of(block.edges, [&](const Edge &edge) { return edge.target >= loop.end; });
+  // A back edge goes last, since it overwrites the loop's phis, which the other edges may read.
+  for (const bool isBackEdge : {false, true})
+    for (const auto &[edge, lanes] : llvm::zip(block.edges, taken))
+      if ((edge.target <= index_) == isBackEdge && (lanes | unknown).any())
+        follow(edge, lanes | unknown, lanes & certain_);
+}
+
+void ControlFlow::leave() {
+  const ProgramBlock &block = blocks_[index_];
+  if (block.edges.size() == 1 && active_.any())
+    follow(block.edges[0], active_, certain_);
+  else if (block.edges.size() > 1 && active_.any())
+    branch(block);
+  ++index_;
+}
+
+const std::vector<bool> &ControlFlow::reachableFrom(uint32_t block) {
+  std::vector<bool> &reached = reachable_[block];
+  if (!reached.empty())
+    return reached;
+  reached.resize(blocks_.size());
+  for (llvm::SmallVector<uint32_t> pending{block}; !pending.empty();)
+    if (const uint32_t next = pending.pop_back_val(); !reached[next]) {
+      reached[next] = true;
+      for (const Edge &edge : blocks_[next].edges)
+        pending.push_back(edge.target);
+    }
+  return reached;
+}
+
+/// A thread has finished if all that is left to it is a tail of its own, with no barrier.
+LaneMask ControlFlow::absentThreads() {
+  LaneMask absent;
+  for (uint32_t place = 0; active_ != everyone_ && place < blocks_.size(); ++place) {
+    if (!waiting_[place].any || !(waiting_[place].lanes - active_).any())
+      continue;
+    bool isRunning = false;
+    for (uint32_t later = 0; later < blocks_.size(); ++later) {
+      if (!reachableFrom(place)[later])
+        continue;
+      for (const Step &step : blocks_[later].steps) {
+        const bool isAccess = step.kind >= StepKind::Load && trace_.program.sites[step.site].isRecorded;
+        isRunning |= step.kind == StepKind::Barrier || (isAccess && reachableFrom(index_)[later]);
+        trace_.hasIrregularBarrier |=
+            isAccess && llvm::any_of(trace_.program.sites[step.site].targets,
+                                     [&](ObjectId object) { return trace_.objects[object].space == Space::Shared; });
+      }
+    }
+    steps_ += blocks_.size();
+    if (isRunning)
+      absent |= waiting_[place].certain - active_;
+  }
+  return absent;
+}
+
+} // namespace cudalint

@@ -1,0 +1,101 @@
+// Decides which threads run which block next: divergence, reconvergence, unknown branches and the ends of loops.
+#pragma once
+
+#include "analysis/sim/Trace.h"
+
+namespace cudalint {
+
+/// A step is one operation for the whole block, or 16 computations for single threads.
+constexpr uint64_t kKernelSteps = 1'000'000;
+constexpr uint64_t kLoopSteps = 300'000;
+/// A loop whose shared accesses have begun to repeat is stopped once it has taken this many.
+constexpr uint64_t kRepeatingLoopSteps = 4'000;
+/// One that repeats its requests at new addresses gets longer, unless its count was assumed anyway.
+constexpr uint64_t kShiftingLoopSteps = 60'000;
+/// The passes that are run of a loop whose count depends on data.
+constexpr unsigned kUnknownLoopPasses = 3;
+
+class ControlFlow {
+public:
+  ControlFlow(Trace &trace, std::vector<BlockValue> &registers);
+
+  /// Moves to the earliest block that has threads waiting, or returns null when all have finished.
+  const ProgramBlock *next();
+  /// Sends the active threads along the current block's edges.
+  void leave();
+
+  const LaneMask &active() const { return active_; }
+  const LaneMask &certain() const { return certain_; }
+  Context context() const;
+  bool isSummarising() const { return coverage_ != Coverage::Real; }
+
+  void fence() { ++fences_; }
+  void trap();
+  void spend(uint64_t steps) { steps_ += steps; }
+  bool isOutOfSteps() const { return cost() > kKernelSteps; }
+  /// Feeds the search for a repeating loop.
+  void noteSharedAccess(uint64_t request, uint64_t address);
+  /// At a barrier: the threads that are elsewhere and have not finished.
+  LaneMask absentThreads();
+
+private:
+  struct Waiting {
+    LaneMask lanes, certain;
+    bool any = false;
+  };
+  /// A branch whose edges have not met again.
+  struct Guard {
+    uint32_t block = 0, rejoin = 0;
+    uint32_t id = 0; ///< 0 when the compiler resolves the branch.
+    Taint assumed = 0, assumedLarge = 0, other = 0;
+    bool isScattered = false;
+    LaneMask certain; ///< The threads that were certain before an unknown condition split them.
+  };
+  /// Counts the passes in a row that did what an earlier one did.
+  struct Repetition {
+    uint64_t signature = 0;
+    uint32_t repeats = 0;
+    llvm::DenseSet<uint64_t> seen;
+
+    void endPass() { repeats = seen.insert(std::exchange(signature, 0) >> 1).second ? 0 : repeats + 1; }
+  };
+  struct LoopRun {
+    uint32_t header = 0, end = 0;
+    uint32_t passes = 0, passId = 0;
+    uint64_t startCost = 0;
+    Repetition accesses, requests; ///< With their addresses, and without.
+    bool hasAssumedCount = false;
+    bool hasUnknownExit = false;
+    bool isSummary = false; ///< This pass stands for all the remaining ones.
+    bool forcesExit = false;
+    Coverage outerCoverage = Coverage::Real;
+    std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
+  };
+
+  uint64_t cost() const { return steps_ + trace_.values.work() / 16; }
+  void enterBlock();
+  void enterLoop();
+  bool startNextPass();
+  void summarise(LoopRun &loop, Coverage coverage);
+  void branch(const ProgramBlock &block);
+  void openGuard(const ProgramBlock &block, BlockValue condition, const LaneMask &unknown, bool isUnanimous);
+  void follow(const Edge &edge, const LaneMask &lanes, const LaneMask &certain);
+  bool leavesLoop(const Edge &edge) const;
+  const std::vector<bool> &reachableFrom(uint32_t block);
+
+  Trace &trace_;
+  const std::vector<ProgramBlock> &blocks_;
+  std::vector<BlockValue> &registers_;
+  std::vector<Waiting> waiting_;
+  std::vector<Guard> guards_;
+  std::vector<LoopRun> loops_;
+  std::vector<BlockValue> incoming_;
+  std::vector<std::vector<bool>> reachable_;
+  LaneMask everyone_, active_, certain_;
+  uint32_t index_ = 0;
+  uint32_t ids_ = 0, fences_ = 0;
+  uint64_t steps_ = 0;
+  Coverage coverage_ = Coverage::Real;
+};
+
+} // namespace cudalint

@@ -1,0 +1,277 @@
+#include "analysis/sim/Simulator.h"
+
+#include "analysis/program/AddressSpace.h"
+#include "analysis/sim/Arguments.h"
+#include "analysis/sim/ControlFlow.h"
+#include "analysis/sim/WarpOperations.h"
+
+namespace cudalint {
+namespace {
+
+constexpr uint32_t kAssumedGridSize = 64;
+/// Lanes further apart than this are taken to be unrelated.
+constexpr uint64_t kFurthestLane = uint64_t{1} << 32;
+/// The pieces of a copy or fill that are recorded one by one: of a known size, and of an unknown one.
+constexpr uint64_t kMaxPieces = 16'384;
+constexpr uint64_t kUnknownSizePieces = 3;
+
+class BlockRun {
+public:
+  BlockRun(const KernelGraph &graph, const Scenario &scenario, Trace &trace, bool isLastBlock)
+      : scenario_(scenario), trace_(trace), values_(trace.values), isLastBlock_(isLastBlock),
+        registers_(trace.program.registers), memory_(trace), flow_(trace, registers_) {
+    bindArguments(graph, scenario, trace, memory_, registers_);
+  }
+
+  void run() {
+    trace_.events.push_back({.kind = EventKind::BlockStart});
+    while (const ProgramBlock *block = flow_.next()) {
+      for (const Step &step : block->steps) {
+        if (step.kind == StepKind::Trap) {
+          flow_.trap();
+          break;
+        }
+        execute(step);
+      }
+      flow_.leave();
+    }
+  }
+
+private:
+  void execute(const Step &step) {
+    switch (step.kind) {
+    case StepKind::Compute:
+      registers_[step.out] = values_.apply(step.operation, step.width, registers_[step.a], registers_[step.b]);
+      registers_[step.out].taint |= isOrdering(step.operation) ? kFromOrdering : 0;
+      break;
+    case StepKind::Move: registers_[step.out] = registers_[step.a]; break;
+    case StepKind::Select:
+      registers_[step.out] = values_.select(registers_[step.a], registers_[step.b], registers_[step.c]);
+      break;
+    case StepKind::SpecialRegister:
+      registers_[step.out] = specialRegister(static_cast<SpecialRegister>(step.mode), step.axis);
+      break;
+    case StepKind::Unknown: registers_[step.out] = values_.freshInEachThread(); break;
+    case StepKind::Shuffle:
+      registers_[step.out] = shuffle(values_, static_cast<ShuffleMode>(step.mode), registers_[step.a],
+                                     registers_[step.b], registers_[step.c]);
+      break;
+    case StepKind::Vote: registers_[step.out] = voteOver(kWarpSize, step); break;
+    case StepKind::Barrier: barrier(step); break;
+    case StepKind::WarpSync:
+      trace_.events.push_back({.kind = EventKind::WarpSync, .lanes = values_.intern(flow_.active())});
+      [[fallthrough]];
+    case StepKind::Fence:
+    case StepKind::Trap: flow_.fence(); break;
+    case StepKind::Load: load(step); break;
+    case StepKind::Store: store(step); break;
+    case StepKind::Atomic: atomic(step); break;
+    case StepKind::Copy:
+    case StepKind::Fill: copyOrFill(step); break;
+    }
+  }
+
+  BlockValue specialRegister(SpecialRegister which, unsigned axis) {
+    const Dim3 block = scenario_.block;
+    const std::optional<Dim3> grid = scenario_.launch.grid;
+    const auto rank = [&](uint64_t divisor, uint64_t modulus) {
+      return values_.apply(Operation::URem, 32, values_.apply(Operation::UDiv, 32, values_.threadRank(), {divisor}),
+                           {modulus});
+    };
+    switch (which) {
+    case SpecialRegister::ThreadIndex:
+      return rank(axis == 0 ? 1 : axis == 1 ? block.x : block.x * block.y, block[axis]);
+    case SpecialRegister::BlockSize: return {block[axis]};
+    case SpecialRegister::BlockIndex: return {isLastBlock_ && grid ? (*grid)[axis] - 1 : 0, 0, kFromBlockIndex};
+    case SpecialRegister::GridSize:
+      return grid ? BlockValue{(*grid)[axis]} : BlockValue{kAssumedGridSize, 0, kFromGrid};
+    case SpecialRegister::LaneId: return rank(1, kWarpSize);
+    case SpecialRegister::WarpSize: return {kWarpSize};
+    case SpecialRegister::LaneMaskBelow: break;
+    }
+    return values_.apply(Operation::Sub, 32, values_.apply(Operation::Shl, 32, {1}, rank(1, kWarpSize)), {1});
+  }
+
+  BlockValue voteOver(unsigned groupSize, const Step &step) {
+    return vote(values_, static_cast<VoteMode>(step.mode), groupSize, registers_[step.a], flow_.active(),
+                flow_.certain());
+  }
+
+  void barrier(const Step &step) {
+    trace_.events.push_back({.kind = EventKind::Barrier,
+                             .site = step.site,
+                             .lanes = values_.intern(flow_.active()),
+                             .certain = values_.intern(flow_.certain()),
+                             .absent = values_.intern(flow_.absentThreads()),
+                             .context = flow_.context()});
+    flow_.fence();
+    if (step.out != kNoSlot)
+      registers_[step.out] = voteOver(kMaxBlockThreads, step);
+  }
+
+  /// Records one access of at most 16 bytes. `event` holds what the caller knows of it.
+  void recordPiece(Event event, BlockValue address) {
+    memory_.forEachTarget(
+        trace_.siteOf(event), address, flow_.active(), [&](ObjectId object, const LaneMask &lanes, bool isExact) {
+          const Space space = trace_.objects[object].space;
+          if (space != Space::Shared && space != Space::Global)
+            return;
+          event.object = object;
+          event.offset = address.plus(-addressOf(object, space));
+          event.lanes = values_.intern(lanes);
+          event.certain = values_.intern(lanes & flow_.certain());
+          event.precision = isExact                                                    ? Precision::Exact
+                            : values_.isCloseInEachWarp(address, lanes, kFurthestLane) ? Precision::Relative
+                                                                                       : Precision::Unknown;
+          trace_.events.push_back(event);
+          flow_.spend(4);
+          if (space == Space::Shared) {
+            flow_.spend(lanes.count() / 32);
+            trace_.steeredBy |= address.taint;
+            // Addresses that are unknown anyway count as repeating.
+            const PatternId pattern = event.precision == Precision::Unknown ? 0 : address.pattern;
+            flow_.noteSharedAccess(unknownFrom(pattern, uint64_t{event.site} << 32 | event.lanes),
+                                   isExact ? address.base : 0);
+          }
+        });
+  }
+
+  /// Splits an access into the pieces that its alignment allows.
+  void record(SiteId siteId, BlockValue address, uint64_t bytes, std::optional<BlockValue> source = {},
+              std::optional<BlockValue> stored = {}, bool isOpenEnded = false) {
+    const Site &site = trace_.program.sites[siteId];
+    if (!site.isRecorded || llvm::none_of(site.targets, [&](ObjectId object) {
+          return trace_.objects[object].space == Space::Shared || trace_.objects[object].space == Space::Global;
+        }))
+      return;
+    Event event{.site = siteId, .context = flow_.context(), .stored = stored};
+    const uint64_t limit =
+        isOpenEnded || flow_.isSummarising() || flow_.isOutOfSteps() ? kUnknownSizePieces : kMaxPieces;
+    for (uint64_t done = 0, pieces = 0; done < bytes && pieces <= limit; done += event.width, ++pieces) {
+      event.width = std::min<uint64_t>(site.alignment, std::bit_floor(bytes - done));
+      event.alignment = llvm::MinAlign(site.alignment, done);
+      event.source = source ? std::optional(source->plus(done)) : std::nullopt;
+      if (pieces == limit && !flow_.isSummarising())
+        event.context.coverage = Coverage::Shifted;
+      recordPiece(event, address.plus(done));
+    }
+  }
+
+  void load(const Step &step) {
+    const Site &site = trace_.program.sites[step.site];
+    const BlockValue address = registers_[step.a];
+    record(step.site, address, site.bytes);
+    if (step.out != kNoSlot)
+      for (const auto &[index, leaf] : llvm::enumerate(site.leaves))
+        registers_[step.out + index] = memory_.load(step.site, address.plus(leaf.offset), leaf, flow_.active());
+  }
+
+  void write(const Site &site, BlockValue address, unsigned bytes, BlockValue value) {
+    if (trace_.program.detail == Detail::Values && trace_.objects[site.targets[0]].space == Space::Global &&
+        !flow_.isSummarising())
+      flow_.certain().forEach([&](unsigned thread) {
+        if (const Lane lane = values_.lane(value, thread); isUndefined(lane))
+          trace_.undefinedReadsInResults.insert(siteOfUndefined(lane));
+      });
+    const Context context = flow_.context();
+    value.taint |= context.assumed;
+    memory_.store(site, address, bytes, flow_.isSummarising() ? values_.forget(value) : value, flow_.active(),
+                  flow_.active() - flow_.certain());
+  }
+
+  void store(const Step &step) {
+    const Site &site = trace_.program.sites[step.site];
+    const BlockValue address = registers_[step.a];
+    std::optional<BlockValue> stored;
+    if (step.b == kNoSlot)
+      memory_.smear(site, address, flow_.active());
+    else
+      for (const auto &[index, leaf] : llvm::enumerate(site.leaves)) {
+        const BlockValue value = registers_[step.b + index];
+        write(site, address.plus(leaf.offset), leaf.bytes, value);
+        stored = stored ? values_.apply(Operation::Opaque, 64, *stored, value) : value;
+      }
+    record(step.site, address, site.bytes, step.c == kNoSlot ? std::nullopt : std::optional(registers_[step.c]),
+           stored);
+  }
+
+  void atomic(const Step &step) {
+    const Site &site = trace_.program.sites[step.site];
+    const BlockValue address = registers_[step.a];
+    record(step.site, address, site.bytes);
+    if (step.out == kNoSlot)
+      return memory_.smear(site, address, flow_.active());
+    // The order of atomics is not defined, so neither the old value nor the new one is known.
+    if (values_.isKnownIn(address, flow_.active())) {
+      const BlockValue old = memory_.load(step.site, address, site.leaves[0], flow_.active());
+      write(site, address, site.bytes, values_.apply(Operation::Opaque, 64, old, values_.forget(address)));
+    } else {
+      memory_.blur(site);
+    }
+    registers_[step.out] = values_.freshInEachThread();
+    if (site.instruction->getType()->isStructTy())
+      registers_[step.out + 1] = values_.freshInEachThread();
+  }
+
+  /// Moves the data of a copy or fill, and returns a hash of it.
+  BlockValue moveData(const Step &step, uint64_t bytes) {
+    const Site &site = trace_.program.sites[step.site];
+    const BlockValue from = registers_[step.b];
+    BlockValue hash;
+    for (uint64_t done = 0; done < bytes;) {
+      const bool isCopy = step.kind == StepKind::Copy;
+      const uint64_t unit =
+          isCopy ? memory_.unitAt(trace_.program.sites[step.site + 1], from.plus(done), flow_.active()) : 4;
+      const Leaf leaf{.bytes = static_cast<uint32_t>(std::min(unit, std::bit_floor(bytes - done)))};
+      const BlockValue value = isCopy ? memory_.load(step.site + 1, from.plus(done), leaf, flow_.active())
+                                      : values_.apply(Operation::Mul, leaf.bytes * 8,
+                                                      values_.apply(Operation::ZeroExtend, 8, from, {}), {0x01010101});
+      write(site, registers_[step.a].plus(done), leaf.bytes, value);
+      hash = values_.apply(Operation::Opaque, 64, hash, value);
+      flow_.spend(2);
+      done += leaf.bytes;
+    }
+    return hash;
+  }
+
+  void copyOrFill(const Step &step) {
+    const BlockValue size = registers_[step.c];
+    const bool isSized = values_.isKnownIn(size, flow_.active()) && values_.isCloseInEachWarp(size, flow_.active(), 0);
+    const uint64_t bytes = isSized ? values_.lane(size, flow_.active().first()) : ~uint64_t{0};
+    BlockValue to = registers_[step.a];
+    to.taint |= size.taint;
+    std::optional<BlockValue> stored;
+    if (step.movesData && bytes <= kMaxPieces && !flow_.isOutOfSteps())
+      stored = moveData(step, bytes);
+    else
+      memory_.smear(trace_.program.sites[step.site], to, flow_.active());
+    std::optional<BlockValue> source;
+    if (step.kind == StepKind::Copy) {
+      source = registers_[step.b];
+      source->taint |= size.taint;
+      record(step.site + 1, *source, bytes, {}, {}, !isSized);
+    }
+    record(step.site, to, bytes, source, stored, !isSized);
+  }
+
+  const Scenario &scenario_;
+  Trace &trace_;
+  BlockValues &values_;
+  bool isLastBlock_;
+  std::vector<BlockValue> registers_;
+  Memory memory_;
+  ControlFlow flow_;
+};
+
+} // namespace
+
+std::unique_ptr<Trace> simulate(const KernelGraph &graph, const Program &program, const Scenario &scenario) {
+  auto trace = std::make_unique<Trace>(program, scenario.block);
+  BlockRun(graph, scenario, *trace, false).run();
+  if (scenario.launch.grid && scenario.launch.grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) &&
+      !trace->ranOutOfSteps)
+    BlockRun(graph, scenario, *trace, true).run();
+  return trace;
+}
+
+} // namespace cudalint

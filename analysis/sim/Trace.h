@@ -1,0 +1,83 @@
+// The record of a simulated run: which threads touched which addresses, between which barriers.
+#pragma once
+
+#include "analysis/program/Program.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <memory>
+#include <vector>
+
+namespace cudalint {
+
+enum class EventKind : uint8_t { BlockStart, Access, Barrier, WarpSync };
+
+enum class Precision : uint8_t {
+  Exact,
+  Relative, ///< Only the distances between the lanes of each warp are known.
+  Unknown,
+};
+
+enum class Coverage : uint8_t {
+  Real,     ///< One execution.
+  Repeated, ///< Stands for the rest of a loop whose accesses had begun to repeat.
+  Shifted,  ///< Stands for the rest of a loop that made the same requests at new addresses.
+  Cut,      ///< Stands for the rest of a loop that was stopped while it still did new things.
+};
+
+/// The branches that an event lies under.
+struct Context {
+  Taint assumed = 0;        ///< Assumptions that chose its path, other than the next.
+  Taint assumedLarge = 0;   ///< Assumptions that only passed a bounds test or set a loop's count, in every thread.
+  bool isScattered = false; ///< Data decides which lanes of a warp are active.
+  Coverage coverage = Coverage::Real;
+  uint32_t guard = 0;   ///< Equal for accesses with no run-time branch between them.
+  uint32_t stretch = 0; ///< Changes at each fence, and at each pass of a loop that is not unrolled.
+  uint32_t pass = 0;    ///< Changes also at each pass of a loop that is partly unrolled.
+};
+
+struct Event {
+  EventKind kind = EventKind::Access;
+  Precision precision = Precision::Exact;
+  uint8_t width = 0;     ///< Bytes a thread.
+  uint8_t alignment = 1; ///< The widest access that may start here, by the source's promise.
+  SiteId site = 0;
+  ObjectId object = 0;
+  MaskId lanes = 0;   ///< The threads that may take part.
+  MaskId certain = 0; ///< Those of them that surely do.
+  MaskId absent = 0;  ///< At a barrier, the running threads that surely do not.
+  Context context;
+  BlockValue offset;                ///< From the start of the object.
+  std::optional<BlockValue> stored; ///< With `Detail::Values`.
+  std::optional<BlockValue> source; ///< For a store, the global address that its data came straight from.
+
+  Taint taint() const { return (offset.taint | context.assumed | context.assumedLarge) & kAssumed; }
+  bool isExact() const { return precision == Precision::Exact && context.coverage == Coverage::Real; }
+};
+
+struct Trace {
+  Trace(const Program &program, Dim3 block) : program(program), block(block), values(block.count()) {}
+
+  const Site &siteOf(const Event &event) const { return program.sites[event.site]; }
+  const LaneMask &lanesOf(const Event &event) const { return values.mask(event.lanes); }
+  int64_t offsetOf(const Event &event, unsigned thread) const {
+    return static_cast<int64_t>(values.lane(event.offset, thread));
+  }
+  bool isAccess(const Event &event, Space space) const {
+    return event.kind == EventKind::Access && objects[event.object].space == space;
+  }
+  unsigned warps() const { return (block.count() + kWarpSize - 1) / kWarpSize; }
+
+  const Program &program;
+  Dim3 block;
+  BlockValues values;
+  std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
+  std::vector<Event> events;
+  Taint steeredBy = 0; ///< All that any branch or shared address depended on.
+  bool ranOutOfSteps = false;
+  /// Some threads passed a barrier while others were still to use shared memory, so the record's order may be wrong.
+  bool hasIrregularBarrier = false;
+  llvm::DenseSet<SiteId> undefinedReadsInResults;
+};
+
+} // namespace cudalint

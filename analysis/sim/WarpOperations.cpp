@@ -1,0 +1,74 @@
+#include "analysis/sim/WarpOperations.h"
+
+namespace cudalint {
+namespace {
+
+unsigned sourceLane(ShuffleMode mode, int lane, int selector, Lane control) {
+  const int segment = static_cast<int>(control >> 8) & 31;
+  const int limit = (lane & segment) | (static_cast<int>(control) & 31 & ~segment);
+  switch (mode) {
+  case ShuffleMode::Up: return lane - selector >= limit ? lane - selector : lane;
+  case ShuffleMode::Down: return lane + selector <= limit ? lane + selector : lane;
+  case ShuffleMode::Butterfly: return (lane ^ selector) <= limit ? lane ^ selector : lane;
+  case ShuffleMode::Index: break;
+  }
+  const int source = (lane & segment) | (selector & ~segment);
+  return source <= limit ? source : lane;
+}
+
+} // namespace
+
+BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, BlockValue selector, BlockValue control) {
+  if (value.isUniform())
+    return value;
+  const Lane unknown = values.freshUniform().base;
+  return values.build(
+      [&](unsigned thread) {
+        const unsigned lane = thread % kWarpSize;
+        const Lane select = values.lane(selector, thread);
+        if (!isKnown(select) || !isKnown(values.lane(control, thread)))
+          return unknownFrom(unknown + select, mode == ShuffleMode::Index ? thread - lane : thread);
+        const unsigned source =
+            thread - lane +
+            sourceLane(mode, static_cast<int>(lane), static_cast<int>(select & 31), values.lane(control, thread));
+        return source < values.threads() ? values.lane(value, source) : unknownFrom(unknown, thread);
+      },
+      value.taint | selector.taint | control.taint | kInexact);
+}
+
+BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const LaneMask &active,
+                const LaneMask &certain) {
+  const Lane unknown = values.freshUniform().base;
+  const auto reduce = [&](unsigned first) -> Lane {
+    uint32_t ballot = 0;
+    unsigned yes = 0;
+    unsigned no = 0;
+    bool isOpen = mode == VoteMode::Other;
+    for (unsigned thread = first; thread < std::min(first + groupSize, values.threads()); ++thread) {
+      const Lane lane = mode == VoteMode::ActiveMask ? kTrue : values.lane(value, thread);
+      if (!active.has(thread))
+        continue;
+      if (!isKnown(lane) || !certain.has(thread)) {
+        isOpen = true;
+        continue;
+      }
+      ++(lane ? yes : no);
+      ballot |= (lane ? 1U : 0U) << (thread % kWarpSize);
+    }
+    if (mode == VoteMode::Any && yes > 0)
+      return kTrue;
+    if (mode == VoteMode::All && no > 0)
+      return 0;
+    if (isOpen)
+      return unknownFrom(unknown, first);
+    return mode == VoteMode::Any     ? 0
+           : mode == VoteMode::All   ? kTrue
+           : mode == VoteMode::Count ? yes
+                                     : signExtend(ballot, 32);
+  };
+  Lane result = 0;
+  return values.build([&](unsigned thread) { return result = thread % groupSize == 0 ? reduce(thread) : result; },
+                      value.taint);
+}
+
+} // namespace cudalint

@@ -1,0 +1,115 @@
+// Values across all threads of a block, stored so that most arithmetic costs one step instead of one a thread.
+//
+// A value is a base plus a pattern of per-thread differences. Patterns are interned, so adding a constant reuses the
+// pattern, an operation that was done before is a look-up, and equal address patterns have equal ids.
+#pragma once
+
+#include "analysis/values/Lane.h"
+#include "analysis/values/LaneMask.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/Allocator.h>
+
+#include <deque>
+#include <tuple>
+#include <vector>
+
+namespace cudalint {
+
+/// The inputs that a value depends on, where those were assumed, and three marks that travel the same way.
+using Taint = uint32_t;
+constexpr Taint kFromBlockIndex = 1; ///< Not an assumption: it says whether the last block is worth running.
+constexpr Taint kFromOrdering = 2;   ///< Not an assumption: the result of `<` or one of its kin.
+constexpr Taint kInexact = 4;        ///< Not an assumption: lanes that look different may hold the same value.
+constexpr Taint kFromGrid = 8;
+constexpr unsigned kFirstParameterTaint = 4;
+constexpr Taint kAssumed = ~(kFromBlockIndex | kFromOrdering | kInexact);
+/// Parameters past the width of the type share the last bit.
+constexpr Taint taintOfParameter(unsigned index) { return Taint{1} << std::min(index + kFirstParameterTaint, 31U); }
+
+using PatternId = uint32_t;
+using MaskId = uint32_t;
+
+struct BlockValue {
+  Lane base = 0;         ///< The value in thread 0.
+  PatternId pattern = 0; ///< 0 when every thread holds the same.
+  Taint taint = 0;
+
+  bool isUniform() const { return pattern == 0; }
+  bool sameAs(const BlockValue &other) const { return base == other.base && pattern == other.pattern; }
+  BlockValue plus(uint64_t constant) const { return {base + constant, pattern, taint}; }
+};
+
+/// The threads in which a condition holds, and those in which it is unknown.
+struct Truth {
+  LaneMask holds;
+  LaneMask unknown;
+};
+
+class BlockValues {
+public:
+  explicit BlockValues(unsigned threads);
+
+  unsigned threads() const { return threads_; }
+  Lane lane(BlockValue value, unsigned thread) const { return value.base + patterns_[value.pattern].deltas[thread]; }
+
+  template <typename LaneOf> BlockValue build(LaneOf laneOf, Taint taint = 0) {
+    for (unsigned thread = 0; thread < threads_; ++thread)
+      scratch_[thread] = laneOf(thread);
+    return internScratch(taint);
+  }
+
+  BlockValue apply(Operation operation, unsigned width, BlockValue a, BlockValue b);
+  BlockValue select(BlockValue condition, BlockValue ifTrue, BlockValue ifFalse);
+  /// `incoming` in `lanes` and `existing` elsewhere. Threads in `either` may hold either one.
+  BlockValue merge(const LaneMask &lanes, const LaneMask &either, BlockValue incoming, BlockValue existing);
+  /// A new unknown that is the same in the threads where `like` is the same.
+  BlockValue forget(BlockValue like);
+  BlockValue freshUniform() { return {unknownFrom(++fresh_, 0)}; }
+  BlockValue freshInEachThread() { return forget(threadRank_); }
+  BlockValue threadRank() const { return threadRank_; }
+
+  const Truth &truthOf(BlockValue condition);
+  bool isKnownIn(BlockValue value, const LaneMask &lanes) const;
+  /// Whether the threads of each warp differ by at most `limit`.
+  bool isCloseInEachWarp(BlockValue value, const LaneMask &lanes, uint64_t limit) const;
+
+  MaskId intern(const LaneMask &lanes);
+  const LaneMask &mask(MaskId id) const { return masks_[id]; }
+
+  /// The per-thread computations so far, which is what the simulator's budget counts.
+  uint64_t work() const { return work_; }
+
+private:
+  struct Pattern {
+    const uint64_t *deltas;
+    int64_t least, most;
+    bool isTame() const { return least > -kKnownLimit / 4 && most < kKnownLimit / 4; }
+  };
+  using Key = std::tuple<uint64_t, uint64_t, uint64_t, uint32_t>;
+
+  BlockValue internScratch(Taint taint);
+  template <typename Make> BlockValue remembered(uint32_t kind, BlockValue a, BlockValue b, Make make);
+  bool staysWithin(BlockValue value, int64_t least, int64_t most) const;
+  bool needsNoWrapping(BlockValue value, unsigned width) const;
+  std::optional<BlockValue> applyLinear(Operation operation, unsigned width, BlockValue a, BlockValue b);
+  std::optional<BlockValue> compareRanges(Operation operation, BlockValue a, BlockValue b);
+
+  unsigned threads_;
+  llvm::BumpPtrAllocator arena_;
+  std::vector<Pattern> patterns_;
+  llvm::DenseMap<uint64_t, PatternId> patternsByHash_;
+  llvm::DenseMap<Key, BlockValue> results_;
+  std::vector<uint64_t> scratch_;
+  std::deque<LaneMask> masks_;
+  llvm::DenseMap<uint64_t, MaskId> masksByHash_;
+  MaskId lastMask_ = 0;
+  std::deque<Truth> truths_;
+  llvm::DenseMap<std::pair<uint64_t, PatternId>, const Truth *> truthsByValue_;
+  BlockValue threadRank_;
+  uint64_t fresh_ = 0;
+  uint64_t work_ = 0;
+};
+
+} // namespace cudalint

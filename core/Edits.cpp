@@ -1,0 +1,27 @@
+#include "core/Edits.h"
+
+namespace cudalint {
+
+std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits) {
+  llvm::sort(edits);
+  edits.erase(llvm::unique(edits), edits.end());
+  std::string edited;
+  uint64_t copied = 0;
+  for (const Edit &edit : edits)
+    if (edit.file == file) {
+      edited.append(text.slice(copied, edit.offset)).append(edit.text);
+      copied = edit.offset + edit.length;
+    }
+  return edited.append(text.substr(copied));
+}
+
+bool overlap(llvm::ArrayRef<Edit> some, llvm::ArrayRef<Edit> others) {
+  return llvm::any_of(some, [&](const Edit &a) {
+    return llvm::any_of(others, [&](const Edit &b) {
+      return a != b && a.file == b.file &&
+             (a.offset == b.offset || (a.offset < b.offset + b.length && b.offset < a.offset + a.length));
+    });
+  });
+}
+
+} // namespace cudalint

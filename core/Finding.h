@@ -1,0 +1,78 @@
+// Findings and their fixes, as plain values.
+#pragma once
+
+#include "core/BankModel.h"
+#include "core/Edit.h"
+#include "core/Launch.h"
+#include "core/Validation.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+constexpr const char *nameOf(Severity severity) {
+  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
+}
+
+/// The worst request of a bank conflict.
+struct Conflict {
+  WarpRequest request;
+  BankCost cost;
+};
+
+struct Fix {
+  std::string description;
+  std::string condition; ///< What must be true for it to keep the kernel's results. Empty for a safe fix.
+  std::vector<Edit> edits;
+  std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
+
+  bool isSafe() const { return condition.empty(); }
+};
+
+struct Note {
+  std::string text;
+  SourcePlace place; ///< No line when it is about the finding's own place.
+};
+
+/// The kernel instantiation and the launch in which a finding was seen.
+struct Occasion {
+  std::string kernel;        ///< As written.
+  std::string instantiation; ///< With template arguments.
+  std::string symbol;        ///< Mangled.
+  SourcePlace kernelPlace;
+  std::string unit; ///< The file that was parsed.
+  Launch launch;
+  Dim3 block; ///< The launch's, or the one assumed.
+};
+
+struct Finding {
+  std::string check;
+  Severity severity = Severity::Warning;
+  SourcePlace place;
+  std::string message;
+  std::vector<Note> notes;
+  std::string advice; ///< What to do by hand.
+  std::vector<std::string> assumptions;
+  Occasion occasion;
+  std::string buffer;
+  SourcePlace bufferPlace;
+  uint64_t weight = 0; ///< Orders the findings of one check on one line; the largest is reported.
+  std::optional<Conflict> conflict;
+  std::optional<Fix> fix;
+  std::string whyNoFix;
+  std::optional<Validation> validation;
+
+  /// One finding is reported for each.
+  auto key() const { return std::tie(place.file, place.line, check); }
+  /// At one severity, what the program really does comes before what it might.
+  bool isWorseThan(const Finding &other) const {
+    return std::tie(severity, occasion.launch.isObserved, weight) >
+           std::tie(other.severity, other.occasion.launch.isObserved, other.weight);
+  }
+};
+
+} // namespace cudalint

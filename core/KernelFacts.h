@@ -1,0 +1,150 @@
+// What one simulated launch of a kernel showed, as plain values for the checks to read.
+#pragma once
+
+#include "core/BankModel.h"
+#include "core/KernelSource.h"
+#include "core/Launch.h"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+enum class AccessKind : uint8_t { Read, Write, Atomic };
+
+/// A set of assumed inputs; `KernelFacts::assumptionsIn` names them.
+using Assumed = uint32_t;
+
+/// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
+struct IssuedRequest {
+  WarpRequest request;
+  unsigned sourceWidth = 0; ///< Of the accesses as written.
+  uint64_t count = 0;       ///< How often it is issued.
+};
+
+struct WorstRequest {
+  IssuedRequest issued;
+  BankCost cost;
+  Assumed assumed = 0;
+};
+
+/// Stores by one thread of the block between two barriers.
+struct SoloFill {
+  uint64_t elements = 0;    ///< Of the buffer, by this store and those beside it.
+  bool isOpenEnded = false; ///< A run-time value sets the count.
+  bool needsEarlierStep = false;
+  bool isReadByOthers = false;
+  unsigned thread = 0;
+  Assumed assumed = 0;
+};
+
+/// Stores of equal values to the same elements, by many threads between two barriers.
+struct RepeatedFill {
+  uint64_t elements = 0;
+  unsigned threads = 0; ///< The most that store one element.
+  Assumed assumed = 0;
+};
+
+/// One thread at one byte of a buffer. It rests on no assumed value.
+struct Witness {
+  unsigned thread = 0;
+  int64_t offset = 0;
+  bool isInLastBlock = false;
+};
+
+struct SharedAccess {
+  InlinedPlace where;
+  unsigned buffer = 0; ///< Index into `KernelFacts::buffers`.
+  AccessKind kind = AccessKind::Read;
+  bool isByManyThreads = false; ///< For a store: several threads run it together at some time.
+  /// The offsets of the elements that it touches, as it first does, where they are known. Kept only for checking fixes.
+  std::vector<int64_t> footprint;
+  std::optional<WorstRequest> conflict;
+  std::optional<SoloFill> soloFill;
+  std::optional<RepeatedFill> repeatedFill;
+  std::optional<Witness> outOfBounds;
+  std::optional<Witness> undefinedRead; ///< Of an element that nothing wrote, whose value reaches a result.
+};
+
+enum class SingleUse : uint8_t {
+  No,
+  OwnElement, ///< Each element is read at most once per write, by its writer.
+  PlainCopy,  ///< Reading the global source directly would cost no more.
+};
+
+struct SharedBuffer {
+  SharedDeclaration declaration;
+  uint64_t bytes = 0;  ///< 0 for dynamic shared memory of unknown size.
+  bool isDead = false; ///< Written, and never read for a result.
+  SingleUse singleUse = SingleUse::No;
+  Assumed assumed = 0;                 ///< What any of its accesses rests on.
+  std::vector<IssuedRequest> requests; ///< By which a layout is judged. Filled only where it has a conflict.
+};
+
+struct Race {
+  struct Side {
+    unsigned access = 0; ///< Index into `KernelFacts::sharedAccesses`.
+    unsigned thread = 0;
+    bool isExact = true; ///< False where data picks the element, and any that it picks would race.
+  };
+  Side first, second; ///< In the order of the simulation.
+  int64_t offset = 0;
+  bool isWithinWarp = false;
+  bool isVolatile = false;
+};
+
+struct DivergentBarrier {
+  InlinedPlace where;
+  unsigned arriving = 0, absent = 0;             ///< Numbers of threads.
+  unsigned arrivingThread = 0, absentThread = 0; ///< One of each.
+  bool isInLastBlock = false;
+};
+
+/// The worst request of one access to global memory.
+struct GlobalAccess {
+  InlinedPlace where;
+  std::string buffer; ///< The parameter or variable, where one names it.
+  AccessKind kind = AccessKind::Read;
+  unsigned sectors = 0;
+  unsigned neededSectors = 0;    ///< For its bytes, and those that the same threads use at once.
+  std::optional<int64_t> stride; ///< Bytes between the first two lanes.
+  Assumed assumed = 0;
+};
+
+/// What a kernel's barriers do for its accesses to global memory.
+enum class GlobalOrdering : uint8_t { None, IfBuffersOverlap, Needed };
+
+struct KernelFacts {
+  const KernelSource *source = nullptr;
+  Launch launch;
+  Dim3 block;
+  unsigned guess = 0; ///< Which representative values stood in for unknown arguments.
+
+  bool usedGuesses = false;    ///< An assumed argument bore on a branch or an address.
+  Assumed possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
+  bool hasNoEffect = false;
+  std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
+  std::vector<SharedBuffer> buffers;
+  std::vector<SharedAccess> sharedAccesses;
+  std::vector<GlobalAccess> globalAccesses;
+  std::vector<unsigned> writeOnlyParameters; ///< Pointers that the kernel stores through, and uses in no other way.
+  GlobalOrdering globalOrdering = GlobalOrdering::Needed; ///< Worked out only beside a single-use buffer.
+  std::vector<Race> races;
+  std::vector<DivergentBarrier> divergentBarriers;
+
+  /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
+  std::set<SourcePlace> reached;
+  /// Shared accesses that did not run, where an assumed value may be the reason. Columns are 0.
+  std::set<SourcePlace> unreached;
+  std::vector<std::string> gaps; ///< Why the analysis is partial.
+
+  const SharedBuffer &bufferOf(const SharedAccess &access) const { return buffers[access.buffer]; }
+  /// Whether the block's shape and the template's arguments are the program's own, as an error needs.
+  bool isRealLaunch() const { return launch.block && !source->hasGuessedTemplateArguments; }
+  /// One phrase for each assumed input.
+  std::vector<std::string> assumptionsIn(Assumed assumed) const;
+};
+
+} // namespace cudalint

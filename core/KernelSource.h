@@ -1,0 +1,64 @@
+// What the source says about one kernel instantiation and its IR does not: names, declarations and intent.
+#pragma once
+
+#include "core/SourcePlace.h"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+/// The front end annotates each local variable with this prefix and its index in `KernelSource::variables`.
+constexpr const char *kVariableAnnotation = "cudalint.variable.";
+
+struct SharedDeclaration {
+  std::string symbol; ///< The name of its IR global.
+  std::string name;
+  SourcePlace place;                  ///< No line when a library declares it.
+  uint64_t elementBytes = 0;          ///< Of the innermost element of an array, or of the whole variable.
+  std::vector<uint64_t> innerExtents; ///< Of all dimensions but the first.
+  bool isArray = false;
+  bool isDynamic = false;
+  bool mayBeUnused = false;
+};
+
+struct LocalVariable {
+  std::string name;
+  SourcePlace place;
+  bool mayBeUnused = false; ///< Marked so, or in a helper whose other callers may need it.
+};
+
+struct Parameter {
+  std::string name;
+  SourcePlace place;
+  bool isPointer = false;
+  bool isMentioned = true; ///< Anywhere in the kernel's text, in every instantiation and preprocessor branch.
+};
+
+/// A `double` literal that makes a `float` computation run in `double`.
+struct Promotion {
+  SourcePlace place;
+  std::string literal;
+};
+
+struct KernelSource {
+  std::string name;          ///< As written, without scope or template arguments.
+  std::string instantiation; ///< With template arguments.
+  std::string symbol;        ///< Mangled.
+  SourcePlace place;
+  std::vector<Parameter> parameters;
+  std::vector<SharedDeclaration> buffers;
+  std::map<unsigned, LocalVariable> variables;
+  std::vector<Promotion> promotions;
+  std::vector<std::string> undefinedCallees; ///< Symbols of the user's functions that have no body in this file.
+  /// The real path of each of the user's files, by its name in the debug locations. Other files are libraries.
+  std::map<std::string, std::string, std::less<>> userFiles;
+  unsigned maxThreads = 0; ///< From `__launch_bounds__`, or 0.
+  /// A preprocessor or compile-time condition removes some of its code, so what is dead here may be live elsewhere.
+  bool hasDisabledCode = false;
+  bool hasGuessedTemplateArguments = false;
+};
+
+} // namespace cudalint

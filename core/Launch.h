@@ -1,0 +1,78 @@
+// What the host code says about one launch of a kernel.
+#pragma once
+
+#include "core/SourcePlace.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace cudalint {
+
+constexpr unsigned kWarpSize = 32;
+constexpr unsigned kMaxBlockThreads = 1024;
+
+struct Dim3 {
+  uint32_t x = 1, y = 1, z = 1;
+
+  uint64_t count() const { return uint64_t{x} * y * z; }
+  uint32_t operator[](unsigned axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  bool isValidBlock() const {
+    return x && y && z && x <= kMaxBlockThreads && y <= kMaxBlockThreads && z <= 64 && count() <= kMaxBlockThreads;
+  }
+  /// "256", "32x8" or "8x8x4".
+  std::string text() const {
+    return std::to_string(x) + (y > 1 || z > 1 ? "x" + std::to_string(y) : "") + (z > 1 ? "x" + std::to_string(z) : "");
+  }
+  auto operator<=>(const Dim3 &) const = default;
+};
+
+/// One scalar or pointer that a launch passes: a whole parameter, or a field of a struct passed by value.
+struct LaunchArgument {
+  unsigned parameter = 0;
+  uint64_t offset = 0;            ///< In bytes, within the parameter.
+  std::optional<int64_t> integer; ///< Also 0 for a null pointer.
+  std::optional<double> real;
+  unsigned buffer = 0;           ///< Non-zero for a pointer to memory; equal within a launch for the same memory.
+  std::optional<uint64_t> bytes; ///< The size of that memory, where the host code allocates it.
+  bool isDiscarded = false;      ///< The host frees that memory without reading it or passing it on.
+
+  bool operator==(const LaunchArgument &) const = default;
+};
+
+struct Launch {
+  std::optional<Dim3> block;
+  std::optional<Dim3> grid;
+  std::optional<uint64_t> dynamicSharedBytes;
+  std::vector<LaunchArgument> arguments; ///< Only those that are known.
+  SourcePlace place;                     ///< No line where a comment or an option gave the shape.
+  bool isObserved = false;               ///< Its values are those of a run of the program.
+
+  const LaunchArgument *argumentAt(unsigned parameter, uint64_t offset = 0) const {
+    for (const LaunchArgument &argument : arguments)
+      if (argument.parameter == parameter && argument.offset == offset)
+        return &argument;
+    return nullptr;
+  }
+  bool runsLike(const Launch &other) const {
+    return std::tie(block, grid, dynamicSharedBytes, arguments) ==
+           std::tie(other.block, other.grid, other.dynamicSharedBytes, other.arguments);
+  }
+};
+
+/// A launch that a run of the program made.
+struct ObservedLaunch {
+  std::string file;          ///< That defines the kernel.
+  std::string instantiation; ///< For people to read.
+  std::string symbol;
+  Dim3 grid, block;
+  unsigned sharedBytes = 0;
+  std::map<std::string, std::string> arguments; ///< Numbers by their names. A pointer is here only if it is null.
+
+  bool operator==(const ObservedLaunch &) const = default;
+};
+
+} // namespace cudalint

@@ -1,0 +1,24 @@
+// Sends reports and baselines to their files.
+#pragma once
+
+#include "driver/engine/Report.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace cudalint {
+
+/// Fails where a report could not be saved, so that a long run is not lost at its end.
+llvm::Error checkOutputFolders(const Options &options);
+
+/// "-" is standard output.
+llvm::Error writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write,
+                      bool appends = false);
+
+/// GitHub's annotations come with a page for the step's summary, where the runner asks for one.
+llvm::Error writeReport(const Output &output, const Options &options, const Report &report, Sources &sources,
+                        const llvm::json::Value &shard);
+
+/// Saves the findings as a baseline, which then hides them.
+llvm::Error moveToBaseline(Report &report, Sources &sources, const std::string &path);
+
+} // namespace cudalint

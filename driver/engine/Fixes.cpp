@@ -1,0 +1,302 @@
+#include "driver/engine/Fixes.h"
+
+#include "checks/fixes/Proposal.h"
+#include "core/Edits.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include <list>
+
+namespace cudalint {
+namespace {
+
+using Proposer = Proposal (*)(const FixRequest &);
+
+Proposer proposerFor(llvm::StringRef check) {
+  return llvm::StringSwitch<Proposer>(check)
+      .Case("bank-conflict", fixBankConflict)
+      .Case("single-thread-fill", fixSingleThreadFill)
+      .Case("single-use-shared", fixSingleUseShared)
+      .Case("redundant-fill", fixRedundantFill)
+      .Case("shared-race", fixSharedRace)
+      .Case("double-promotion", fixDoublePromotion)
+      .Default(nullptr);
+}
+
+/// Findings of one kernel that one rewrite may clear, with the rewrites that are still to be tried.
+struct Task {
+  size_t kernel = 0;
+  std::vector<Finding *> findings;
+  std::vector<Candidate> candidates;
+  bool needsOwnTrial = false;
+
+  const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
+  bool isSourceOnly() const { return findCheck(findings[0]->check)->scope == Scope::Source; }
+};
+
+/// One parse of the file with some edits made.
+class Trial {
+public:
+  Trial(const TranslationUnit &original, const std::vector<Edit> &edits) : input_(original.input()), edits_(edits) {
+    llvm::sort(edits_);
+    edits_.erase(llvm::unique(edits_), edits_.end());
+    for (const Edit &edit : edits_)
+      if (!texts_.contains(edit.file)) {
+        const auto overlay = input_.overlays.find(edit.file);
+        const auto saved = llvm::MemoryBuffer::getFile(edit.file);
+        texts_[edit.file] = overlay != input_.overlays.end() ? overlay->second
+                            : saved                          ? (*saved)->getBuffer().str()
+                                                             : "";
+        input_.overlays[edit.file] = applyEdits(edit.file, texts_[edit.file], edits_);
+      }
+  }
+
+  /// The lines that a line of the original has become.
+  std::pair<unsigned, unsigned> linesOf(const SourcePlace &place) const {
+    int64_t first = place.line;
+    int64_t last = place.line;
+    for (const Edit &edit : edits_) {
+      if (edit.file != place.file)
+        continue;
+      const llvm::StringRef text = texts_.at(edit.file);
+      const size_t start = text.take_front(edit.offset).count('\n') + 1;
+      const llvm::StringRef old = text.substr(edit.offset, edit.length);
+      const auto growth = static_cast<int64_t>(llvm::StringRef(edit.text).count('\n') - old.count('\n'));
+      const bool isWholeLines =
+          (old.empty() || old.ends_with("\n")) && (edit.text.empty() || edit.text.ends_with("\n"));
+      if (start + old.count('\n') < place.line + (isWholeLines ? 1 : 0)) {
+        first += growth;
+        last += growth;
+      } else if (start <= place.line) {
+        first -= static_cast<int64_t>(place.line - start);
+        last += static_cast<int64_t>(start + llvm::StringRef(edit.text).count('\n') - place.line);
+      }
+    }
+    return {first, last};
+  }
+
+  bool isMoved(const SourcePlace &old, const SourcePlace &now) const {
+    const auto [first, last] = linesOf(old);
+    return old.file == now.file && first <= now.line && now.line <= last;
+  }
+
+  /// Returns false if the edits broke the parse.
+  bool run(const TranslationUnit &original, llvm::ArrayRef<const LintedKernel *> wanted, const FixSettings &settings) {
+    auto unit = llvm::expectedToOptional(TranslationUnit::parse(input_, settings.environment));
+    if (!unit || (*unit)->record().errors.size() > original.record().errors.size())
+      return false;
+    LaunchHints hints = settings.hints;
+    hints.checksFix = true;
+    hints.stated.clear();
+    for (const auto &[place, shapes] : settings.hints.stated)
+      for (auto [line, last] = linesOf({place.first, place.second}); line <= last; ++line)
+        hints.stated[{place.first, line}] = shapes;
+    lowered_.emplace(lowerKernels(**unit, [&](const SourcePlace &place) {
+      return llvm::any_of(wanted, [&](const LintedKernel *kernel) { return isMoved(kernel->result.place, place); });
+    }));
+    kernels_ = lintKernels(*lowered_, hints, withAllErrors(settings.checks));
+    return true;
+  }
+
+  const LintedKernel *after(const LintedKernel &before) const {
+    const auto found = llvm::find_if(kernels_, [&](const LintedKernel &each) {
+      return each.result.name == before.result.name && isMoved(before.result.place, each.result.place);
+    });
+    return found == kernels_.end() ? nullptr : &*found;
+  }
+
+  /// A fix must add no race or stray access, even where those checks are turned off.
+  static CheckSettings withAllErrors(CheckSettings checks) {
+    for (const Check &check : allChecks())
+      if (check.severity == Severity::Error)
+        checks.enabled.insert(check.name.str());
+    return checks;
+  }
+
+private:
+  ParseInput input_;
+  std::vector<Edit> edits_;
+  std::map<std::string, std::string> texts_;
+  std::optional<LoweredUnit> lowered_;
+  std::vector<LintedKernel> kernels_;
+};
+
+class FixChecker {
+public:
+  FixChecker(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings)
+      : unit_(unit), kernels_(kernels), settings_(settings), index_(unit), closures_(unit, index_) {}
+
+  void run() {
+    for (size_t kernel = 0; kernel < kernels_.size(); ++kernel)
+      propose(kernel);
+    tasks_.sort([](const Task &a, const Task &b) { return a.findings[0]->severity > b.findings[0]->severity; });
+    for (unsigned trials = 0; trials < kMostFixTrials && !tasks_.empty(); ++trials) {
+      tryBatch();
+      tasks_.remove_if([](const Task &task) { return task.candidates.empty(); });
+    }
+    for (const Task &task : tasks_)
+      refuse(task, "other fixes in this file come first; run --fix again");
+  }
+
+private:
+  static void refuse(const Task &task, const std::string &reason) {
+    for (Finding *finding : task.findings)
+      finding->whyNoFix = reason;
+  }
+
+  void propose(size_t kernel) {
+    LintedKernel &linted = kernels_[kernel];
+    const auto definition = llvm::find_if(index_.kernels, [&](const KernelDefinition &each) {
+      return unit_.placeOf(each.written->getLocation()) == linted.result.place;
+    });
+    std::map<std::string, KernelSyntax> syntaxes;
+    std::map<SourcePlace, Task> layouts;
+    std::vector<Task> own;
+    for (Finding &finding : linted.result.findings) {
+      if (!proposerFor(finding.check) && finding.whyNoFix.empty())
+        finding.whyNoFix = "it depends on the author's intent";
+      if (proposerFor(finding.check) && definition != index_.kernels.end() && !definition->instantiations.empty())
+        (finding.conflict ? layouts[finding.bufferPlace] : own.emplace_back()).findings.push_back(&finding);
+    }
+    llvm::append_range(own, llvm::make_second_range(layouts));
+    for (Task &task : own) {
+      llvm::stable_sort(task.findings, [](const Finding *a, const Finding *b) { return a->isWorseThan(*b); });
+      const Finding &finding = *task.findings[0];
+      const KernelSyntax &syntax = syntaxes
+                                       .try_emplace(finding.occasion.instantiation, unit_, closures_, *definition,
+                                                    finding.occasion.instantiation)
+                                       .first->second;
+      Proposal proposal = proposerFor(finding.check)({finding, syntax, linted.runs});
+      std::erase_if(proposal.candidates, [&](const Candidate &candidate) {
+        const auto outside = llvm::find_if(candidate.fix.edits,
+                                           [&](const Edit &edit) { return !settings_.editable.contains(edit.file); });
+        if (outside != candidate.fix.edits.end())
+          proposal.refusal = "it would change " + llvm::sys::path::filename(outside->file).str() +
+                             ", which is not among the paths given";
+        return outside != candidate.fix.edits.end() || candidate.fix.edits.empty();
+      });
+      refuse(task, proposal.refusal);
+      task.kernel = kernel;
+      task.candidates = std::move(proposal.candidates);
+      if (!task.candidates.empty())
+        tasks_.push_back(std::move(task));
+    }
+  }
+
+  /// The task's own kernel, and those that share its helper or its buffer.
+  std::vector<const LintedKernel *> affectedBy(const Task &task) const {
+    const LintedKernel &own = kernels_[task.kernel];
+    std::vector<const LintedKernel *> affected{&own};
+    for (const LintedKernel &other : kernels_)
+      if (&other != &own && !task.isSourceOnly() && llvm::any_of(task.findings, [&](const Finding *finding) {
+            return other.reached.contains({finding->place.file, finding->place.line}) ||
+                   other.reached.contains({finding->bufferPlace.file, finding->bufferPlace.line});
+          }))
+        affected.push_back(&other);
+    return affected;
+  }
+
+  void tryBatch() {
+    std::vector<Task *> batch;
+    std::vector<Edit> edits;
+    std::vector<const LintedKernel *> wanted;
+    std::set<const LintedKernel *> taken;
+    for (Task &task : tasks_) {
+      const std::vector<const LintedKernel *> affected = affectedBy(task);
+      const bool isShared = llvm::any_of(batch, [&](const Task *other) { return other->edits() == task.edits(); });
+      const bool collides = !task.isSourceOnly() &&
+                            llvm::any_of(affected, [&](const LintedKernel *each) { return taken.contains(each); });
+      if (!batch.empty() && !isShared &&
+          (task.needsOwnTrial || batch[0]->needsOwnTrial || collides || overlap(task.edits(), edits)))
+        continue;
+      batch.push_back(&task);
+      llvm::append_range(edits, task.edits());
+      llvm::append_range(wanted, affected);
+      if (!task.isSourceOnly())
+        taken.insert(affected.begin(), affected.end());
+    }
+
+    Trial trial(unit_, edits);
+    const bool parses = trial.run(unit_, wanted, settings_);
+    for (Task *task : batch) {
+      if (!parses && batch.size() > 1 && !task->needsOwnTrial) {
+        task->needsOwnTrial = true;
+        continue;
+      }
+      const std::string fault = parses ? judge(*task, trial) : "the rewrite would not compile";
+      if (!fault.empty())
+        refuse(*task, fault);
+      task->candidates.erase(task->candidates.begin(),
+                             fault.empty() ? task->candidates.end() : std::next(task->candidates.begin()));
+    }
+  }
+
+  /// What is wrong with the kernel after the fix, if anything.
+  std::string harmTo(const LintedKernel &before, const Trial &trial) const {
+    const LintedKernel *after = trial.after(before);
+    if (!after || after->result.status > before.result.status)
+      return "the rewritten kernel could not be checked";
+    std::vector<Finding> known = before.result.findings;
+    for (const KernelFacts &run : before.runs)
+      llvm::append_range(known, runChecks(run, Trial::withAllErrors(settings_.checks)).findings);
+    for (const Finding &finding : after->result.findings)
+      if (finding.severity > Severity::Note && llvm::none_of(known, [&](const Finding &old) {
+            return old.check == finding.check && old.severity >= finding.severity &&
+                   trial.isMoved(old.place, finding.place);
+          }))
+        return "the rewrite would cause a new " + finding.check + " " + nameOf(finding.severity);
+    return "";
+  }
+
+  /// Attaches the task's first candidate to the findings that it clears, or returns why it cannot be offered.
+  std::string judge(const Task &task, const Trial &trial) const {
+    for (const LintedKernel *kernel : affectedBy(task))
+      if (std::string harm = harmTo(*kernel, trial); !harm.empty())
+        return harm;
+    const Candidate &candidate = task.candidates[0];
+    const LintedKernel &before = kernels_[task.kernel];
+    const LintedKernel &after = *trial.after(before);
+    for (const KernelFacts &old : before.runs)
+      for (const KernelFacts &now : after.runs)
+        if (candidate.keepsMeaning && old.source->instantiation == now.source->instantiation &&
+            old.block == now.block && old.guess == now.guess && old.launch.runsLike(now.launch) &&
+            !candidate.keepsMeaning(old, now))
+          return "the rewrite would change which elements the kernel uses";
+
+    const auto isCleared = [&](const Finding *old) {
+      return llvm::none_of(after.result.findings, [&](const Finding &now) {
+        const bool isCutToNote = old->conflict && old->severity > Severity::Note && now.severity == Severity::Note;
+        return now.check == old->check && now.buffer == old->buffer && trial.isMoved(old->place, now.place) &&
+               !isCutToNote;
+      });
+    };
+    if (!isCleared(task.findings[0]))
+      return "the best rewrite would not remove the finding";
+    for (Finding *finding : task.findings) {
+      finding->whyNoFix = isCleared(finding) ? "" : "the best layout for the buffer leaves this access as it is";
+      if (finding->whyNoFix.empty()) {
+        finding->fix = candidate.fix;
+        finding->fix->after = candidate.requestAfter ? candidate.requestAfter(*finding) : std::nullopt;
+      }
+    }
+    return "";
+  }
+
+  const TranslationUnit &unit_;
+  std::vector<LintedKernel> &kernels_;
+  const FixSettings &settings_;
+  UnitIndex index_;
+  DeviceClosures closures_;
+  std::list<Task> tasks_;
+};
+
+} // namespace
+
+void attachFixes(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings) {
+  if (llvm::any_of(kernels, [](const LintedKernel &kernel) { return !kernel.result.findings.empty(); }))
+    FixChecker(unit, kernels, settings).run();
+}
+
+} // namespace cudalint

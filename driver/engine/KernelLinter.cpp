@@ -1,0 +1,209 @@
+#include "driver/engine/KernelLinter.h"
+
+#include "analysis/ir/Flatten.h"
+#include "analysis/models/KernelAnalysis.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+namespace {
+
+/// Keeps a finding that `needsAll` selects only if every outcome that reaches its line has it too, at its mildest.
+Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
+  Outcome agreed;
+  for (const Outcome &outcome : outcomes) {
+    agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
+    agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
+    for (const Finding &finding : outcome.findings) {
+      const Scope scope = findCheck(finding.check)->scope;
+      const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
+      if (needsAll(scope) && llvm::any_of(agreed.findings, isSame))
+        continue;
+      const Finding *mildest = &finding;
+      for (const Outcome &other : needsAll(scope) ? outcomes : llvm::ArrayRef<Outcome>()) {
+        const auto same = llvm::find_if(other.findings, isSame);
+        if (same == other.findings.end() &&
+            (scope == Scope::Source || other.reached.contains({finding.place.file, finding.place.line})))
+          mildest = nullptr;
+        else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
+          mildest = &*same;
+      }
+      if (mildest)
+        agreed.findings.push_back(*mildest);
+    }
+  }
+  // A run's own finding stands against its refutation of another access on the same line.
+  for (const Outcome &outcome : outcomes)
+    for (const auto &key : outcome.refuted)
+      if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
+        std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
+  keepWorstOfEachLine(agreed.findings);
+  return agreed;
+}
+
+/// The steps after which no more of a kernel's instantiations in one file are begun.
+constexpr uint64_t kKernelEffort = 15'000'000;
+/// A finding must hold in this many of the likeliest shapes, where the launch gives none.
+constexpr size_t kGuessedShapes = 3;
+
+/// Every index once, so that those at the start are spread over the whole range. Few keep their order.
+std::vector<size_t> spreadOrder(size_t count) {
+  constexpr size_t kFirstRound = 16;
+  const size_t stride = count / kFirstRound | 1;
+  std::vector<size_t> order;
+  order.reserve(count);
+  for (size_t start = 0; start < stride; ++start)
+    for (size_t index = start; index < count; index += stride)
+      order.push_back(index);
+  return order;
+}
+
+/// Leaves nothing that rests on assumed values, either to report or to choose a layout by.
+void dropGuesses(Outcome &outcome, llvm::MutableArrayRef<KernelFacts> runs) {
+  std::erase_if(outcome.findings, [](const Finding &finding) {
+    return !finding.assumptions.empty() && findCheck(finding.check)->scope == Scope::AnyLaunch;
+  });
+  for (KernelFacts &run : runs)
+    for (const SharedAccess &access : run.sharedAccesses)
+      if (access.conflict && access.conflict->assumed)
+        run.buffers[access.buffer].requests.clear();
+}
+
+bool always(Scope) { return true; }
+bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
+
+class KernelLinter {
+public:
+  KernelLinter(const LoweredKernel &kernel, const LaunchHints &hints, const CheckSettings &settings)
+      : kernel_(kernel), hints_(hints), settings_(settings), linted_{{.name = kernel.name, .place = kernel.place}} {}
+
+  LintedKernel lint(Flattener &flattener) {
+    KernelResult &result = linted_.result;
+    noteGap(kernel_.problem);
+    std::vector<Outcome> outcomes;
+    uint64_t effort = 0;
+    size_t begun = 0;
+    for (const size_t index : spreadOrder(kernel_.instantiations.size())) {
+      if (effort > kKernelEffort)
+        break;
+      ++begun;
+      const LoweredInstantiation &instantiation = kernel_.instantiations[index];
+      llvm::Error error = flattener.flatten(*instantiation.function);
+      auto analysis = error ? std::move(error) : KernelAnalysis::create(*instantiation.function, instantiation.source);
+      if (!analysis) {
+        noteGap(toString(analysis.takeError()));
+        continue;
+      }
+      result.basis = std::max(result.basis, kernel_.isGuessed ? Basis::GuessedTemplate : Basis::GuessedLaunch);
+      lintInstantiation(**analysis, instantiation, outcomes);
+      effort += (*analysis)->effort();
+    }
+    const bool hasAll = kernel_.problem.empty() && begun == kernel_.instantiations.size();
+    if (begun < kernel_.instantiations.size())
+      noteGap("the step budget ran out before all " + std::to_string(kernel_.instantiations.size()) +
+              " instantiations were run");
+
+    Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
+    if (outcomes.empty() && result.basis != Basis::None)
+      noteGap("no usual block shape keeps it inside its shared buffers; state one with `// cudalint: block(X, Y)`");
+    if (kernel_.hasArbitraryGuess &&
+        llvm::any_of(linted_.runs, [](const KernelFacts &run) { return !run.buffers.empty(); }))
+      noteGap("nothing instantiates it, and its template arguments cannot be guessed; add an explicit instantiation");
+    for (const SourcePlace &line : unreached_)
+      if (!agreed.reached.contains(line) && line.line)
+        noteGap("line " + std::to_string(line.line) +
+                " is not reached with the arguments and block shapes that were assumed");
+    std::erase_if(agreed.findings, [&](const Finding &finding) {
+      const Scope scope = findCheck(finding.check)->scope;
+      return (kernel_.hasArbitraryGuess && scope != Scope::Source) || (!hasAll && scope != Scope::AnyLaunch);
+    });
+
+    linted_.reached = std::move(agreed.reached);
+    result.findings = std::move(agreed.findings);
+    result.status = result.basis == Basis::None ? KernelStatus::Skipped
+                    : result.reason.empty()     ? KernelStatus::Analysed
+                                                : KernelStatus::Partial;
+    if (result.findings.empty() && !hints_.checksFix)
+      linted_.runs.clear();
+    return std::move(linted_);
+  }
+
+private:
+  void noteGap(const std::string &reason) {
+    if (linted_.result.reason.empty())
+      linted_.result.reason = reason;
+  }
+
+  void lintInstantiation(KernelAnalysis &analysis, const LoweredInstantiation &instantiation,
+                         std::vector<Outcome> &outcomes) {
+    const LaunchChoice choice = chooseLaunches(instantiation, kernel_.place, hints_);
+    if (!choice.isKnown)
+      linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
+    else if (!kernel_.isGuessed)
+      linted_.result.basis = Basis::Launch;
+    for (const Launch &launch : choice.launches) {
+      const size_t earlierRuns = linted_.runs.size();
+      std::optional<Outcome> outcome = lintLaunch(analysis, launch);
+      if (!outcome)
+        continue;
+      if (choice.isSettled(launch))
+        dropGuesses(*outcome, llvm::MutableArrayRef(linted_.runs).drop_front(earlierRuns));
+      outcomes.push_back(std::move(*outcome));
+    }
+  }
+
+  Outcome run(KernelAnalysis &analysis, Scenario scenario) {
+    scenario.keepsFootprints = hints_.checksFix;
+    KernelFacts &facts = linted_.runs.emplace_back(analysis.run(scenario));
+    if (!facts.gaps.empty())
+      noteGap(facts.gaps[0]);
+    unreached_.insert(facts.unreached.begin(), facts.unreached.end());
+    return runChecks(facts, settings_);
+  }
+
+  /// Other guesses are run only where they could refute a finding or reach new code.
+  std::optional<Outcome> lintLaunch(KernelAnalysis &analysis, const Launch &launch) {
+    PlausibleBlocks blocks = launch.block ? PlausibleBlocks{{*launch.block}} : analysis.plausibleBlocks(launch, 1);
+    if (!blocks.fit)
+      return std::nullopt;
+    std::vector<Outcome> outcomes{run(analysis, {launch, blocks.shapes[0]})};
+    const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
+    const Assumed strides = linted_.runs.back().possibleStrides;
+    if (isOpen && linted_.runs.back().usedGuesses)
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 1}));
+    if (strides &&
+        llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 0, strides}));
+    if (isOpen && !launch.block)
+      blocks = analysis.plausibleBlocks(launch, kGuessedShapes);
+    for (size_t next = 1; isOpen && next < blocks.shapes.size(); ++next)
+      outcomes.push_back(run(analysis, {launch, blocks.shapes[next]}));
+
+    Outcome agreed = agree(outcomes, always);
+    const std::string shapes =
+        llvm::join(llvm::map_range(blocks.shapes, [](Dim3 shape) { return shape.text(); }), ", ");
+    for (Finding &finding : agreed.findings)
+      if (!launch.block && findCheck(finding.check)->scope != Scope::Source)
+        finding.assumptions.push_back("the block shape is not known; the finding holds for " + shapes);
+    return agreed;
+  }
+
+  const LoweredKernel &kernel_;
+  const LaunchHints &hints_;
+  const CheckSettings &settings_;
+  LintedKernel linted_;
+  std::set<SourcePlace> unreached_;
+};
+
+} // namespace
+
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings) {
+  std::vector<LintedKernel> linted;
+  linted.reserve(unit.kernels.size());
+  Flattener flattener(*unit.module);
+  for (const LoweredKernel &kernel : unit.kernels)
+    linted.push_back(KernelLinter(kernel, hints, settings).lint(flattener));
+  return linted;
+}
+
+} // namespace cudalint

@@ -1,0 +1,32 @@
+// Runs the checks over each instantiation and launch of a file's kernels, and keeps the findings that are sure.
+#pragma once
+
+#include "analysis/search/LaunchChoice.h"
+#include "checks/Checks.h"
+
+namespace cudalint {
+
+enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
+
+/// How much was known of the way the kernel is used. Where files share a kernel, those with the best basis count.
+enum class Basis : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
+
+struct KernelResult {
+  std::string name;
+  SourcePlace place;
+  KernelStatus status = KernelStatus::Analysed;
+  std::string reason;
+  Basis basis = Basis::None;
+  std::vector<std::string> unlaunchedSymbols; ///< Instantiations that another file might launch.
+  std::vector<Finding> findings;
+};
+
+struct LintedKernel {
+  KernelResult result;
+  std::set<SourcePlace> reached; ///< The lines of its accesses and buffers. Columns are 0.
+  std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
+};
+
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings);
+
+} // namespace cudalint

@@ -1,0 +1,65 @@
+#include "driver/engine/Lint.h"
+
+namespace cudalint {
+namespace {
+
+/// Gives each job the launches that other files make of its unlaunched kernels, and returns those that gained any.
+std::vector<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<UnitResult> results) {
+  std::map<std::string, std::vector<std::pair<size_t, const std::vector<Launch> *>>> launchers;
+  std::map<std::string, std::vector<size_t>> owners;
+  for (const auto &[index, result] : llvm::enumerate(results)) {
+    for (const auto &[symbol, launches] : result.foreignLaunches)
+      launchers[symbol].emplace_back(index, &launches);
+    for (const KernelResult &kernel : result.kernels)
+      for (const std::string &symbol : kernel.unlaunchedSymbols)
+        owners[symbol].push_back(index);
+  }
+  std::set<size_t> changed;
+  for (const auto &[symbol, each] : launchers)
+    for (const auto &[launcher, launches] : each) {
+      if (!owners.contains(symbol))
+        continue;
+      // Separate programs in one tree may reuse a name, and then the nearest definition is the one meant.
+      const size_t owner = *llvm::max_element(owners[symbol], [&](size_t a, size_t b) {
+        return sharedDepth(jobs[a].input.file, jobs[launcher].input.file) <
+               sharedDepth(jobs[b].input.file, jobs[launcher].input.file);
+      });
+      llvm::append_range(jobs[owner].hints.fromOtherFiles[symbol], *launches);
+      changed.insert(owner);
+    }
+  return {changed.begin(), changed.end()};
+}
+
+/// Files with kernels that seemed to be included, but only under a condition that did not hold.
+std::vector<std::string> filesNeverParsed(const Plan &plan, llvm::ArrayRef<UnitResult> results, Sources &sources) {
+  std::set<std::string> parsed;
+  for (const auto &[job, result] : llvm::zip(plan.jobs, results)) {
+    const std::set<std::string> &files = result.failure.empty() ? result.record.userFiles : job.reaches;
+    parsed.insert(files.begin(), files.end());
+  }
+  std::vector<std::string> files;
+  for (const std::string &file : plan.reported)
+    if (!parsed.contains(file) && plan.given.contains(file) && !sources.scan(file).kernels.empty())
+      files.push_back(file);
+  return files;
+}
+
+} // namespace
+
+Report lint(Plan &plan, Sources &sources, RunJobs run) {
+  std::vector<UnitResult> results = run(plan.jobs);
+
+  std::vector<size_t> again = shareLaunches(plan.jobs, results);
+  for (const std::string &file : filesNeverParsed(plan, results, sources)) {
+    again.push_back(plan.jobs.size());
+    plan.jobs.push_back(plan.jobFor(file));
+  }
+  results.resize(plan.jobs.size());
+  const auto jobs = llvm::to_vector<0>(llvm::map_range(again, [&](size_t index) { return plan.jobs[index]; }));
+  std::vector<UnitResult> later = run(jobs);
+  for (const auto &[index, result] : llvm::zip(again, later))
+    results[index] = std::move(result);
+  return mergeResults(plan, results, sources);
+}
+
+} // namespace cudalint

@@ -1,0 +1,161 @@
+#include "driver/engine/Plan.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace cudalint {
+
+using namespace llvm;
+
+Error Plan::addPath(const std::string &written) {
+  if (const std::error_code error = sys::fs::access(written, sys::fs::AccessMode::Exist))
+    return createStringError("cannot read '" + written + "': " + error.message());
+  const std::string path = realPathOf(written);
+  const std::string root = projectRootOf(path);
+  if (!trees_.contains(root)) {
+    const std::string database = options_.database.empty() ? CompileDatabase::findIn(root) : options_.database;
+    Expected<CompileDatabase> loaded = database.empty() ? CompileDatabase() : CompileDatabase::load(database);
+    if (!loaded)
+      return loaded.takeError();
+    trees_.emplace(root, Tree{{root, sources_}, std::move(*loaded)});
+  }
+  if (sys::fs::is_directory(path)) {
+    given.merge(sourceFilesIn(path, root));
+  } else {
+    given.insert(path);
+    named_.insert(path);
+  }
+  return Error::success();
+}
+
+/// The innermost tree that holds the file. A link may lead out of them all, and then any will do.
+Plan::Tree &Plan::treeOf(const std::string &file) {
+  const auto holder = find_if(reverse(trees_), [&](const auto &tree) { return isWithin(file, tree.first); });
+  return holder == trees_.rend() ? trees_.begin()->second : holder->second;
+}
+
+bool Plan::isCompiled(const std::string &file) {
+  return StringRef(file).ends_with_insensitive(".cu") || treeOf(file).database.cudaFiles().contains(file);
+}
+
+std::vector<std::string> Plan::includersOf(const std::string &header) {
+  Project &project = treeOf(header).project;
+  std::vector<std::string> includers;
+  for (const std::string &file : project.files())
+    if (file != header && isCompiled(file) && project.includesOf(file).files.contains(header) &&
+        !project.includesOf(header).files.contains(file))
+      includers.push_back(file);
+  const std::vector<std::string> all = includers;
+  std::erase_if(includers, [&](const std::string &fragment) {
+    return any_of(all, [&](const std::string &file) {
+      return project.includesOf(file).files.contains(fragment) && !project.includesOf(fragment).files.contains(file);
+    });
+  });
+  const auto rank = [&](const std::string &file) {
+    return std::pair(sys::path::stem(file) == sys::path::stem(header), sharedDepth(file, header));
+  };
+  stable_sort(includers, [&](const std::string &a, const std::string &b) { return rank(a) > rank(b); });
+  includers.resize(std::min(includers.size(), kMostIncluders));
+  return includers;
+}
+
+std::set<std::string> Plan::chooseUnits() {
+  const auto reach = [&](const std::string &file) -> const std::set<std::string> & {
+    return treeOf(file).project.includesOf(file).files;
+  };
+  std::set<std::string> wanted;
+  for (const std::string &file : given) {
+    const bool isCuda = isCompiled(file) || named_.contains(file) || file.ends_with(".cuh");
+    if (const std::string &problem = sources_.file(file).problem; isCuda && !problem.empty())
+      problems.push_back({file, problem});
+    else if (isCompiled(file) || named_.contains(file) ||
+             (StringRef(sources_.file(file).text).contains("__global__") && !sources_.scan(file).kernels.empty()))
+      wanted.insert(file);
+  }
+  std::set<std::string> included;
+  for (const std::string &file : wanted) {
+    reported.insert(reach(file).begin(), reach(file).end());
+    for (const std::string &other : reach(file))
+      if (wanted.contains(other) && !reach(other).contains(file))
+        included.insert(other);
+  }
+
+  std::set<std::string> units;
+  for (const std::string &file : wanted) {
+    if (included.contains(file) && !treeOf(file).database.cudaFiles().contains(file))
+      continue;
+    // Finding includers means reading the whole project, which a file that launches its own kernels is spared.
+    const bool standsAlone = isCompiled(file) && (sources_.scan(file).mentionsLaunches || !named_.contains(file));
+    const std::vector<std::string> includers = standsAlone ? std::vector<std::string>() : includersOf(file);
+    units.insert(includers.begin(), includers.end());
+    if (includers.empty())
+      units.insert(file);
+  }
+  return units;
+}
+
+UnitJob Plan::jobFor(const std::string &file) {
+  Tree &tree = treeOf(file);
+  const Project::Includes &includes = tree.project.includesOf(file);
+  const Settings &settings = configuration_.settingsFor(file);
+  UnitJob job{.input = {.file = file, .projectRoot = tree.project.root()},
+              .hints = {.fallback = settings.block},
+              .checks = settings.checks,
+              .reaches = includes.files};
+  if (const CompileFlags *recorded = tree.database.flagsFor(file))
+    job.input.flags = *recorded;
+  job.input.flags.append(settings.flags);
+  // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
+  copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
+          [&](const std::string &folder) { return !is_contained(job.input.flags.includeFolders, folder); });
+  // A kernel's header may be one that only the flags lead to.
+  copy_if(options_.observedLaunches, std::back_inserter(job.hints.observed), [&](const ObservedLaunch &launch) {
+    return includes.files.contains(launch.file) || !isWithin(launch.file, tree.project.root());
+  });
+  for (const std::string &each : includes.files) {
+    if (given.contains(each))
+      job.editable.insert(each);
+    if (const auto text = sources_.replaced().find(each); text != sources_.replaced().end())
+      job.input.overlays.insert(*text);
+    // A header may have checks of its own. The findings of those that a file lacks are dropped later.
+    const Settings &own = configuration_.settingsFor(each);
+    job.checks.enabled.insert(own.checks.enabled.begin(), own.checks.enabled.end());
+    for (const WrittenKernel &kernel : sources_.scan(each).kernels) {
+      std::vector<Dim3> blocks = kernel.statedBlocks;
+      if (const auto configured = own.kernelBlocks.find(kernel.name); configured != own.kernelBlocks.end())
+        append_range(blocks, configured->second);
+      if (!blocks.empty())
+        job.hints.stated[{each, kernel.line}] = blocks;
+    }
+  }
+  return job;
+}
+
+Expected<Plan> Plan::make(const Options &options, Configuration &configuration, Sources &sources) {
+  Plan plan(options, configuration, sources);
+  for (const std::string &path : options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
+    if (Error error = plan.addPath(path))
+      return error;
+  const auto isExcluded = [&](const std::string &file) { return configuration.settingsFor(file).isExcluded; };
+  std::erase_if(plan.given, isExcluded);
+  for (const std::string &file : plan.chooseUnits()) {
+    UnitJob job = plan.jobFor(file);
+    // With flags from elsewhere, a header that the project does not hold may bring kernels.
+    const CompileFlags &flags = job.input.flags;
+    if (!flags.includeFolders.empty() || !flags.macros.empty() || !flags.forcedIncludes.empty() ||
+        any_of(job.reaches, [&](const std::string &each) {
+          return sources.scan(each).mentionsKernels || sources.scan(each).mentionsLaunches;
+        }))
+      plan.jobs.push_back(std::move(job));
+  }
+  std::erase_if(plan.reported, isExcluded);
+  if (Error error = configuration.firstError())
+    return error;
+  for (const std::string &file : plan.reported)
+    for (const unsigned line : sources.scan(file).badShapeComments)
+      plan.problems.push_back({file, "line " + std::to_string(line) +
+                                         ": write the shape as block(X[, Y[, Z]]), with at most 1024 threads"});
+  return plan;
+}
+
+} // namespace cudalint

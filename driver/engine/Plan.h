@@ -1,0 +1,52 @@
+// Decides which files to parse for the paths given, and with which flags.
+#pragma once
+
+#include "driver/engine/UnitJob.h"
+#include "driver/workspace/Configuration.h"
+#include "driver/workspace/Project.h"
+#include "frontend/CompileDatabase.h"
+
+namespace cudalint {
+
+/// A header that is named by itself is analysed through at most this many of the files that include it.
+constexpr size_t kMostIncluders = 8;
+
+struct Problem {
+  std::string file;
+  std::string reason;
+};
+
+class Plan {
+public:
+  static llvm::Expected<Plan> make(const Options &options, Configuration &configuration, Sources &sources);
+
+  /// The job that parses `file`, which lies in or is included from the paths given.
+  UnitJob jobFor(const std::string &file);
+
+  std::vector<UnitJob> jobs;
+  std::set<std::string> given;    ///< The source files in the paths given, which fixes may edit.
+  std::set<std::string> reported; ///< Those, and the project's headers that they include.
+  std::vector<Problem> problems;
+
+private:
+  struct Tree {
+    Project project;
+    CompileDatabase database;
+  };
+
+  Plan(const Options &options, Configuration &configuration, Sources &sources)
+      : options_(options), configuration_(configuration), sources_(sources) {}
+  llvm::Error addPath(const std::string &path);
+  Tree &treeOf(const std::string &file);
+  bool isCompiled(const std::string &file);
+  std::vector<std::string> includersOf(const std::string &header);
+  std::set<std::string> chooseUnits();
+
+  const Options &options_;
+  Configuration &configuration_;
+  Sources &sources_;
+  std::map<std::string, Tree> trees_;
+  std::set<std::string> named_; ///< Files that were given one by one.
+};
+
+} // namespace cudalint

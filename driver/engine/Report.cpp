@@ -1,0 +1,110 @@
+#include "driver/engine/Report.h"
+
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+using KernelKey = std::tuple<std::string, unsigned, std::string>;
+
+/// What would make the preprocessor keep a region.
+std::string cureFor(const InactiveRegion &region) {
+  const StringRef directive = region.directive;
+  if (directive.contains("__CUDA_ARCH__"))
+    return "; choose another --arch";
+  SmallVector<StringRef> match;
+  if (Regex(R"(^# *(ifdef +|(el)?if +(defined *\(? *)?)([A-Za-z_][A-Za-z_0-9]*) *\)? *$)").match(directive, &match))
+    return "; pass -D" + match[4].str();
+  return directive == "#if 0" ? "" : "; pass the -D flags that enable it";
+}
+
+std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, const Plan &plan,
+                      ArrayRef<UnitResult> results) {
+  std::string reason = "no file that was parsed includes it";
+  for (const auto &[job, result] : zip(plan.jobs, results)) {
+    if (!result.failure.empty() && job.reaches.contains(file))
+      reason = "'" + sys::path::filename(job.input.file).str() + "' could not be analysed: " + result.failure;
+    if (!result.record.userFiles.contains(file))
+      continue;
+    for (const InactiveRegion &region : result.record.inactiveRegions)
+      if (region.file == file && region.firstLine <= kernel.firstLine && kernel.firstLine <= region.lastLine)
+        return "`" + region.directive + "` at line " + std::to_string(region.firstLine) + " hides it" + cureFor(region);
+    const auto &errors = result.record.errors;
+    const auto own = find_if(errors, [&](const ParseError &error) {
+      return error.place.file == file && error.place.line + 1 >= kernel.firstLine &&
+             error.place.line <= kernel.lastLine;
+    });
+    reason = errors.empty() ? "it is in a class template that nothing instantiates, or in a macro's argument"
+                            : describeError(own == errors.end() ? errors[0] : *own, result.record, file);
+  }
+  return reason;
+}
+
+/// Combines what the files that know a kernel best say of it.
+void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
+  const Basis best =
+      (*max_element(results, [](const KernelResult *a, const KernelResult *b) { return a->basis < b->basis; }))->basis;
+  const auto counted =
+      to_vector(make_filter_range(results, [&](const KernelResult *result) { return result->basis == best; }));
+  const KernelResult &worst =
+      **max_element(counted, [](const KernelResult *a, const KernelResult *b) { return a->status < b->status; });
+  report.kernels.push_back({worst.name, worst.place, worst.status, worst.reason});
+  for (const KernelResult *result : counted)
+    for (Finding finding : result->findings) {
+      bool isEverywhere = true;
+      for (const KernelResult *other : counted) {
+        const auto same = find_if(other->findings, [&](const Finding &each) { return each.key() == finding.key(); });
+        isEverywhere &= same != other->findings.end();
+        // A fix was checked only against the instantiations in its own file.
+        if (finding.fix && finding.fix->isSafe() &&
+            (same == other->findings.end() || !same->fix || same->fix->edits != finding.fix->edits))
+          finding.fix->condition = "it also suits the way that other files use the kernel";
+      }
+      if (isEverywhere || findCheck(finding.check)->scope == Scope::AnyLaunch)
+        report.findings.push_back(std::move(finding));
+    }
+}
+
+} // namespace
+
+Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sources) {
+  Report report{.problems = plan.problems, .units = plan.jobs};
+  std::set<std::string> reported = plan.reported;
+  std::map<KernelKey, std::vector<const KernelResult *>> kernels;
+  for (const auto &[job, result] : zip(plan.jobs, results)) {
+    if (!result.failure.empty())
+      report.problems.push_back({job.input.file, result.failure});
+    report.missingHeaders.insert(result.record.missingHeaders.begin(), result.record.missingHeaders.end());
+    for (const KernelResult &kernel : result.kernels) {
+      kernels[{kernel.place.file, kernel.place.line, kernel.name}].push_back(&kernel);
+      // A header that only the flags lead to is the user's too, unless the project ignores it.
+      if (plan.given.contains(job.input.file) && !isWithin(kernel.place.file, job.input.projectRoot) &&
+          kernel.basis == Basis::Launch)
+        reported.insert(kernel.place.file);
+    }
+  }
+  for (const auto &[key, each] : kernels)
+    addKernel(each, report);
+
+  for (const std::string &file : plan.reported)
+    for (const WrittenKernel &written : sources.scan(file).kernels) {
+      const auto seen = kernels.lower_bound({file, written.firstLine, ""});
+      if (seen == kernels.end() || std::get<0>(seen->first) != file || std::get<1>(seen->first) > written.line)
+        report.kernels.push_back(
+            {written.name, {file, written.line, 1}, KernelStatus::Skipped, whyUnseen(file, written, plan, results)});
+    }
+  std::erase_if(report.kernels, [&](const KernelEntry &kernel) { return !reported.contains(kernel.place.file); });
+  std::erase_if(report.findings, [&](const Finding &finding) {
+    return !reported.contains(finding.occasion.kernelPlace.file) && !plan.given.contains(finding.place.file);
+  });
+  sort(report.kernels, [](const KernelEntry &a, const KernelEntry &b) {
+    return std::tie(a.place, a.name) < std::tie(b.place, b.name);
+  });
+  keepWorstOfEachLine(report.findings);
+  return report;
+}
+
+} // namespace cudalint

@@ -1,0 +1,74 @@
+#include "driver/report/Identity.h"
+
+#include "driver/workspace/Project.h"
+#include "frontend/Environment.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/SHA256.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr size_t kFingerprintBytes = 16;
+
+std::string withoutComments(StringRef line) {
+  std::string code;
+  while (!line.empty() && !line.starts_with("//"))
+    if (line.consume_front("/*")) {
+      line = line.split("*/").second;
+    } else {
+      code += line.front();
+      line = line.drop_front();
+    }
+  return code;
+}
+
+} // namespace
+
+std::string repositoryPath(StringRef path) {
+  // The working folder's repository comes first, so that a file in a submodule keeps the submodule's folder.
+  for (const std::string &root : {projectRootOf(realPathOf(".")), projectRootOf(path.str())})
+    if (isWithin(path, root) && sys::fs::exists(root + "/.git"))
+      return path.substr(root.size()).ltrim('/').str();
+  return displayPath(path);
+}
+
+std::string validUtf8(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
+
+std::string withoutSpaces(StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  std::string kept = text.str();
+  std::erase_if(kept, isSpace);
+  return kept;
+}
+
+const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources) {
+  for (const WrittenKernel &kernel : sources.scan(place.file).kernels)
+    if (kernel.firstLine <= place.line && place.line <= kernel.lastLine)
+      return &kernel;
+  return nullptr;
+}
+
+Identity identityOf(const Finding &finding, Sources &sources) {
+  const WrittenKernel *kernel = kernelAround(finding.place, sources);
+  return {validUtf8(repositoryPath(finding.place.file)), finding.check, kernel ? validUtf8(kernel->name) : "",
+          validUtf8(withoutSpaces(withoutComments(sources.file(finding.place.file).line(finding.place.line))))};
+}
+
+std::vector<std::string> fingerprintsOf(ArrayRef<Finding> findings, Sources &sources) {
+  std::map<Identity, unsigned> seen;
+  std::vector<std::string> fingerprints;
+  for (const Finding &finding : findings) {
+    const Identity identity = identityOf(finding, sources);
+    const auto hash = SHA256::hash(arrayRefFromStringRef(join_items(
+        '\0', identity.file, identity.check, identity.kernel, identity.code, std::to_string(seen[identity]++))));
+    fingerprints.push_back(toHex(ArrayRef(hash).take_front(kFingerprintBytes), /*LowerCase=*/true));
+  }
+  return fingerprints;
+}
+
+} // namespace cudalint

@@ -1,0 +1,36 @@
+// Names files and findings in ways that hold on another machine, and after lines have moved.
+#pragma once
+
+#include "core/Finding.h"
+#include "driver/workspace/Sources.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace cudalint {
+
+/// Relative to the repository's root or, outside a repository, to the working folder. Failing both, absolute.
+std::string repositoryPath(llvm::StringRef path);
+
+/// Stray bytes become U+FFFD, since JSON can hold nothing else.
+std::string validUtf8(llvm::StringRef text);
+std::string withoutSpaces(llvm::StringRef text);
+
+/// The kernel whose definition holds the line, or null.
+const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources);
+
+/// Baselines and code hosts store these, so the way that they are made must not change.
+struct Identity {
+  std::string file;
+  std::string check;
+  std::string kernel; ///< Empty in a helper, which any of several kernels may reach.
+  std::string code;   ///< The line, less its spaces and comments.
+
+  auto operator<=>(const Identity &) const = default;
+};
+
+Identity identityOf(const Finding &finding, Sources &sources);
+
+/// A different hash for each finding. Those with one identity are told apart by their order.
+std::vector<std::string> fingerprintsOf(llvm::ArrayRef<Finding> findings, Sources &sources);
+
+} // namespace cudalint

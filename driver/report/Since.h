@@ -1,0 +1,16 @@
+// Tells which findings the changes since an earlier commit answer for.
+#pragma once
+
+#include "driver/engine/Report.h"
+#include "driver/workspace/Revision.h"
+
+namespace cudalint {
+
+using LintSources = llvm::function_ref<llvm::Expected<Report>(Sources &)>;
+
+/// For each finding, whether it is old: its kernel's text is the same, and the earlier sources had the finding too.
+/// A constant, a helper or a launch may change a kernel from afar, so `lintEarlier` is asked about those sources.
+llvm::Expected<std::vector<bool>> findOldFindings(const Report &report, Sources &sources, const Revision &revision,
+                                                  LintSources lintEarlier);
+
+} // namespace cudalint

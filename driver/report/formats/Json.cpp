@@ -1,0 +1,148 @@
+#include "driver/report/Identity.h"
+#include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Verdicts.h"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr int kFormatVersion = 1;
+
+class JsonWriter {
+public:
+  JsonWriter(Sources &sources, raw_ostream &out) : sources_(sources), json_(out, 2) {}
+
+  void write(const Report &report, const json::Value &shard) {
+    json_.object([&] {
+      json_.attribute("version", kFormatVersion);
+      const std::vector<const Finding *> findings = inReportOrder(report);
+      list("findings", make_pointee_range(findings));
+      list("kernels", report.kernels);
+      list("errors", report.problems);
+      list("missing_headers", report.missingHeaders);
+      if (report.run)
+        json_.attributeObject("run", [&] { members(*report.run); });
+      if (!shard.getAsNull())
+        json_.attribute("shard", shard);
+    });
+  }
+
+private:
+  void text(StringRef key, StringRef value) { json_.attribute(key, validUtf8(value)); }
+
+  template <typename Range> void list(StringRef key, const Range &items) {
+    json_.attributeArray(key, [&] {
+      for (const auto &item : items)
+        if constexpr (std::is_convertible_v<decltype(item), StringRef>)
+          json_.value(validUtf8(item));
+        else
+          json_.object([&] { members(item); });
+    });
+  }
+
+  void members(const SourcePlace &place) {
+    text("file", displayPath(place.file));
+    json_.attribute("line", place.line);
+    json_.attribute("column", place.column);
+  }
+
+  void members(const Problem &problem) {
+    text("file", displayPath(problem.file));
+    text("reason", problem.reason);
+  }
+
+  /// CUPTI counts in nanoseconds.
+  void microseconds(double time) {
+    json_.attributeBegin("gpu_us");
+    json_.rawValue(formatv("{0:f3}", time).str());
+    json_.attributeEnd();
+  }
+
+  void members(const KernelTime &kernel) {
+    text("name", kernel.name);
+    text("file", displayPath(kernel.place.file));
+    json_.attribute("line", kernel.place.line);
+    json_.attribute("calls", kernel.calls);
+    microseconds(kernel.microseconds);
+  }
+
+  void members(const ProgramRun &run) {
+    json_.attribute("status", run.status);
+    if (!run.problem.empty())
+      text("problem", run.problem);
+    json_.attribute("calls", run.calls);
+    microseconds(run.microseconds);
+    list("kernels", run.kernels);
+  }
+
+  void members(const KernelEntry &kernel) {
+    text("name", kernel.name);
+    text("file", displayPath(kernel.place.file));
+    json_.attribute("line", kernel.place.line);
+    text("status", nameOf(kernel.status));
+    text("reason", kernel.reason);
+  }
+
+  void members(const Note &note) {
+    text("message", note.text);
+    if (note.place.line)
+      members(note.place);
+  }
+
+  void members(const Edit &edit) {
+    const auto [line, column] = sources_.file(edit.file).positionOf(edit.offset);
+    members(SourcePlace{edit.file, line, column});
+    json_.attribute("offset", edit.offset);
+    json_.attribute("length", edit.length);
+    text("text", edit.text);
+  }
+
+  void members(const Fix &fix) {
+    text("safety", fix.isSafe() ? "safe" : "unsafe");
+    text("description", fix.description);
+    if (!fix.isSafe())
+      text("condition", fix.condition);
+    list("edits", fix.edits);
+  }
+
+  void members(const Finding &finding) {
+    text("check", finding.check);
+    text("severity", nameOf(finding.severity));
+    members(finding.place);
+    text("kernel", finding.occasion.kernel);
+    text("instantiation", finding.occasion.instantiation);
+    text("message", finding.message);
+    if (!finding.buffer.empty())
+      text("buffer", finding.buffer);
+    if (finding.conflict) {
+      json_.attribute("ways", finding.conflict->cost.ways);
+      json_.attribute("wavefronts", finding.conflict->cost.wavefronts);
+      json_.attribute("ideal", finding.conflict->cost.ideal);
+    }
+    list("notes", finding.notes);
+    text("advice", finding.advice);
+    list("assumptions", finding.assumptions);
+    if (finding.fix)
+      json_.attributeObject("fix", [&] { members(*finding.fix); });
+    else if (!finding.whyNoFix.empty())
+      text("no_fix_reason", finding.whyNoFix);
+    if (finding.validation)
+      json_.attribute("validation", verdictJson(*finding.validation));
+  }
+
+  Sources &sources_;
+  json::OStream json_;
+};
+
+} // namespace
+
+void writeJson(const Report &report, Sources &sources, const json::Value &shard, raw_ostream &out) {
+  JsonWriter(sources, out).write(report, shard);
+  out << "\n";
+}
+
+} // namespace cudalint

@@ -1,0 +1,51 @@
+// What the report formats say alike: the order of findings, the remarks under each, its patch, and the totals.
+#pragma once
+
+#include "driver/engine/Report.h"
+
+namespace cudalint {
+
+/// `displayPath` for a terminal, and `repositoryPath` for a code host.
+using PathStyle = std::string (*)(llvm::StringRef);
+
+/// Errors first. Then by the time that the fix saves in a run of the program, by severity, by the time that it saves in
+/// one launch, by the kernel's time in the program, and by the wavefronts that a conflict wastes.
+std::vector<const Finding *> worstFirst(const Report &report);
+/// By place or, after a run of the program, the worst first.
+std::vector<const Finding *> inReportOrder(const Report &report);
+
+struct Remark {
+  llvm::StringRef label; ///< "note:", "fix:", "help:" or "gpu:". Empty for one that continues the last.
+  std::string text;
+};
+std::vector<Remark> remarksOf(const Finding &finding, PathStyle style);
+/// The message, and under it a line for each remark. Each line is printable.
+std::string fullMessageOf(const Finding &finding, PathStyle style);
+/// The fix's description, with its condition.
+std::string describeFix(const Fix &fix);
+
+/// "file:line:column", printable.
+std::string locationOf(const SourcePlace &place, PathStyle style);
+/// The lines of a unified diff, each printable.
+std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources);
+/// A line for each kernel that was not fully analysed.
+std::vector<std::string> gapsOf(const Report &report, PathStyle style);
+
+/// The verdict and its speed-up, for a table. Empty where there is none.
+std::string shortVerdictOf(const Finding &finding);
+
+/// A column in bytes as one in UTF-16 code units, which is how editors and browsers count.
+unsigned utf16ColumnOf(llvm::StringRef line, unsigned column);
+/// The first column of the term at a place and the one after it, in those units.
+std::pair<unsigned, unsigned> columnsOfTerm(const SourcePlace &place, Sources &sources);
+
+/// Printable, and safe in an element or a quoted attribute.
+std::string escapeHtml(llvm::StringRef text);
+
+std::string counted(size_t count, llvm::StringRef noun);
+/// Such as "3 kernels: 3 analysed, 0 partial, 0 skipped; 0 errors, 1 warning, 0 notes".
+std::string totalsOf(const Report &report);
+/// Such as "not shown: 2 by NOLINT, 40 in the baseline". Empty when nothing is hidden.
+std::string hiddenTotalsOf(const Report &report);
+
+} // namespace cudalint

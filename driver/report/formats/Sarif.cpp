@@ -1,0 +1,166 @@
+// SARIF 2.1.0, for code scanning and for editors.
+#include "driver/report/Identity.h"
+#include "driver/report/Suppressions.h"
+#include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Verdicts.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+Object plain(StringRef text) { return Object{{"text", validUtf8(text)}}; }
+
+/// In a message, braces mark placeholders and "[a](b)" is a link.
+Object message(StringRef text) {
+  std::string escaped;
+  for (const char each : text) {
+    if (each == '{' || each == '}')
+      escaped += each;
+    else if (each == '(' && escaped.ends_with(']'))
+      escaped += ' ';
+    escaped += each;
+  }
+  return plain(escaped);
+}
+
+Object artifactOf(const std::string &file) {
+  const std::string path = repositoryPath(file);
+  std::string uri;
+  for (const char each : path)
+    uri += isAlnum(each) || StringRef("/-._~").contains(each) ? std::string(1, each) : "%" + toHex(StringRef(&each, 1));
+  return path.starts_with('/') ? Object{{"uri", "file://" + uri}} : Object{{"uri", uri}, {"uriBaseId", "%SRCROOT%"}};
+}
+
+Object ruleOf(const Check &check) {
+  const StringRef page = pageOf(check).trim().empty() ? StringRef(check.summary) : pageOf(check);
+  return Object{{"id", check.name},
+                {"shortDescription", plain(check.summary)},
+                {"fullDescription", plain(check.summary.str() + ".")},
+                {"help", Object{{"text", page}, {"markdown", page}}},
+                {"defaultConfiguration", Object{{"level", nameOf(check.severity)}, {"enabled", check.isOnByDefault}}},
+                {"properties",
+                 Object{{"tags", Array{"cuda", check.severity == Severity::Error ? "correctness" : "performance"}}}}};
+}
+
+class SarifWriter {
+public:
+  explicit SarifWriter(Sources &sources) : sources_(sources) {
+    append_range(checks_, allChecks());
+    checks_.push_back({kUnusedNolint, Severity::Warning, Scope::Source, false, "A NOLINT comment suppresses nothing"});
+  }
+
+  Object runOf(const Report &report) {
+    Array results;
+    for (const auto &[finding, fingerprint] : zip(report.findings, fingerprintsOf(report.findings, sources_)))
+      results.push_back(resultOf(finding, fingerprint));
+    Array rules;
+    for (const Check &check : checks_)
+      rules.push_back(ruleOf(check));
+    Object driver{{"name", "cudalint"}, {"version", version()}, {"rules", std::move(rules)}};
+    return Object{{"tool", Object{{"driver", std::move(driver)}}},
+                  {"columnKind", "utf16CodeUnits"},
+                  {"invocations", Array{invocationOf(report)}},
+                  {"results", std::move(results)}};
+  }
+
+private:
+  Object locationOf(const SourcePlace &place) {
+    Object physical{{"artifactLocation", artifactOf(place.file)}};
+    if (place.line) {
+      const auto [first, end] = columnsOfTerm(place, sources_);
+      physical["region"] =
+          Object{{"startLine", place.line}, {"endLine", place.line}, {"startColumn", first}, {"endColumn", end}};
+    }
+    return Object{{"physicalLocation", std::move(physical)}};
+  }
+
+  Array relatedTo(const Finding &finding) {
+    std::vector<Note> notes = finding.notes;
+    notes.push_back({"'" + finding.buffer + "' is declared here", finding.bufferPlace});
+    notes.push_back({"'" + finding.occasion.kernel + "' is launched here", finding.occasion.launch.place});
+    Array related;
+    for (const Note &note : notes)
+      if (note.place.line && !note.place.onSameLine(finding.place)) {
+        Object location = locationOf(note.place);
+        location["id"] = related.size() + 1;
+        location["message"] = message(printable(note.text));
+        related.push_back(std::move(location));
+      }
+    return related;
+  }
+
+  Object replacementOf(const Edit &edit) {
+    const SourceFile &file = sources_.file(edit.file);
+    const auto [firstLine, firstColumn] = file.positionOf(edit.offset);
+    const auto [lastLine, endColumn] = file.positionOf(edit.offset + edit.length);
+    return Object{{"deletedRegion", Object{{"startLine", firstLine},
+                                           {"startColumn", utf16ColumnOf(file.line(firstLine), firstColumn)},
+                                           {"endLine", lastLine},
+                                           {"endColumn", utf16ColumnOf(file.line(lastLine), endColumn)}}},
+                  {"insertedContent", plain(edit.text)}};
+  }
+
+  Object fixOf(const Fix &fix) {
+    std::map<std::string, Array> replacements;
+    for (const Edit &edit : std::set(fix.edits.begin(), fix.edits.end()))
+      replacements[edit.file].push_back(replacementOf(edit));
+    Array changes;
+    for (auto &[file, each] : replacements)
+      changes.push_back(Object{{"artifactLocation", artifactOf(file)}, {"replacements", std::move(each)}});
+    return Object{{"description", message(printable(describeFix(fix)))},
+                  {"artifactChanges", std::move(changes)},
+                  {"properties", Object{{"safety", fix.isSafe() ? "safe" : "unsafe"}}}};
+  }
+
+  Object resultOf(const Finding &finding, const std::string &fingerprint) {
+    Object location = locationOf(finding.place);
+    if (!finding.occasion.kernel.empty())
+      location["logicalLocations"] = Array{Object{{"name", validUtf8(finding.occasion.kernel)}, {"kind", "function"}}};
+    Object result{{"ruleId", finding.check},
+                  {"ruleIndex", std::ranges::find(checks_, StringRef(finding.check), &Check::name) - checks_.begin()},
+                  {"level", nameOf(finding.severity)},
+                  {"message", message(fullMessageOf(finding, repositoryPath))},
+                  {"locations", Array{std::move(location)}},
+                  {"relatedLocations", relatedTo(finding)},
+                  {"partialFingerprints", Object{{"cudalint/v1", fingerprint}}}};
+    if (finding.fix && !finding.fix->edits.empty())
+      result["fixes"] = Array{fixOf(*finding.fix)};
+    if (finding.validation)
+      result["properties"] = Object{{"validation", verdictJson(*finding.validation)}};
+    return result;
+  }
+
+  Object invocationOf(const Report &report) {
+    Array notices;
+    const auto add = [&](const char *level, const SourcePlace &place, const std::string &text) {
+      notices.push_back(
+          Object{{"level", level}, {"message", message(printable(text))}, {"locations", Array{locationOf(place)}}});
+    };
+    for (const Problem &problem : report.problems)
+      add("error", {problem.file}, problem.reason);
+    for (const KernelEntry &kernel : report.kernels)
+      if (kernel.status != KernelStatus::Analysed)
+        add("note", kernel.place, std::string(nameOf(kernel.status)) + ": '" + kernel.name + "': " + kernel.reason);
+    return Object{{"executionSuccessful", report.problems.empty()}, {"toolExecutionNotifications", std::move(notices)}};
+  }
+
+  Sources &sources_;
+  std::vector<Check> checks_;
+};
+
+} // namespace
+
+void writeSarif(const Report &report, Sources &sources, raw_ostream &out) {
+  json::OStream(out, 2).value(
+      Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", Array{SarifWriter(sources).runOf(report)}}});
+  out << "\n";
+}
+
+} // namespace cudalint

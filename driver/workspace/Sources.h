@@ -1,0 +1,42 @@
+// Reads each source file once, so that the scan, the snippets and the fixes all see the same bytes.
+#pragma once
+
+#include "core/SourcePlace.h"
+#include "frontend/SourceScan.h"
+
+#include <map>
+
+namespace cudalint {
+
+constexpr uint64_t kMaxFileBytes = uint64_t{16} << 20;
+
+struct SourceFile {
+  std::string text;
+  std::string problem; ///< Why it cannot be used; `text` is then empty.
+  uint64_t hash = 0;
+
+  /// Without its line end. Lines count from 1.
+  llvm::StringRef line(unsigned number) const;
+  /// The line and column of a byte.
+  std::pair<unsigned, unsigned> positionOf(uint64_t offset) const;
+};
+
+class Sources {
+public:
+  const SourceFile &file(const std::string &path);
+  const SourceScan &scan(const std::string &path);
+  /// Uses `text` for the file from now on, whatever is on the disk.
+  void replace(const std::string &path, std::string text);
+  /// The text of each replaced file.
+  const std::map<std::string, std::string> &replaced() const { return replaced_; }
+
+private:
+  std::map<std::string, SourceFile> files_;
+  std::map<std::string, SourceScan> scans_;
+  std::map<std::string, std::string> replaced_;
+};
+
+/// Relative to the working folder when it lies below it.
+std::string displayPath(llvm::StringRef path);
+
+} // namespace cudalint
