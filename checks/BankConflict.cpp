@@ -44,7 +44,7 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
                                                   participleOf(access.kind), kernel.bufferOf(access).declaration.name),
                                     causeOf(*access.conflict),
                                     "pad the rows or swizzle the index, so that neighbouring lanes use different banks",
-                                    access.conflict->assumed);
+                                    access.conflict->guessed);
     finding.severity = cost.ways >= findings.thresholds.conflictWays ? Severity::Warning : Severity::Note;
     finding.weight = cost.ways * 1000 + cost.wavefronts;
     finding.conflict = {access.conflict->issued.request, cost};

@@ -52,7 +52,7 @@ std::string launchPhrase(const KernelFacts &kernel, const SourcePlace &from) {
 } // namespace
 
 Finding &Findings::add(const InlinedPlace &where, std::string message, const std::string &cause, std::string advice,
-                       Assumed assumed) {
+                       Guesses guessed) {
   const KernelSource &source = *kernel_.source;
   Finding finding{
       .check = check_.name.str(),
@@ -61,8 +61,8 @@ Finding &Findings::add(const InlinedPlace &where, std::string message, const std
       .message = std::move(message),
       .notes = {{check_.scope == Source ? cause : cause + " (" + launchPhrase(kernel_, where.place) + ")"}},
       .advice = std::move(advice),
-      .assumptions = kernel_.assumptionsIn(assumed),
-      .occasion = {source.name, source.instantiation, source.symbol, source.place, "", kernel_.launch, kernel_.block},
+      .assumptions = kernel_.assumptionsIn(guessed),
+      .seenIn = {source.name, source.instantiation, source.symbol, source.place, "", kernel_.launch, kernel_.block},
   };
   for (const SourcePlace &caller : where.callers)
     finding.notes.push_back({"called from here", caller});
@@ -72,8 +72,8 @@ Finding &Findings::add(const InlinedPlace &where, std::string message, const std
 }
 
 Finding &Findings::add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
-                       Assumed assumed) {
-  Finding &finding = add(access.where, std::move(message), cause, std::move(advice), assumed);
+                       Guesses guessed) {
+  Finding &finding = add(access.where, std::move(message), cause, std::move(advice), guessed);
   finding.buffer = kernel_.bufferOf(access).declaration.name;
   finding.bufferPlace = kernel_.bufferOf(access).declaration.place;
   return finding;

@@ -35,14 +35,14 @@ public:
 
   /// Adds a finding with the check's usual severity, for the caller to complete. `cause` gives the numbers.
   Finding &add(const InlinedPlace &where, std::string message, const std::string &cause, std::string advice,
-               Assumed assumed = 0);
+               Guesses guessed = 0);
   Finding &add(const SourcePlace &place, std::string message, const std::string &cause, std::string advice,
-               Assumed assumed = 0) {
-    return add(InlinedPlace{place}, std::move(message), cause, std::move(advice), assumed);
+               Guesses guessed = 0) {
+    return add(InlinedPlace{place}, std::move(message), cause, std::move(advice), guessed);
   }
   /// The same, at an access to a shared buffer.
   Finding &add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
-               Assumed assumed = 0);
+               Guesses guessed = 0);
 
   void refute(const SourcePlace &place);
 

@@ -14,7 +14,7 @@ void checkRedundantFill(const KernelFacts &kernel, Findings &findings) {
                llvm::formatv("{0} elements are each stored by up to {1} threads, where one would do", fill->elements,
                              fill->threads),
                "share the stores out: let each thread start at its own index and step by the block's size",
-               fill->assumed)
+               fill->guessed)
           .weight = fill->elements * fill->threads;
 }
 

@@ -18,7 +18,7 @@ void checkSingleThreadFill(const KernelFacts &kernel, Findings &findings) {
              llvm::formatv("one thread fills '{0}' with {1} elements", kernel.bufferOf(store).declaration.name, count),
              llvm::formatv("{0} stores them one after another while the other {1} wait",
                            threadName(kernel.block, fill->thread), kernel.block.count() - 1),
-             "share the stores out: let each thread start at its own index and step by the block's size", fill->assumed)
+             "share the stores out: let each thread start at its own index and step by the block's size", fill->guessed)
         .weight = fill->elements;
   }
 }

@@ -17,7 +17,7 @@ void checkSingleUseShared(const KernelFacts &kernel, Findings &findings) {
                       isOwn ? "per write, by the thread that wrote it" : "per thread"),
         isOwn ? "no value passes between threads and none is reused, so the trip through shared memory only adds work"
               : "it is a plain copy of global memory, and reading the source directly touches no more sectors",
-        isOwn ? "keep the value in a local variable" : "read the source directly", buffer.assumed);
+        isOwn ? "keep the value in a local variable" : "read the source directly", buffer.guessed);
     finding.buffer = declared.name;
     finding.bufferPlace = declared.place;
   }

@@ -17,7 +17,7 @@ void checkUncoalescedAccess(const KernelFacts &kernel, Findings &findings) {
                       access.buffer.empty() ? "global memory" : "'" + access.buffer + "'"),
         llvm::formatv("{0}a warp touches {1} sectors of 32 bytes where {2} would do", spread, access.sectors,
                       access.neededSectors),
-        "let threadIdx.x select neighbouring elements, or reorder the data through shared memory", access.assumed);
+        "let threadIdx.x select neighbouring elements, or reorder the data through shared memory", access.guessed);
     finding.buffer = access.buffer;
     finding.weight = access.sectors * 100 / access.neededSectors;
   }

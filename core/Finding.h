@@ -39,7 +39,7 @@ struct Note {
 };
 
 /// The kernel instantiation and the launch in which a finding was seen.
-struct Occasion {
+struct LaunchedKernel {
   std::string kernel;        ///< As written.
   std::string instantiation; ///< With template arguments.
   std::string symbol;        ///< Mangled.
@@ -57,7 +57,7 @@ struct Finding {
   std::vector<Note> notes;
   std::string advice; ///< What to do by hand.
   std::vector<std::string> assumptions;
-  Occasion occasion;
+  LaunchedKernel seenIn;
   std::string buffer;
   SourcePlace bufferPlace;
   uint64_t weight = 0; ///< Orders the findings of one check on one line; the largest is reported.
@@ -70,8 +70,8 @@ struct Finding {
   auto key() const { return std::tie(place.file, place.line, check); }
   /// At one severity, what the program really does comes before what it might.
   bool isWorseThan(const Finding &other) const {
-    return std::tie(severity, occasion.launch.isObserved, weight) >
-           std::tie(other.severity, other.occasion.launch.isObserved, other.weight);
+    return std::tie(severity, seenIn.launch.isObserved, weight) >
+           std::tie(other.severity, other.seenIn.launch.isObserved, other.weight);
   }
 };
 

@@ -14,8 +14,8 @@ namespace cudalint {
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
 
-/// A set of assumed inputs; `KernelFacts::assumptionsIn` names them.
-using Assumed = uint32_t;
+/// A set of guessed inputs; `KernelFacts::assumptionsIn` names them.
+using Guesses = uint32_t;
 
 /// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
 struct IssuedRequest {
@@ -27,7 +27,7 @@ struct IssuedRequest {
 struct WorstRequest {
   IssuedRequest issued;
   BankCost cost;
-  Assumed assumed = 0;
+  Guesses guessed = 0;
 };
 
 /// Stores by one thread of the block between two barriers.
@@ -37,17 +37,17 @@ struct SoloFill {
   bool needsEarlierStep = false;
   bool isReadByOthers = false;
   unsigned thread = 0;
-  Assumed assumed = 0;
+  Guesses guessed = 0;
 };
 
 /// Stores of equal values to the same elements, by many threads between two barriers.
 struct RepeatedFill {
   uint64_t elements = 0;
   unsigned threads = 0; ///< The most that store one element.
-  Assumed assumed = 0;
+  Guesses guessed = 0;
 };
 
-/// One thread at one byte of a buffer. It rests on no assumed value.
+/// One thread at one byte of a buffer. It rests on no guessed value.
 struct Witness {
   unsigned thread = 0;
   int64_t offset = 0;
@@ -79,7 +79,7 @@ struct SharedBuffer {
   uint64_t bytes = 0;  ///< 0 for dynamic shared memory of unknown size.
   bool isDead = false; ///< Written, and never read for a result.
   SingleUse singleUse = SingleUse::No;
-  Assumed assumed = 0;                 ///< What any of its accesses rests on.
+  Guesses guessed = 0;                 ///< What any of its accesses rests on.
   std::vector<IssuedRequest> requests; ///< By which a layout is judged. Filled only where it has a conflict.
 };
 
@@ -110,7 +110,7 @@ struct GlobalAccess {
   unsigned sectors = 0;
   unsigned neededSectors = 0;    ///< For its bytes, and those that the same threads use at once.
   std::optional<int64_t> stride; ///< Bytes between the first two lanes.
-  Assumed assumed = 0;
+  Guesses guessed = 0;
 };
 
 /// What a kernel's barriers do for its accesses to global memory.
@@ -120,10 +120,10 @@ struct KernelFacts {
   const KernelSource *source = nullptr;
   Launch launch;
   Dim3 block;
-  unsigned guess = 0; ///< Which representative values stood in for unknown arguments.
+  unsigned guess = 0; ///< Which guessed values stood in for unknown arguments.
 
-  bool usedGuesses = false;    ///< An assumed argument bore on a branch or an address.
-  Assumed possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
+  bool usedGuesses = false;    ///< An guessed argument bore on a branch or an address.
+  Guesses possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
   bool hasNoEffect = false;
   std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
   std::vector<SharedBuffer> buffers;
@@ -136,15 +136,15 @@ struct KernelFacts {
 
   /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
   std::set<SourcePlace> reached;
-  /// Shared accesses that did not run, where an assumed value may be the reason. Columns are 0.
+  /// Shared accesses that did not run, where an guessed value may be the reason. Columns are 0.
   std::set<SourcePlace> unreached;
   std::vector<std::string> gaps; ///< Why the analysis is partial.
 
   const SharedBuffer &bufferOf(const SharedAccess &access) const { return buffers[access.buffer]; }
   /// Whether the block's shape and the template's arguments are the program's own, as an error needs.
   bool isRealLaunch() const { return launch.block && !source->hasGuessedTemplateArguments; }
-  /// One phrase for each assumed input.
-  std::vector<std::string> assumptionsIn(Assumed assumed) const;
+  /// One phrase for each guessed input.
+  std::vector<std::string> assumptionsIn(Guesses guessed) const;
 };
 
 } // namespace cudalint

@@ -36,11 +36,11 @@ std::string whyNotToValidate(const Finding &finding, const Instruments &instrume
 
 Experiment::Experiment(const Finding &finding, Preparation preparation, BuildRequest original,
                        const Instruments &instruments, Lab &lab)
-    : finding_(finding), symbol_(finding.occasion.symbol), preparation_(std::move(preparation)),
+    : finding_(finding), symbol_(finding.seenIn.symbol), preparation_(std::move(preparation)),
       instruments_(instruments), lab_(lab) {
   if (!preparation_.problem.empty())
     return;
-  original.referencedKernel = preparation_.needsReference ? finding.occasion.symbol : "";
+  original.referencedKernel = preparation_.needsReference ? finding.seenIn.symbol : "";
   builds_[Role::Original] = std::move(original);
   if (finding.fix)
     addVariant(Role::Fixed, finding.fix->edits);

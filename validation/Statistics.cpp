@@ -46,7 +46,7 @@ Timing summarize(llvm::ArrayRef<TimedPair> pairs) {
           .samples = static_cast<unsigned>(pairs.size())};
 }
 
-bool isSettled(const Timing &timing) {
+bool isCoveredByObserved(const Timing &timing) {
   return timing.samples >= kPairsToSettle && timing.high / timing.low <= kSettledWidth;
 }
 

@@ -11,18 +11,18 @@ constexpr size_t kMaxKeptRequests = 4096;
 
 IssuedRequest requestOf(const Trace &trace, const IssuedAccess &access, unsigned warp) {
   const Site &site = trace.siteOf(*access.event);
-  const LaneMask &lanes = trace.lanesOf(*access.event);
+  const ThreadSet &threads = trace.threadsOf(*access.event);
   WarpRequest request{.kind = site.isMatrix                   ? RequestKind::Matrix
                               : site.kind == AccessKind::Read ? RequestKind::Load
                                                               : RequestKind::Store,
                       .width = access.width,
-                      .active = lanes.warp(warp)};
+                      .active = threads.warp(warp)};
   // An unknown base is taken to be aligned.
   const unsigned first = warp * kWarpSize + std::countr_zero(request.active);
-  const Lane origin =
-      access.event->precision == Precision::Exact || !request.active ? 0 : trace.values.lane(access.offset, first);
-  lanes.forEachInWarp(warp, [&](unsigned thread) {
-    request.offsets[thread % kWarpSize] = static_cast<int64_t>(trace.values.lane(access.offset, thread) - origin);
+  const ThreadValue origin =
+      access.event->precision == Precision::Exact || !request.active ? 0 : trace.values.inThread(access.offset, first);
+  threads.forEachInWarp(warp, [&](unsigned thread) {
+    request.offsets[thread % kWarpSize] = static_cast<int64_t>(trace.values.inThread(access.offset, thread) - origin);
   });
   return {request, access.event->width, 1};
 }
@@ -57,11 +57,12 @@ WorstWarp worstWarpOf(const Trace &trace, const IssuedAccess &access) {
 }
 
 void keepRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, ObjectId object, SharedBuffer &buffer) {
-  llvm::MapVector<std::tuple<uint64_t, PatternId, MaskId, SiteId>, std::pair<const IssuedAccess *, uint64_t>> distinct;
+  llvm::MapVector<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>, std::pair<const IssuedAccess *, uint64_t>>
+      distinct;
   for (const IssuedAccess &access : issued)
     if (access.event->object == object) {
       auto &[example, count] =
-          distinct[{access.offset.base, access.offset.pattern, access.event->lanes, access.event->site}];
+          distinct[{access.offset.base, access.offset.pattern, access.event->threads, access.event->site}];
       example = &access;
       ++count;
     }
@@ -72,7 +73,7 @@ void keepRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, Objec
   for (const auto &[key, entry] : distinct) {
     const bool isFirst = seen.insert(entry.first->event->site).second;
     for (unsigned warp = 0; warp < trace.warps(); ++warp)
-      if (trace.lanesOf(*entry.first->event).warp(warp) && (isFirst || position++ % step == 0)) {
+      if (trace.threadsOf(*entry.first->event).warp(warp) && (isFirst || position++ % step == 0)) {
         buffer.requests.push_back(requestOf(trace, *entry.first, warp));
         buffer.requests.back().count = entry.second * (isFirst ? 1 : step);
       }
@@ -84,7 +85,7 @@ void keepRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, Objec
 std::vector<unsigned> findBankConflicts(const Trace &trace, const FactIndex &index) {
   const std::vector<IssuedAccess> issued = issuedAccessesOf(trace);
   // Moving every lane by whole words only renames the banks, so one result serves each pattern.
-  llvm::DenseMap<std::tuple<PatternId, MaskId, uint32_t>, WorstWarp> known;
+  llvm::DenseMap<std::tuple<PatternId, ThreadSetId, uint32_t>, WorstWarp> known;
   llvm::DenseSet<ObjectId> conflicted;
   std::vector<unsigned> doubtful;
   for (const IssuedAccess &access : issued) {
@@ -92,7 +93,7 @@ std::vector<unsigned> findBankConflicts(const Trace &trace, const FactIndex &ind
     const Site &site = trace.siteOf(event);
     const uint32_t shape = access.width << 8 | (access.offset.base % kBankBytes) << 4 |
                            static_cast<uint32_t>(site.kind) << 1 | (site.isMatrix ? 1 : 0);
-    const auto [entry, isNew] = known.try_emplace({access.offset.pattern, event.lanes, shape});
+    const auto [entry, isNew] = known.try_emplace({access.offset.pattern, event.threads, shape});
     if (isNew)
       entry->second = worstWarpOf(trace, access);
     const WorstWarp &worst = entry->second;
@@ -106,7 +107,7 @@ std::vector<unsigned> findBankConflicts(const Trace &trace, const FactIndex &ind
     std::optional<WorstRequest> &conflict = index.accessOf(trace, event).conflict;
     if (!conflict || isWorse(worst.cost, conflict->cost)) {
       const IssuedRequest request = requestOf(trace, access, worst.warp);
-      conflict = {request, bankCostOf(request.request), (event.offset.taint | event.context.assumed) & kAssumed};
+      conflict = {request, bankCostOf(request.request), (event.offset.taint | event.context.guessed) & kGuessed};
     }
   }
   for (const ObjectId object : conflicted)

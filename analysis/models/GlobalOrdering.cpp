@@ -33,12 +33,12 @@ GlobalOrdering globalOrderingOf(const Trace &trace) {
   for (const Event &event : trace.events) {
     if (event.kind == EventKind::BlockStart && &event != trace.events.data())
       break;
-    if (!trace.isAccess(event, Space::Global) || event.context.coverage != Coverage::Real)
+    if (!trace.isAccess(event, Space::Global) || event.context.extent != LoopExtent::Real)
       continue;
     if (event.precision != Precision::Exact || ++accesses > kMostAccesses)
       return GlobalOrdering::Needed;
     const bool writes = trace.siteOf(event).kind != AccessKind::Read;
-    trace.lanesOf(event).forEach([&](unsigned thread) {
+    trace.threadsOf(event).forEach([&](unsigned thread) {
       for (unsigned done = 0; done < event.width; done += kBankBytes) {
         apart.touch(event.object, trace.offsetOf(event, thread) + done, thread, writes);
         inPlace.touch(0, trace.offsetOf(event, thread) + done, thread, writes);

@@ -19,14 +19,14 @@ std::vector<Interval> intervalsOf(const Trace &trace) {
 }
 
 void recordFootprints(const Trace &trace, const FactIndex &index) {
-  llvm::DenseSet<std::tuple<uint64_t, PatternId, MaskId, SiteId>> seen;
+  llvm::DenseSet<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>> seen;
   std::vector<llvm::SetVector<int64_t, std::vector<int64_t>>> footprints(index.facts.sharedAccesses.size());
   for (const Event &event : trace.events)
     if (trace.isAccess(event, Space::Shared) && event.isExact() &&
-        seen.insert({event.offset.base, event.offset.pattern, event.lanes, event.site}).second) {
+        seen.insert({event.offset.base, event.offset.pattern, event.threads, event.site}).second) {
       const uint64_t element = std::min<uint64_t>(index.bufferOf(event.object).declaration.elementBytes, event.width);
       auto &footprint = footprints[index.indexOf(trace, event)];
-      forEachGranule(trace, event, event.lanes, element,
+      forEachGranule(trace, event, event.threads, element,
                      [&](unsigned, size_t granule) { footprint.insert(granule * element); });
     }
   for (const auto &[access, footprint] : llvm::zip(index.facts.sharedAccesses, footprints))

@@ -72,12 +72,12 @@ std::vector<unsigned> writeOnlyParametersOf(const KernelGraph &graph, const Prog
 
 } // namespace
 
-std::vector<std::string> KernelFacts::assumptionsIn(Assumed assumed) const {
+std::vector<std::string> KernelFacts::assumptionsIn(Guesses guessed) const {
   std::vector<std::string> phrases;
-  if (assumed & kFromGrid)
+  if (guessed & kFromGrid)
     phrases.emplace_back("the grid size is not known; 64 blocks were assumed");
   for (const auto &[index, parameter] : enumerate(source->parameters))
-    if (assumed & taintOfParameter(index))
+    if (guessed & taintOfParameter(index))
       phrases.push_back("'" + parameter.name + "' is not known; the finding holds for each value tried");
   return phrases;
 }
@@ -188,18 +188,18 @@ void KernelAnalysis::judgeBuffers(const Trace &trace, const FactIndex &index) co
   DenseSet<SiteId> ran;
   DenseSet<SiteId> explained;
   for (const Event &event : trace.events) {
-    if (event.kind != EventKind::Access || (event.context.coverage == Coverage::Repeated && ran.contains(event.site)))
+    if (event.kind != EventKind::Access || (event.context.extent == LoopExtent::Repeated && ran.contains(event.site)))
       continue;
-    const bool isReal = event.context.coverage == Coverage::Real;
+    const bool isReal = event.context.extent == LoopExtent::Real;
     if (isReal)
       ran.insert(event.site);
     if (!trace.isAccess(event, Space::Shared))
       continue;
     SharedBuffer &buffer = index.bufferOf(event.object);
-    buffer.assumed |= (event.offset.taint | event.context.assumed) & kAssumed;
+    buffer.guessed |= (event.offset.taint | event.context.guessed) & kGuessed;
     if (!event.isExact())
       incomplete.insert(event.object);
-    const bool isGap = isReal ? event.precision == Precision::Unknown : event.context.coverage == Coverage::Cut;
+    const bool isGap = isReal ? event.precision == Precision::Unknown : event.context.extent == LoopExtent::Cut;
     if (isGap && explained.insert(event.site).second)
       facts.gaps.push_back(
           isReal ? "the index into '" + buffer.declaration.name + "' at " + lineOf(*trace.siteOf(event).instruction) +
@@ -212,7 +212,7 @@ void KernelAnalysis::judgeBuffers(const Trace &trace, const FactIndex &index) co
     for (const ObjectId object : site.targets)
       if (site.isRecorded && !ran.contains(id) && trace.objects[object].space == Space::Shared) {
         incomplete.insert(object);
-        if ((trace.steeredBy & kAssumed) || !facts.launch.block)
+        if ((trace.steeredBy & kGuessed) || !facts.launch.block)
           facts.unreached.insert(lineOnly(placeOf(*site.instruction).place));
       }
 
@@ -265,10 +265,10 @@ void KernelAnalysis::listBarriers(const Trace &trace, KernelFacts &facts) const 
   unsigned blocks = 0;
   for (const Event &event : trace.events) {
     blocks += event.kind == EventKind::BlockStart ? 1 : 0;
-    const LaneMask &arriving = trace.values.mask(event.certain);
-    const LaneMask &absent = trace.values.mask(event.absent);
-    if (event.absent && event.certain && !hasUnmodelledSync_ && !event.context.assumed &&
-        event.context.coverage == Coverage::Real && listed.insert(event.site).second)
+    const ThreadSet &arriving = trace.values.threadSet(event.certain);
+    const ThreadSet &absent = trace.values.threadSet(event.absent);
+    if (event.absent && event.certain && !hasUnmodelledSync_ && !event.context.guessed &&
+        event.context.extent == LoopExtent::Real && listed.insert(event.site).second)
       facts.divergentBarriers.push_back({placeOf(*trace.siteOf(event).instruction), arriving.count(), absent.count(),
                                          arriving.first(), absent.first(), blocks > 1});
   }
@@ -279,15 +279,15 @@ void KernelAnalysis::listGlobalAccesses(const Trace &trace, KernelFacts &facts) 
     const Site &site = trace.siteOf(*use.event);
     const Value *named = trace.objects[use.event->object].value;
     const auto *parameter = dyn_cast_or_null<Argument>(named);
-    const Taint assumed = use.event->offset.taint & kAssumed & ~kFromGrid;
-    facts.possibleStrides |= assumed & ~trace.steeredBy;
+    const Taint guessed = use.event->offset.taint & kGuessed & ~kFromGrid;
+    facts.possibleStrides |= guessed & ~trace.steeredBy;
     // The fields of a struct cannot be told apart as sizes and strides.
     if (any_of(graph_.function.args(), [&](const Argument &each) {
-          return each.hasByValAttr() && (assumed & taintOfParameter(each.getArgNo()));
+          return each.hasByValAttr() && (guessed & taintOfParameter(each.getArgNo()));
         }))
       continue;
     // Guessed sizes may break a relation that the real ones keep, and then give a pattern that no launch has.
-    if (assumed && !use.stride)
+    if (guessed && !use.stride)
       continue;
     // The user cannot change how a library walks over its own state.
     if (isAddressedByLibrary(site, source_))
@@ -302,7 +302,7 @@ void KernelAnalysis::listGlobalAccesses(const Trace &trace, KernelFacts &facts) 
         .sectors = use.sectors,
         .neededSectors = use.neededSectors,
         .stride = use.stride,
-        .assumed = (use.event->offset.taint | use.event->context.assumed) & kAssumed,
+        .guessed = (use.event->offset.taint | use.event->context.guessed) & kGuessed,
     });
     facts.reached.insert(lineOnly(facts.globalAccesses.back().where.place));
   }
@@ -344,8 +344,8 @@ KernelFacts KernelAnalysis::run(const Scenario &scenario) {
         return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
       }))
     recordFootprints(*trace, index);
-  facts.usedGuesses = (trace->steeredBy & kAssumed) ||
-                      any_of(facts.globalAccesses, [](const GlobalAccess &access) { return access.assumed != 0; });
+  facts.usedGuesses = (trace->steeredBy & kGuessed) ||
+                      any_of(facts.globalAccesses, [](const GlobalAccess &access) { return access.guessed != 0; });
   return facts;
 }
 

@@ -28,7 +28,7 @@ public:
       return false;
     const Event *&earlier = held.events[{event.offset.base, event.offset.pattern, window}];
     if (site.kind == AccessKind::Read && earlier && earlier->width >= event.width &&
-        !(trace.lanesOf(event) - trace.lanesOf(*earlier)).any())
+        !(trace.threadsOf(event) - trace.threadsOf(*earlier)).any())
       return true;
     earlier = &event;
     return false;
@@ -73,7 +73,7 @@ void mergeAtWidth(const Trace &trace, Neighbours &neighbours, unsigned width, st
 
 std::vector<IssuedAccess> issuedAccessesOf(const Trace &trace) {
   std::vector<IssuedAccess> issued;
-  llvm::MapVector<std::tuple<ObjectId, unsigned, uint32_t, uint32_t, PatternId, MaskId>, Neighbours> windows;
+  llvm::MapVector<std::tuple<ObjectId, unsigned, uint32_t, uint32_t, PatternId, ThreadSetId>, Neighbours> windows;
   RegisterReuse registers;
   const auto flush = [&] {
     for (auto &[key, neighbours] : windows) {
@@ -90,7 +90,7 @@ std::vector<IssuedAccess> issuedAccessesOf(const Trace &trace) {
     if (event.kind == EventKind::BlockStart || event.kind == EventKind::Barrier)
       flush();
     if (!trace.isAccess(event, Space::Shared) || registers.serves(trace, event) ||
-        event.precision == Precision::Unknown || event.context.coverage != Coverage::Real)
+        event.precision == Precision::Unknown || event.context.extent != LoopExtent::Real)
       continue;
     const Site &site = trace.siteOf(event);
     if (site.isUnbanked)
@@ -99,7 +99,7 @@ std::vector<IssuedAccess> issuedAccessesOf(const Trace &trace) {
       issued.push_back({&event, event.offset, event.width});
     else
       windows[{event.object, static_cast<unsigned>(site.kind), event.context.stretch, event.context.guard,
-               event.offset.pattern, event.lanes}][trace.offsetOf(event, trace.lanesOf(event).first())] = &event;
+               event.offset.pattern, event.threads}][trace.offsetOf(event, trace.threadsOf(event).first())] = &event;
   }
   flush();
   return issued;

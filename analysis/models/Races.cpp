@@ -39,20 +39,20 @@ public:
         written.insert(event->object);
       for (const uint64_t part :
            {event->offset.base, uint64_t{event->offset.pattern} << 32 | event->certain,
-            uint64_t{event->site} << 32 | event->lanes, event->stored.value_or(BlockValue()).base})
+            uint64_t{event->site} << 32 | event->threads, event->stored.value_or(BlockValue()).base})
         signature = unknownFrom(signature, part);
     }
     if (!examined_.insert(signature).second)
       return;
     for (const Event *event : interval.events)
       if (event->kind == EventKind::WarpSync && !written.empty())
-        trace_.lanesOf(*event).forEach([&](unsigned thread) { lastWarpSync_[thread] = event; });
+        trace_.threadsOf(*event).forEach([&](unsigned thread) { lastWarpSync_[thread] = event; });
       else if (event->kind == EventKind::Access && written.contains(event->object) && event->isExact() &&
                !trace_.siteOf(*event).isAsync)
         visit(*event);
     for (const Event *event : interval.events)
       if (event->kind == EventKind::Access && event->precision == Precision::Unknown &&
-          event->context.coverage == Coverage::Real && trace_.siteOf(*event).kind == AccessKind::Atomic &&
+          event->context.extent == LoopExtent::Real && trace_.siteOf(*event).kind == AccessKind::Atomic &&
           event->certain)
         visitAnyElement(*event);
     describeRepeatedFills();
@@ -93,7 +93,7 @@ private:
   void visitAnyElement(const Event &update) {
     Buffer &buffer = buffers_[update.object];
     const uint64_t bytes = index_.bufferOf(update.object).bytes;
-    const LaneMask &lanes = trace_.values.mask(update.certain);
+    const ThreadSet &threads = trace_.values.threadSet(update.certain);
     // A warp that synchronises by itself may own a part of the buffer.
     if (!buffer.granule || !bytes || bytes > kMaxSharedBytes ||
         llvm::any_of(interval_->events, [](const Event *event) { return event->kind == EventKind::WarpSync; }))
@@ -104,7 +104,7 @@ private:
         return;
     const Touch other = buffer.cells[0].write.event ? buffer.cells[0].write : buffer.cells[0].read;
     Touch own{&update, other.thread};
-    lanes.forEach([&](unsigned thread) { own.thread = inSameWarp(own.thread, other.thread) ? thread : own.thread; });
+    threads.forEach([&](unsigned thread) { own.thread = inSameWarp(own.thread, other.thread) ? thread : own.thread; });
     offset_ = 0;
     if (!inSameWarp(own.thread, other.thread))
       own.event < other.event ? report(own, other) : report(other, own);
@@ -142,7 +142,7 @@ private:
     const std::optional<BlockValue> &right = b.event->stored;
     if (!left || !right)
       return Equality::Unknown;
-    if (trace_.values.lane(*left, a.thread) == trace_.values.lane(*right, b.thread))
+    if (trace_.values.inThread(*left, a.thread) == trace_.values.inThread(*right, b.thread))
       return Equality::Equal;
     const auto isScalar = [&](const Touch &touch) { return trace_.siteOf(*touch.event).leaves.size() == 1; };
     const bool areComparable =
@@ -172,7 +172,7 @@ private:
   }
 
   void addEqualWriter(Cell &cell, const Touch &touch, bool isSurelyEqual) {
-    LaneMask &writers = writersOf_[{touch.event->object, offset_}];
+    ThreadSet &writers = writersOf_[{touch.event->object, offset_}];
     if (cell.equalWriters == 1) {
       writers = {};
       writers.set(cell.write.thread);
@@ -190,7 +190,7 @@ private:
     const uint64_t declared = index_.bufferOf(touch.event->object).declaration.elementBytes;
     repeats.elements.insert(offset_ / std::max<uint64_t>(touch.event->width, declared <= 16 ? declared : 1));
     repeats.fill.threads = std::max(repeats.fill.threads, cell.equalWriters);
-    repeats.fill.assumed |= (touch.event->offset.taint | touch.event->context.assumed) & kAssumed;
+    repeats.fill.guessed |= (touch.event->offset.taint | touch.event->context.guessed) & kGuessed;
   }
 
   void describeRepeatedFills() {
@@ -206,13 +206,13 @@ private:
   void report(const Touch &first, const Touch &second) {
     const Site &a = trace_.siteOf(*first.event);
     const Site &b = trace_.siteOf(*second.event);
-    const Taint assumed = first.event->offset.taint | first.event->context.assumed | second.event->offset.taint |
-                          second.event->context.assumed;
+    const Taint guessed = first.event->offset.taint | first.event->context.guessed | second.event->offset.taint |
+                          second.event->context.guessed;
     const bool isVolatile = a.isVolatile || b.isVolatile;
     const bool isPolling = isVolatile && (a.kind == AccessKind::Atomic || b.kind == AccessKind::Atomic);
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
-    if (!reportsRaces_ || (assumed & kAssumed) || isPolling || (isWithinWarp && (a.isMatrix || b.isMatrix)) ||
+    if (!reportsRaces_ || (guessed & kGuessed) || isPolling || (isWithinWarp && (a.isMatrix || b.isMatrix)) ||
         trace_.objects[first.event->object].escape ||
         !reported_.insert({first.event->site, second.event->site, isWithinWarp}).second)
       return;
@@ -232,7 +232,7 @@ private:
   std::vector<const Event *> lastWarpSync_;
   llvm::DenseSet<uint64_t> examined_; ///< The passes of a loop mostly repeat one interval.
   llvm::DenseMap<ObjectId, Buffer> buffers_;
-  llvm::DenseMap<std::pair<ObjectId, int64_t>, LaneMask> writersOf_;
+  llvm::DenseMap<std::pair<ObjectId, int64_t>, ThreadSet> writersOf_;
   llvm::MapVector<unsigned, Repeats> repeats_;
   llvm::DenseSet<std::tuple<SiteId, SiteId, unsigned>> reported_;
 };

@@ -27,13 +27,13 @@ bool isLongWalk(const Trace &trace, const Event &event, const Neighbours &neighb
 
 std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, const Neighbours &neighbours,
                                      unsigned warp) {
-  const LaneMask &lanes = trace.lanesOf(event);
-  const unsigned first = warp * kWarpSize + std::countr_zero(lanes.warp(warp));
+  const ThreadSet &threads = trace.threadsOf(event);
+  const unsigned first = warp * kWarpSize + std::countr_zero(threads.warp(warp));
   const int64_t origin =
       event.precision == Precision::Exact ? 0 : trace.offsetOf(event, first) & -int64_t{kSectorBytes};
   llvm::SmallDenseMap<int64_t, uint32_t, 64> usedBytes;
   const auto use = [&](const Event &each) {
-    trace.lanesOf(each).forEachInWarp(warp, [&](unsigned thread) {
+    trace.threadsOf(each).forEachInWarp(warp, [&](unsigned thread) {
       const int64_t offset = trace.offsetOf(each, thread) - origin;
       if (&each == &event || usedBytes.contains(offset >> 5))
         usedBytes[offset >> 5] |= ((1U << each.width) - 1) << (offset & (kSectorBytes - 1));
@@ -60,7 +60,7 @@ std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, con
   };
   if (first % kWarpSize + kFewestAddresses <= kWarpSize &&
       llvm::all_of(llvm::seq<unsigned>(first, first + kFewestAddresses - 1),
-                   [&](unsigned thread) { return lanes.has(thread + 1) && stepAt(thread) == stepAt(first); }))
+                   [&](unsigned thread) { return threads.has(thread + 1) && stepAt(thread) == stepAt(first); }))
     result.stride = stepAt(first);
   return result;
 }
@@ -73,7 +73,7 @@ std::vector<SectorUse> findSectorUse(const Trace &trace) {
     if (event.kind == EventKind::BlockStart && &event != trace.events.data())
       break;
     if (trace.isAccess(event, Space::Global) && event.precision != Precision::Unknown &&
-        event.context.coverage == Coverage::Real && trace.siteOf(event).kind != AccessKind::Atomic)
+        event.context.extent == LoopExtent::Real && trace.siteOf(event).kind != AccessKind::Atomic)
       groups[{event.object, static_cast<unsigned>(trace.siteOf(event).kind), event.context.pass}].push_back(&event);
   }
 
@@ -85,7 +85,7 @@ std::vector<SectorUse> findSectorUse(const Trace &trace) {
         continue;
       for (unsigned warp = 0; warp < std::min(trace.warps(), kWarpsPerRequest); ++warp)
         if (const auto use =
-                trace.lanesOf(*event).warp(warp) ? sectorUseOf(trace, *event, neighbours, warp) : std::nullopt;
+                trace.threadsOf(*event).warp(warp) ? sectorUseOf(trace, *event, neighbours, warp) : std::nullopt;
             use && (!worst.event || use->sectors * worst.neededSectors > worst.sectors * use->neededSectors))
           worst = *use;
     }

@@ -26,17 +26,18 @@ public:
     fill_ += wasRead_ ? 1 : 0;
     wasRead_ = false;
     elementBytes_ = std::max<uint64_t>(elementBytes_, event.width);
-    isCopy_ &= event.source && trace_.values.isKnownIn(*event.source, trace_.lanesOf(event));
-    forEachGranule(trace_, event, event.lanes, granule_, [&](unsigned thread, size_t granule) {
+    isCopy_ &= event.source && trace_.values.isKnownIn(*event.source, trace_.threadsOf(event));
+    forEachGranule(trace_, event, event.threads, granule_, [&](unsigned thread, size_t granule) {
       Cell &cell = cells_[granule];
       isOwn_ &= !cell.isUnread || cell.writer == thread;
       Thread &writer = threads_[thread];
       writer.heldBytes += cell.isUnread ? 0 : granule_;
       // Registers cannot hold a number of elements that is only known at run time.
-      isOwn_ &= writer.heldBytes <= (event.offset.taint & kAssumed ? elementBytes_ : kMostHeldBytes);
+      isOwn_ &= writer.heldBytes <= (event.offset.taint & kGuessed ? elementBytes_ : kMostHeldBytes);
       cell = {.writer = thread, .isWritten = true, .isUnread = true};
       if (isCopy_ && event.source) {
-        cell.source = trace_.values.lane(*event.source, thread) + granule * granule_ - trace_.offsetOf(event, thread);
+        cell.source =
+            trace_.values.inThread(*event.source, thread) + granule * granule_ - trace_.offsetOf(event, thread);
         sources_.insert(objectNear(cell.source));
       }
     });
@@ -46,7 +47,7 @@ public:
 
   void read(const Event &event) {
     wasRead_ = hasReads_ = true;
-    forEachGranule(trace_, event, event.lanes, granule_, [&](unsigned thread, size_t granule) {
+    forEachGranule(trace_, event, event.threads, granule_, [&](unsigned thread, size_t granule) {
       Cell &cell = cells_[granule];
       Thread &reader = threads_[thread];
       isOwn_ &= cell.isUnread && cell.writer == thread;
@@ -75,7 +76,7 @@ private:
   struct Cell {
     unsigned writer = 0;
     bool isWritten = false, isUnread = false;
-    Lane source = 0;
+    ThreadValue source = 0;
   };
   struct Thread {
     uint64_t heldBytes = 0;
@@ -86,8 +87,8 @@ private:
 
   /// The most sectors that one warp would touch, going to global memory for these elements.
   size_t sourceSectorsOf(const Event &event) {
-    std::vector<llvm::SmallSet<Lane, kWarpSize>> warps(trace_.warps());
-    forEachGranule(trace_, event, event.lanes, granule_, [&](unsigned thread, size_t granule) {
+    std::vector<llvm::SmallSet<ThreadValue, kWarpSize>> warps(trace_.warps());
+    forEachGranule(trace_, event, event.threads, granule_, [&](unsigned thread, size_t granule) {
       warps[thread / kWarpSize].insert(cells_[granule].source / kSectorBytes);
     });
     return llvm::max_element(warps, [](const auto &a, const auto &b) { return a.size() < b.size(); })->size();
@@ -129,7 +130,7 @@ SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclarati
   for (const Event &event : trace.events) {
     if (event.kind == EventKind::BlockStart)
       tracker.startBlock();
-    if (event.kind != EventKind::Access || event.object != object || event.context.coverage != Coverage::Real)
+    if (event.kind != EventKind::Access || event.object != object || event.context.extent != LoopExtent::Real)
       continue;
     const Site &site = trace.siteOf(event);
     if (site.kind == AccessKind::Atomic || site.isVolatile || site.isPtx || tracker.isDecided())

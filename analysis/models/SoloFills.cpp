@@ -14,10 +14,10 @@ struct Run {
   bool isOpenEnded = false;
 };
 
-bool isSolo(const Trace &trace, const Event &event) { return trace.lanesOf(event).count() == 1; }
+bool isSolo(const Trace &trace, const Event &event) { return trace.threadsOf(event).count() == 1; }
 
 Place placeOf(const Trace &trace, const Event &event) {
-  return {event.object, trace.offsetOf(event, trace.lanesOf(event).first())};
+  return {event.object, trace.offsetOf(event, trace.threadsOf(event).first())};
 }
 
 /// Large structs are counted in words, as a loop would share them out.
@@ -60,8 +60,8 @@ public:
       if (!trace.isAccess(event, Space::Shared))
         continue;
       if (trace.siteOf(event).kind != AccessKind::Write)
-        readers_[event.object] |= trace.lanesOf(event);
-      else if (!isSolo(trace, event) && event.context.coverage == Coverage::Real)
+        readers_[event.object] |= trace.threadsOf(event);
+      else if (!isSolo(trace, event) && event.context.extent == LoopExtent::Real)
         index.accessOf(trace, event).isByManyThreads = true;
     }
   }
@@ -72,15 +72,15 @@ public:
       if (event->kind != EventKind::Access || trace_.siteOf(*event).kind != AccessKind::Write ||
           trace_.siteOf(*event).isPtx || index_.accessOf(trace_, *event).isByManyThreads || !isSolo(trace_, *event))
         continue;
-      Run &run = runs[{event->object, trace_.lanesOf(*event).first(), event->site}];
-      if (event->context.coverage != Coverage::Real)
-        run.isOpenEnded |= event->context.coverage != Coverage::Repeated;
+      Run &run = runs[{event->object, trace_.threadsOf(*event).first(), event->site}];
+      if (event->context.extent != LoopExtent::Real)
+        run.isOpenEnded |= event->context.extent != LoopExtent::Repeated;
       else if (event->precision != Precision::Unknown)
         run.stores.push_back(event);
     }
 
     llvm::DenseMap<std::pair<ObjectId, unsigned>, llvm::DenseSet<int64_t>> elements;
-    llvm::DenseMap<ObjectId, LaneMask> fillers;
+    llvm::DenseMap<ObjectId, ThreadSet> fillers;
     for (const auto &[key, run] : runs) {
       const auto [object, thread, site] = key;
       const SharedBuffer &buffer = index_.bufferOf(object);
@@ -112,11 +112,11 @@ private:
     const bool moves = placeOf(trace_, first) != placeOf(trace_, last);
     if ((fill && fill->elements >= elements) || (run.stores.size() > 1 && !moves))
       return;
-    LaneMask self;
+    ThreadSet self;
     self.set(thread);
-    const Taint assumed = (last.offset.taint | last.context.assumed) & kAssumed;
+    const Taint guessed = (last.offset.taint | last.context.guessed) & kGuessed;
     const SharedBuffer &buffer = index_.bufferOf(first.object);
-    const bool isOpenEnded = run.isOpenEnded || (last.offset.taint & kAssumed) != 0;
+    const bool isOpenEnded = run.isOpenEnded || (last.offset.taint & kGuessed) != 0;
     fill = {
         // Nothing but the buffer's size limits a count that comes from data.
         .elements = !run.isOpenEnded ? elements
@@ -127,14 +127,14 @@ private:
             dependsOnEarlierPass(graph_, *trace_.siteOf(first).instruction) || readsOtherSteps(trace_, interval, run),
         .isReadByOthers = (readers_.lookup(first.object) - self).any() || trace_.objects[first.object].escape,
         .thread = thread,
-        .assumed = assumed,
+        .guessed = guessed,
     };
   }
 
   const KernelGraph &graph_;
   const Trace &trace_;
   const FactIndex &index_;
-  llvm::DenseMap<ObjectId, LaneMask> readers_;
+  llvm::DenseMap<ObjectId, ThreadSet> readers_;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ public:
       finishBlock();
     for (const Event *event : interval.events)
       if (event->kind == EventKind::Access &&
-          seen_.insert({event->offset.base, event->offset.pattern, event->lanes, event->site}).second)
+          seen_.insert({event->offset.base, event->offset.pattern, event->threads, event->site}).second)
         visit(*event, interval.isInLastBlock);
   }
 
@@ -46,11 +46,11 @@ private:
     if ((kind == AccessKind::Read || isUpdate) && event.isExact() && !buffer.isOpen)
       checkWritten(event, buffer, isInLastBlock);
     // An update of an undefined element leaves it undefined.
-    if (kind == AccessKind::Read || isUpdate || event.context.coverage == Coverage::Repeated)
+    if (kind == AccessKind::Read || isUpdate || event.context.extent == LoopExtent::Repeated)
       return;
-    buffer.isOpen |= !event.isExact() || ((event.offset.taint | event.context.assumed) & kAssumed);
+    buffer.isOpen |= !event.isExact() || ((event.offset.taint | event.context.guessed) & kGuessed);
     if (!buffer.isOpen)
-      forEachGranule(trace_, event, event.lanes, buffer.granule,
+      forEachGranule(trace_, event, event.threads, buffer.granule,
                      [&](unsigned, size_t granule) { buffer.isWritten[granule] = 1; });
   }
 
@@ -58,9 +58,9 @@ private:
     const SharedBuffer &buffer = index_.bufferOf(event.object);
     const bool isSized = !buffer.declaration.isDynamic || index_.facts.launch.dynamicSharedBytes;
     const int64_t size = isSized ? static_cast<int64_t>(buffer.bytes) : kMaxSharedBytes;
-    if (event.offset.taint & kAssumed)
+    if (event.offset.taint & kGuessed)
       return;
-    trace_.values.mask(event.certain).forEach([&](unsigned thread) {
+    trace_.values.threadSet(event.certain).forEach([&](unsigned thread) {
       const int64_t offset = trace_.offsetOf(event, thread);
       if (offset >= 0 && offset + event.width <= size)
         return;
@@ -71,7 +71,7 @@ private:
   }
 
   void checkWritten(const Event &event, Buffer &buffer, bool isInLastBlock) {
-    if ((event.offset.taint | event.context.assumed) & kAssumed)
+    if ((event.offset.taint | event.context.guessed) & kGuessed)
       return;
     forEachGranule(trace_, event, event.certain, buffer.granule, [&](unsigned thread, size_t granule) {
       if (buffer.isWritten[granule])
@@ -86,7 +86,7 @@ private:
   const Trace &trace_;
   const FactIndex &index_;
   llvm::DenseMap<ObjectId, Buffer> buffers_;
-  llvm::DenseSet<std::tuple<uint64_t, PatternId, MaskId, SiteId>> seen_;
+  llvm::DenseSet<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>> seen_;
 };
 
 } // namespace

@@ -41,10 +41,10 @@ std::vector<Interval> intervalsOf(const Trace &trace);
 /// The size of the smallest access to a shared object, in which the models keep track of it.
 unsigned granuleOf(const Trace &trace, ObjectId object);
 
-/// Calls `visit(thread, granule)` for each granule that the threads in `lanes` touch.
+/// Calls `visit(thread, granule)` for each granule that the threads in `threads` touch.
 template <typename Visit>
-void forEachGranule(const Trace &trace, const Event &event, MaskId lanes, unsigned granule, Visit visit) {
-  trace.values.mask(lanes).forEach([&](unsigned thread) {
+void forEachGranule(const Trace &trace, const Event &event, ThreadSetId threads, unsigned granule, Visit visit) {
+  trace.values.threadSet(threads).forEach([&](unsigned thread) {
     const int64_t offset = trace.offsetOf(event, thread);
     if (offset >= 0 && offset + event.width <= kMaxSharedBytes)
       for (unsigned done = 0; done < event.width; done += granule)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/ir/MemoryObjects.h"
-#include "analysis/values/Lane.h"
+#include "analysis/values/ThreadValue.h"
 
 #include <optional>
 
@@ -14,14 +14,14 @@ constexpr ObjectId kMaxObjectId = 8000;
 constexpr unsigned kSharedSpacingLog2 = 21;
 constexpr unsigned kOtherSpacingLog2 = 34;
 
-constexpr Lane addressOf(ObjectId id, Space space) {
-  return Lane{id} << (space == Space::Shared ? kSharedSpacingLog2 : kOtherSpacingLog2);
+constexpr ThreadValue addressOf(ObjectId id, Space space) {
+  return ThreadValue{id} << (space == Space::Shared ? kSharedSpacingLog2 : kOtherSpacingLog2);
 }
 
 /// The object whose address is nearest, so that an index a little below zero still belongs to its array.
-constexpr ObjectId objectNear(Lane address) {
+constexpr ObjectId objectNear(ThreadValue address) {
   const unsigned spacing = address >> 31 == 0 ? kSharedSpacingLog2 : kOtherSpacingLog2;
-  return (address + (Lane{1} << (spacing - 1))) >> spacing;
+  return (address + (ThreadValue{1} << (spacing - 1))) >> spacing;
 }
 
 } // namespace cudalint

@@ -33,7 +33,7 @@ Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, Detail detail
   return slice;
 }
 
-bool isDoomed(const BasicBlock *block) {
+bool leadsToTrap(const BasicBlock *block) {
   constexpr unsigned kLongestChain = 4;
   for (unsigned hops = 0; block && hops < kLongestChain; ++hops, block = block->getUniqueSuccessor()) {
     if (hops > 0 && !block->getUniquePredecessor())
@@ -70,8 +70,8 @@ public:
   }
 
 private:
-  Edge edge(const BasicBlock &from, const BasicBlock &to, Lane when = 0) {
-    Edge edge{.target = indices_[&to], .when = when, .isDoomed = isDoomed(&to)};
+  Edge edge(const BasicBlock &from, const BasicBlock &to, ThreadValue when = 0) {
+    Edge edge{.target = indices_[&to], .when = when, .leadsToTrap = leadsToTrap(&to)};
     for (const PHINode &phi : to.phis())
       if (slice_.hasWhole(phi) && phi.getBasicBlockIndex(&from) >= 0)
         for (unsigned index = 0, count = steps_.slotCount(phi.getType()); index < count; ++index)

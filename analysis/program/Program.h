@@ -75,8 +75,8 @@ struct Step {
 
 struct Edge {
   uint32_t target = 0;
-  Lane when = 0;                            ///< The value of the condition that takes it. The last edge is the default.
-  bool isDoomed = false;                    ///< It leads straight to a trap.
+  ThreadValue when = 0;                     ///< The value of the condition that takes it. The last edge is the default.
+  bool leadsToTrap = false;                 ///< It leads straight to a trap.
   std::vector<std::pair<Slot, Slot>> moves; ///< To each phi of the target, from its incoming value.
 };
 

@@ -106,22 +106,22 @@ Slot StepBuilder::allocate(unsigned count) {
   return first;
 }
 
-Slot StepBuilder::constant(Lane lane) {
-  program_.registers.push_back({lane});
+Slot StepBuilder::constant(ThreadValue value) {
+  program_.registers.push_back({value});
   return program_.registers.size() - 1;
 }
 
-Lane StepBuilder::laneOf(const Constant *value) const {
+ThreadValue StepBuilder::valueOf(const Constant *value) const {
   if (const auto *number = dyn_cast<ConstantInt>(value); number && number->getBitWidth() <= 64)
     return number->getSExtValue();
   if (const auto *real = dyn_cast<ConstantFP>(value); real && isScalar(real->getType()))
-    return laneOfReal(real->getValueAPF().convertToDouble(), widthOf(real->getType()));
+    return valueOfReal(real->getValueAPF().convertToDouble(), widthOf(real->getType()));
   if (value->isNullValue())
     return 0;
   if (const ObjectId id = graph_.objects.idOf(*value))
     return addressOf(id, graph_.objects[id].space);
   if (const auto *expression = dyn_cast<ConstantExpr>(value)) {
-    const Lane first = laneOf(expression->getOperand(0));
+    const ThreadValue first = valueOf(expression->getOperand(0));
     APInt offset(layout_.getIndexSizeInBits(0), 0);
     if (const auto *address = dyn_cast<GEPOperator>(expression);
         address && address->accumulateConstantOffset(layout_, offset))
@@ -130,7 +130,7 @@ Lane StepBuilder::laneOf(const Constant *value) const {
       return first;
     if (expression->getNumOperands() == 2)
       return evaluate(operationOf(expression->getOpcode()), widthOf(value->getType()), first,
-                      laneOf(expression->getOperand(1)));
+                      valueOf(expression->getOperand(1)));
   }
   return unknownFrom(program_.registers.size(), 0);
 }
@@ -145,7 +145,7 @@ Slot StepBuilder::slotOf(const Value &value) {
   else if (const auto *fixed = dyn_cast<Constant>(&value); fixed && !isa<UndefValue>(fixed))
     for (unsigned index = 0; index < count; ++index) {
       const Constant *part = fixed->getAggregateElement(index);
-      program_.registers[first + index] = {laneOf(part ? part : fixed)};
+      program_.registers[first + index] = {valueOf(part ? part : fixed)};
     }
   return slots_[&value] = first;
 }

@@ -16,14 +16,14 @@ public:
   /// The first register of a value.
   Slot slotOf(const llvm::Value &value);
   unsigned slotCount(llvm::Type *type) const;
-  Slot constant(Lane lane);
+  Slot constant(ThreadValue value);
 
 private:
   Slot allocate(unsigned count);
   Slot emit(Step step);
   Slot compute(Operation operation, unsigned width, Slot a, Slot b);
   Slot opaque(const llvm::User &user);
-  Lane laneOf(const llvm::Constant *value) const;
+  ThreadValue valueOf(const llvm::Constant *value) const;
   Slot translateValue(const llvm::Instruction &instruction);
   Slot translateAddress(const llvm::Instruction &instruction);
   Slot translateComparison(const llvm::CmpInst &comparison);

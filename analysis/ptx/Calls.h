@@ -1,7 +1,7 @@
 // Says what a call that survives inlining does: an intrinsic, a library function or inline assembly.
 #pragma once
 
-#include "analysis/values/Lane.h"
+#include "analysis/values/ThreadValue.h"
 
 #include <llvm/ADT/StringRef.h>
 

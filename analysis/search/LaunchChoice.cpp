@@ -82,7 +82,7 @@ std::vector<Launch> spreadOverShapes(ArrayRef<Launch> all) {
 
 } // namespace
 
-bool LaunchChoice::isSettled(const Launch &launch) const {
+bool LaunchChoice::isCoveredByObserved(const Launch &launch) const {
   return !launch.isObserved &&
          any_of(launches, [&](const Launch &other) { return other.isObserved && couldBe(launch, other); });
 }

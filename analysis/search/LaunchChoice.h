@@ -25,7 +25,7 @@ struct LaunchChoice {
   bool isKnown = false; ///< Otherwise there is one launch, with the fallback shape or none.
 
   /// Whether a run has shown what this launch leaves open. It still counts for what must hold in every launch.
-  bool isSettled(const Launch &launch) const;
+  bool isCoveredByObserved(const Launch &launch) const;
 };
 
 LaunchChoice chooseLaunches(const LoweredInstantiation &kernel, const SourcePlace &place, const LaunchHints &hints);

@@ -17,7 +17,7 @@ bool isShiftAmount(const Value &value) {
 }
 
 /// Large enough to fill a block, and different in each guess in all that banks and sectors are sensitive to.
-Lane representative(unsigned bits, bool isExponent, unsigned guess) {
+ThreadValue guessedValue(unsigned bits, bool isExponent, unsigned guess) {
   if (bits == 1)
     return guess == 0 ? kTrue : 0;
   if (bits == 8)
@@ -43,9 +43,9 @@ public:
         return {signExtend(*given->integer, bits)};
       if (scenario_.unitStrides & taintOfParameter(index))
         return {signExtend(1, bits), 0, taintOfParameter(index)};
-      return {representative(bits, isShiftAmount(parameter), scenario_.guess), 0, taintOfParameter(index)};
+      return {guessedValue(bits, isShiftAmount(parameter), scenario_.guess), 0, taintOfParameter(index)};
     }
-    return {given && given->real ? laneOfReal(*given->real, bits) : unknownFrom(unknownFrom(index, leaf.offset), 1)};
+    return {given && given->real ? valueOfReal(*given->real, bits) : unknownFrom(unknownFrom(index, leaf.offset), 1)};
   }
 
 private:

@@ -1,4 +1,4 @@
-// Gives a kernel's parameters their values for one run: those of the launch, or representative ones.
+// Gives a kernel's parameters their values for one run: those of the launch, or guessed ones.
 #pragma once
 
 #include "analysis/sim/Memory.h"

@@ -4,7 +4,7 @@ namespace cudalint {
 
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
     : trace_(trace), blocks_(trace.program.blocks), registers_(registers), waiting_(blocks_.size()),
-      reachable_(blocks_.size()), everyone_(LaneMask::firstThreads(trace.block.count())) {
+      reachable_(blocks_.size()), everyone_(ThreadSet::firstThreads(trace.block.count())) {
   waiting_[0] = {everyone_, everyone_, true};
 }
 
@@ -14,7 +14,7 @@ const ProgramBlock *ControlFlow::next() {
       if (waiting_[loops_.back().header].any && startNextPass()) {
         index_ = loops_.back().header;
       } else {
-        coverage_ = loops_.back().outerCoverage;
+        extent_ = loops_.back().outerExtent;
         loops_.pop_back();
       }
     } else if (index_ == blocks_.size()) {
@@ -30,7 +30,7 @@ const ProgramBlock *ControlFlow::next() {
 
 void ControlFlow::enterBlock() {
   Waiting &waiting = waiting_[index_];
-  active_ = waiting.lanes;
+  active_ = waiting.threads;
   certain_ = waiting.certain;
   waiting.any = false;
   for (const Guard &guard : guards_)
@@ -43,31 +43,31 @@ void ControlFlow::enterBlock() {
 }
 
 void ControlFlow::enterLoop() {
-  LoopRun &loop = loops_.emplace_back();
+  ActiveLoop &loop = loops_.emplace_back();
   loop.header = index_;
   loop.end = blocks_[index_].loopEnd;
   loop.passId = ++ids_;
   loop.startCost = cost();
-  loop.outerCoverage = coverage_;
+  loop.outerExtent = extent_;
   for (const Slot slot : blocks_[index_].carried)
     loop.patterns.push_back(registers_[slot].pattern);
   if (isSummarising()) {
-    summarise(loop, coverage_);
+    summarise(loop, extent_);
   } else if (isOutOfSteps()) {
     trace_.ranOutOfSteps = true;
-    summarise(loop, Coverage::Cut);
+    summarise(loop, LoopExtent::Cut);
   }
 }
 
 /// Makes the next pass stand for all the remaining ones, by forgetting what the loop carries. Its exits then become
 /// unknown branches, and its stores overwrite what they could reach.
-void ControlFlow::summarise(LoopRun &loop, Coverage coverage) {
+void ControlFlow::summarise(ActiveLoop &loop, LoopExtent extent) {
   loop.isSummary = true;
   loop.hasUnknownExit = false;
-  coverage_ = coverage;
+  extent_ = extent;
   for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns)) {
     BlockValue &value = registers_[slot];
-    // Lanes that kept their distances over the last pass are taken to keep them.
+    // Threads that kept their distances over the last pass are taken to keep them.
     if (loop.passes > 0 && value.pattern == pattern)
       value.base = trace_.values.freshUniform().base;
     else
@@ -76,7 +76,7 @@ void ControlFlow::summarise(LoopRun &loop, Coverage coverage) {
 }
 
 bool ControlFlow::startNextPass() {
-  LoopRun &loop = loops_.back();
+  ActiveLoop &loop = loops_.back();
   if (loop.isSummary) {
     // A loop that waits on memory may still seem endless; one more pass pushes its threads out.
     loop.forcesExit = !loop.hasUnknownExit && !loop.forcesExit;
@@ -91,13 +91,13 @@ bool ControlFlow::startNextPass() {
   const uint64_t spent = cost() - loop.startCost;
   const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
   const bool isShifting =
-      loop.requests.repeats >= 2 && spent > (loop.hasAssumedCount ? kRepeatingLoopSteps : kShiftingLoopSteps);
+      loop.requests.repeats >= 2 && spent > (loop.hasGuessedCount ? kRepeatingLoopSteps : kShiftingLoopSteps);
   const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
   if (isRepeating || isShifting || isTooLong || (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses)) {
-    summarise(loop, loop.accesses.repeats   ? Coverage::Repeated
-                    : loop.requests.repeats ? Coverage::Shifted
-                                            : Coverage::Cut);
-    trace_.ranOutOfSteps |= isTooLong && coverage_ == Coverage::Cut;
+    summarise(loop, loop.accesses.repeats   ? LoopExtent::Repeated
+                    : loop.requests.repeats ? LoopExtent::Shifted
+                                            : LoopExtent::Cut);
+    trace_.ranOutOfSteps |= isTooLong && extent_ == LoopExtent::Cut;
   }
   for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns))
     pattern = registers_[slot].pattern;
@@ -105,21 +105,21 @@ bool ControlFlow::startNextPass() {
 }
 
 void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
-  for (LoopRun &loop : loops_) {
+  for (ActiveLoop &loop : loops_) {
     loop.requests.signature = unknownFrom(loop.requests.signature, request);
     loop.accesses.signature = unknownFrom(loop.accesses.signature + address, request);
   }
 }
 
 Context ControlFlow::context() const {
-  Context context{.coverage = coverage_, .stretch = fences_};
+  Context context{.extent = extent_, .stretch = fences_};
   for (const Guard &guard : guards_) {
-    context.assumed |= guard.assumed;
-    context.assumedLarge |= guard.assumedLarge;
+    context.guessed |= guard.guessed;
+    context.guessedLarge |= guard.guessedLarge;
     context.isScattered |= guard.isScattered;
     context.guard = guard.id ? unknownFrom(context.guard, guard.id) : context.guard;
   }
-  for (const LoopRun &loop : loops_) {
+  for (const ActiveLoop &loop : loops_) {
     const Unrolling unrolling = blocks_[loop.header].unrolling;
     if (unrolling == Unrolling::None)
       context.stretch = unknownFrom(context.stretch, loop.passId);
@@ -136,34 +136,34 @@ void ControlFlow::trap() {
 
 bool ControlFlow::leavesLoop(const Edge &edge) const { return !loops_.empty() && edge.target >= loops_.back().end; }
 
-void ControlFlow::follow(const Edge &edge, const LaneMask &lanes, const LaneMask &certain) {
+void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain) {
   // A phi depends on the branches that chose among its values.
   Taint choice = 0;
   for (const Guard &guard : guards_)
     if (guard.block >= blocks_[edge.target].dominator)
-      choice |= guard.assumed | guard.assumedLarge | guard.other;
+      choice |= guard.guessed | guard.guessedLarge | guard.other;
 
   Waiting &waiting = waiting_[edge.target];
   incoming_.clear();
   for (const auto &[phi, from] : edge.moves) {
     BlockValue value = registers_[from];
     if (waiting.any)
-      value = trace_.values.merge(lanes, lanes & waiting.lanes, value, registers_[phi]);
+      value = trace_.values.merge(threads, threads & waiting.threads, value, registers_[phi]);
     value.taint |= choice;
     incoming_.push_back(value);
   }
   for (const auto &[move, value] : llvm::zip(edge.moves, incoming_))
     registers_[move.first] = value;
   steps_ += edge.moves.size();
-  waiting =
-      waiting.any ? Waiting{waiting.lanes | lanes, waiting.certain | certain, true} : Waiting{lanes, certain, true};
+  waiting = waiting.any ? Waiting{waiting.threads | threads, waiting.certain | certain, true}
+                        : Waiting{threads, certain, true};
 }
 
-void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, const LaneMask &unknown,
+void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, const ThreadSet &unknown,
                             bool isUnanimous) {
   const bool isUnknown = unknown.any();
   trace_.steeredBy |= condition.taint;
-  if (block.isResolvedAtCompileTime && !isUnknown && !(condition.taint & (kAssumed | kFromBlockIndex)))
+  if (block.isResolvedAtCompileTime && !isUnknown && !(condition.taint & (kGuessed | kFromBlockIndex)))
     return;
   auto guard = llvm::find_if(guards_, [&](const Guard &open) { return open.block == index_; });
   if (guard == guards_.end())
@@ -173,7 +173,7 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
   const bool onlyBounds =
       isUnanimous && ((condition.taint & kFromOrdering) ||
                       llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); }));
-  (onlyBounds ? guard->assumedLarge : guard->assumed) |= condition.taint & kAssumed;
+  (onlyBounds ? guard->guessedLarge : guard->guessed) |= condition.taint & kGuessed;
   guard->other |= condition.taint & kFromBlockIndex;
   if (isUnknown) {
     guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
@@ -183,18 +183,19 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
 
 void ControlFlow::branch(const ProgramBlock &block) {
   const BlockValue condition = registers_[block.condition];
-  LaneMask unknown = trace_.values.truthOf(condition).unknown & active_;
-  const bool leaves = llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge) && !edge.isDoomed; });
+  ThreadSet unknown = trace_.values.truthOf(condition).unknown & active_;
+  const bool leaves =
+      llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge) && !edge.leadsToTrap; });
   if (leaves && loops_.back().forcesExit)
     unknown = active_;
 
-  // An assertion on something unknown or assumed is taken to hold.
-  if (block.edges.size() == 2 && block.edges[0].isDoomed != block.edges[1].isDoomed &&
-      (unknown.any() || condition.taint & kAssumed))
-    return follow(block.edges[block.edges[0].isDoomed ? 1 : 0], active_, certain_);
+  // An assertion on something unknown or guessed is taken to hold.
+  if (block.edges.size() == 2 && block.edges[0].leadsToTrap != block.edges[1].leadsToTrap &&
+      (unknown.any() || condition.taint & kGuessed))
+    return follow(block.edges[block.edges[0].leadsToTrap ? 1 : 0], active_, certain_);
 
-  llvm::SmallVector<LaneMask, 2> taken;
-  LaneMask rest = active_ - unknown;
+  llvm::SmallVector<ThreadSet, 2> taken;
+  ThreadSet rest = active_ - unknown;
   for (const Edge &edge : llvm::drop_end(block.edges)) {
     const BlockValue matches =
         edge.when == kTrue && block.edges.size() == 2 && llvm::isa<llvm::BranchInst>(block.source->getTerminator())
@@ -207,15 +208,15 @@ void ControlFlow::branch(const ProgramBlock &block) {
 
   openGuard(block, condition, unknown, unknown == active_ || llvm::is_contained(taken, active_));
   if (leaves)
-    loops_.back().hasAssumedCount |= (condition.taint & kAssumed) != 0;
+    loops_.back().hasGuessedCount |= (condition.taint & kGuessed) != 0;
   if (leaves && unknown.any())
-    for (LoopRun &loop : loops_)
+    for (ActiveLoop &loop : loops_)
       loop.hasUnknownExit |= llvm::any_of(block.edges, [&](const Edge &edge) { return edge.target >= loop.end; });
   // A back edge goes last, since it overwrites the loop's phis, which the other edges may read.
   for (const bool isBackEdge : {false, true})
-    for (const auto &[edge, lanes] : llvm::zip(block.edges, taken))
-      if ((edge.target <= index_) == isBackEdge && (lanes | unknown).any())
-        follow(edge, lanes | unknown, lanes & certain_);
+    for (const auto &[edge, threads] : llvm::zip(block.edges, taken))
+      if ((edge.target <= index_) == isBackEdge && (threads | unknown).any())
+        follow(edge, threads | unknown, threads & certain_);
 }
 
 void ControlFlow::leave() {
@@ -242,10 +243,10 @@ const std::vector<bool> &ControlFlow::reachableFrom(uint32_t block) {
 }
 
 /// A thread has finished if all that is left to it is a tail of its own, with no barrier.
-LaneMask ControlFlow::absentThreads() {
-  LaneMask absent;
+ThreadSet ControlFlow::absentThreads() {
+  ThreadSet absent;
   for (uint32_t place = 0; active_ != everyone_ && place < blocks_.size(); ++place) {
-    if (!waiting_[place].any || !(waiting_[place].lanes - active_).any())
+    if (!waiting_[place].any || !(waiting_[place].threads - active_).any())
       continue;
     bool isRunning = false;
     for (uint32_t later = 0; later < blocks_.size(); ++later) {

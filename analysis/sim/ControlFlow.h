@@ -5,12 +5,12 @@
 
 namespace cudalint {
 
-/// A step is one operation for the whole block, or 16 computations for single threads.
+/// Budgets are in steps. An operation computed once for all threads costs one step. Otherwise, every 16 threads do.
 constexpr uint64_t kKernelSteps = 1'000'000;
 constexpr uint64_t kLoopSteps = 300'000;
 /// A loop whose shared accesses have begun to repeat is stopped once it has taken this many.
 constexpr uint64_t kRepeatingLoopSteps = 4'000;
-/// One that repeats its requests at new addresses gets longer, unless its count was assumed anyway.
+/// One that repeats its requests at new addresses gets longer, unless its count was guessed anyway.
 constexpr uint64_t kShiftingLoopSteps = 60'000;
 /// The passes that are run of a loop whose count depends on data.
 constexpr unsigned kUnknownLoopPasses = 3;
@@ -24,10 +24,10 @@ public:
   /// Sends the active threads along the current block's edges.
   void leave();
 
-  const LaneMask &active() const { return active_; }
-  const LaneMask &certain() const { return certain_; }
+  const ThreadSet &active() const { return active_; }
+  const ThreadSet &certain() const { return certain_; }
   Context context() const;
-  bool isSummarising() const { return coverage_ != Coverage::Real; }
+  bool isSummarising() const { return extent_ != LoopExtent::Real; }
 
   void fence() { ++fences_; }
   void trap();
@@ -36,20 +36,20 @@ public:
   /// Feeds the search for a repeating loop.
   void noteSharedAccess(uint64_t request, uint64_t address);
   /// At a barrier: the threads that are elsewhere and have not finished.
-  LaneMask absentThreads();
+  ThreadSet absentThreads();
 
 private:
   struct Waiting {
-    LaneMask lanes, certain;
+    ThreadSet threads, certain;
     bool any = false;
   };
   /// A branch whose edges have not met again.
   struct Guard {
     uint32_t block = 0, rejoin = 0;
     uint32_t id = 0; ///< 0 when the compiler resolves the branch.
-    Taint assumed = 0, assumedLarge = 0, other = 0;
+    Taint guessed = 0, guessedLarge = 0, other = 0;
     bool isScattered = false;
-    LaneMask certain; ///< The threads that were certain before an unknown condition split them.
+    ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
   };
   /// Counts the passes in a row that did what an earlier one did.
   struct Repetition {
@@ -59,16 +59,16 @@ private:
 
     void endPass() { repeats = seen.insert(std::exchange(signature, 0) >> 1).second ? 0 : repeats + 1; }
   };
-  struct LoopRun {
+  struct ActiveLoop {
     uint32_t header = 0, end = 0;
     uint32_t passes = 0, passId = 0;
     uint64_t startCost = 0;
     Repetition accesses, requests; ///< With their addresses, and without.
-    bool hasAssumedCount = false;
+    bool hasGuessedCount = false;
     bool hasUnknownExit = false;
     bool isSummary = false; ///< This pass stands for all the remaining ones.
     bool forcesExit = false;
-    Coverage outerCoverage = Coverage::Real;
+    LoopExtent outerExtent = LoopExtent::Real;
     std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
   };
 
@@ -76,10 +76,10 @@ private:
   void enterBlock();
   void enterLoop();
   bool startNextPass();
-  void summarise(LoopRun &loop, Coverage coverage);
+  void summarise(ActiveLoop &loop, LoopExtent extent);
   void branch(const ProgramBlock &block);
-  void openGuard(const ProgramBlock &block, BlockValue condition, const LaneMask &unknown, bool isUnanimous);
-  void follow(const Edge &edge, const LaneMask &lanes, const LaneMask &certain);
+  void openGuard(const ProgramBlock &block, BlockValue condition, const ThreadSet &unknown, bool isUnanimous);
+  void follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain);
   bool leavesLoop(const Edge &edge) const;
   const std::vector<bool> &reachableFrom(uint32_t block);
 
@@ -88,14 +88,14 @@ private:
   std::vector<BlockValue> &registers_;
   std::vector<Waiting> waiting_;
   std::vector<Guard> guards_;
-  std::vector<LoopRun> loops_;
+  std::vector<ActiveLoop> loops_;
   std::vector<BlockValue> incoming_;
   std::vector<std::vector<bool>> reachable_;
-  LaneMask everyone_, active_, certain_;
+  ThreadSet everyone_, active_, certain_;
   uint32_t index_ = 0;
   uint32_t ids_ = 0, fences_ = 0;
   uint64_t steps_ = 0;
-  Coverage coverage_ = Coverage::Real;
+  LoopExtent extent_ = LoopExtent::Real;
 };
 
 } // namespace cudalint

@@ -15,10 +15,10 @@ public:
   /// The size of the value stored exactly here, or 0.
   unsigned sizeAt(int64_t offset) const { return cells_.lookup(offset).bytes; }
   /// Forgets everything, after a store to an unknown place.
-  void smear();
+  void forgetContents();
   /// Forgets the values, but not which cells have one.
-  void blur(BlockValues &values);
-  bool isSmeared() const { return isSmeared_; }
+  void forgetValues(BlockValues &values);
+  bool hasUnknownContents() const { return hasUnknownContents_; }
 
 private:
   struct Cell {
@@ -31,26 +31,26 @@ private:
   llvm::DenseMap<int64_t, Cell> cells_;
   unsigned size_ = 0; ///< Of every cell, until they are mixed.
   bool isMixed_ = false;
-  bool isSmeared_ = false;
+  bool hasUnknownContents_ = false;
 };
 
 class Memory {
 public:
   explicit Memory(Trace &trace) : trace_(trace), values_(trace.values) {}
 
-  /// Calls `visit` for each object that `address` points into, with the lanes that do and whether that is certain.
-  void forEachTarget(const Site &site, BlockValue address, const LaneMask &lanes,
-                     llvm::function_ref<void(ObjectId, const LaneMask &, bool)> visit) const;
+  /// Calls `visit` for each object that `address` points into, with the threads that do and whether that is certain.
+  void forEachTarget(const Site &site, BlockValue address, const ThreadSet &threads,
+                     llvm::function_ref<void(ObjectId, const ThreadSet &, bool)> visit) const;
 
-  BlockValue load(SiteId site, BlockValue address, const Leaf &leaf, const LaneMask &lanes);
+  BlockValue load(SiteId site, BlockValue address, const Leaf &leaf, const ThreadSet &threads);
   /// Threads in `maybe` may or may not store.
-  void store(const Site &site, BlockValue address, unsigned bytes, BlockValue value, const LaneMask &lanes,
-             const LaneMask &maybe);
-  void smear(const Site &site, BlockValue address, const LaneMask &lanes);
+  void store(const Site &site, BlockValue address, unsigned bytes, BlockValue value, const ThreadSet &threads,
+             const ThreadSet &maybe);
+  void forgetContents(const Site &site, BlockValue address, const ThreadSet &threads);
   /// For an update of an unknown element.
-  void blur(const Site &site);
+  void forgetValues(const Site &site);
   /// The size in which a copy best moves the data at `address`.
-  unsigned unitAt(const Site &site, BlockValue address, const LaneMask &lanes);
+  unsigned unitAt(const Site &site, BlockValue address, const ThreadSet &threads);
 
   Cells &cellsOf(ObjectId object) { return state(object).cells; }
 
@@ -64,10 +64,10 @@ private:
   State &state(ObjectId object);
   bool isTracked(ObjectId object) const;
   BlockValue unknownAt(ObjectId object, BlockValue offset);
-  BlockValue loadFrom(ObjectId object, SiteId site, BlockValue offset, const Leaf &leaf, const LaneMask &lanes);
+  BlockValue loadFrom(ObjectId object, SiteId site, BlockValue offset, const Leaf &leaf, const ThreadSet &threads);
   BlockValue loadConstant(ObjectId object, BlockValue offset, const Leaf &leaf);
-  void forEachOffset(BlockValue offset, const LaneMask &lanes,
-                     llvm::function_ref<void(int64_t, const LaneMask &)> visit) const;
+  void forEachOffset(BlockValue offset, const ThreadSet &threads,
+                     llvm::function_ref<void(int64_t, const ThreadSet &)> visit) const;
 
   Trace &trace_;
   BlockValues &values_;

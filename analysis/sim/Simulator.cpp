@@ -8,16 +8,16 @@
 namespace cudalint {
 namespace {
 
-constexpr uint32_t kAssumedGridSize = 64;
-/// Lanes further apart than this are taken to be unrelated.
+constexpr uint32_t kGuessedGridSize = 64;
+/// The addresses of lanes that are further apart than this are taken to be unrelated.
 constexpr uint64_t kFurthestLane = uint64_t{1} << 32;
 /// The pieces of a copy or fill that are recorded one by one: of a known size, and of an unknown one.
 constexpr uint64_t kMaxPieces = 16'384;
 constexpr uint64_t kUnknownSizePieces = 3;
 
-class BlockRun {
+class BlockSimulation {
 public:
-  BlockRun(const KernelGraph &graph, const Scenario &scenario, Trace &trace, bool isLastBlock)
+  BlockSimulation(const KernelGraph &graph, const Scenario &scenario, Trace &trace, bool isLastBlock)
       : scenario_(scenario), trace_(trace), values_(trace.values), isLastBlock_(isLastBlock),
         registers_(trace.program.registers), memory_(trace), flow_(trace, registers_) {
     bindArguments(graph, scenario, trace, memory_, registers_);
@@ -59,7 +59,7 @@ private:
     case StepKind::Vote: registers_[step.out] = voteOver(kWarpSize, step); break;
     case StepKind::Barrier: barrier(step); break;
     case StepKind::WarpSync:
-      trace_.events.push_back({.kind = EventKind::WarpSync, .lanes = values_.intern(flow_.active())});
+      trace_.events.push_back({.kind = EventKind::WarpSync, .threads = values_.intern(flow_.active())});
       [[fallthrough]];
     case StepKind::Fence:
     case StepKind::Trap: flow_.fence(); break;
@@ -84,7 +84,7 @@ private:
     case SpecialRegister::BlockSize: return {block[axis]};
     case SpecialRegister::BlockIndex: return {isLastBlock_ && grid ? (*grid)[axis] - 1 : 0, 0, kFromBlockIndex};
     case SpecialRegister::GridSize:
-      return grid ? BlockValue{(*grid)[axis]} : BlockValue{kAssumedGridSize, 0, kFromGrid};
+      return grid ? BlockValue{(*grid)[axis]} : BlockValue{kGuessedGridSize, 0, kFromGrid};
     case SpecialRegister::LaneId: return rank(1, kWarpSize);
     case SpecialRegister::WarpSize: return {kWarpSize};
     case SpecialRegister::LaneMaskBelow: break;
@@ -100,7 +100,7 @@ private:
   void barrier(const Step &step) {
     trace_.events.push_back({.kind = EventKind::Barrier,
                              .site = step.site,
-                             .lanes = values_.intern(flow_.active()),
+                             .threads = values_.intern(flow_.active()),
                              .certain = values_.intern(flow_.certain()),
                              .absent = values_.intern(flow_.absentThreads()),
                              .context = flow_.context()});
@@ -112,25 +112,25 @@ private:
   /// Records one access of at most 16 bytes. `event` holds what the caller knows of it.
   void recordPiece(Event event, BlockValue address) {
     memory_.forEachTarget(
-        trace_.siteOf(event), address, flow_.active(), [&](ObjectId object, const LaneMask &lanes, bool isExact) {
+        trace_.siteOf(event), address, flow_.active(), [&](ObjectId object, const ThreadSet &threads, bool isExact) {
           const Space space = trace_.objects[object].space;
           if (space != Space::Shared && space != Space::Global)
             return;
           event.object = object;
           event.offset = address.plus(-addressOf(object, space));
-          event.lanes = values_.intern(lanes);
-          event.certain = values_.intern(lanes & flow_.certain());
-          event.precision = isExact                                                    ? Precision::Exact
-                            : values_.isCloseInEachWarp(address, lanes, kFurthestLane) ? Precision::Relative
-                                                                                       : Precision::Unknown;
+          event.threads = values_.intern(threads);
+          event.certain = values_.intern(threads & flow_.certain());
+          event.precision = isExact                                                      ? Precision::Exact
+                            : values_.isCloseInEachWarp(address, threads, kFurthestLane) ? Precision::Relative
+                                                                                         : Precision::Unknown;
           trace_.events.push_back(event);
           flow_.spend(4);
           if (space == Space::Shared) {
-            flow_.spend(lanes.count() / 32);
+            flow_.spend(threads.count() / 32);
             trace_.steeredBy |= address.taint;
             // Addresses that are unknown anyway count as repeating.
             const PatternId pattern = event.precision == Precision::Unknown ? 0 : address.pattern;
-            flow_.noteSharedAccess(unknownFrom(pattern, uint64_t{event.site} << 32 | event.lanes),
+            flow_.noteSharedAccess(unknownFrom(pattern, uint64_t{event.site} << 32 | event.threads),
                                    isExact ? address.base : 0);
           }
         });
@@ -152,7 +152,7 @@ private:
       event.alignment = llvm::MinAlign(site.alignment, done);
       event.source = source ? std::optional(source->plus(done)) : std::nullopt;
       if (pieces == limit && !flow_.isSummarising())
-        event.context.coverage = Coverage::Shifted;
+        event.context.extent = LoopExtent::Shifted;
       recordPiece(event, address.plus(done));
     }
   }
@@ -170,11 +170,11 @@ private:
     if (trace_.program.detail == Detail::Values && trace_.objects[site.targets[0]].space == Space::Global &&
         !flow_.isSummarising())
       flow_.certain().forEach([&](unsigned thread) {
-        if (const Lane lane = values_.lane(value, thread); isUndefined(lane))
-          trace_.undefinedReadsInResults.insert(siteOfUndefined(lane));
+        if (const ThreadValue own = values_.inThread(value, thread); isUndefined(own))
+          trace_.undefinedReadsInResults.insert(siteOfUndefined(own));
       });
     const Context context = flow_.context();
-    value.taint |= context.assumed;
+    value.taint |= context.guessed;
     memory_.store(site, address, bytes, flow_.isSummarising() ? values_.forget(value) : value, flow_.active(),
                   flow_.active() - flow_.certain());
   }
@@ -184,7 +184,7 @@ private:
     const BlockValue address = registers_[step.a];
     std::optional<BlockValue> stored;
     if (step.b == kNoSlot)
-      memory_.smear(site, address, flow_.active());
+      memory_.forgetContents(site, address, flow_.active());
     else
       for (const auto &[index, leaf] : llvm::enumerate(site.leaves)) {
         const BlockValue value = registers_[step.b + index];
@@ -200,13 +200,13 @@ private:
     const BlockValue address = registers_[step.a];
     record(step.site, address, site.bytes);
     if (step.out == kNoSlot)
-      return memory_.smear(site, address, flow_.active());
+      return memory_.forgetContents(site, address, flow_.active());
     // The order of atomics is not defined, so neither the old value nor the new one is known.
     if (values_.isKnownIn(address, flow_.active())) {
       const BlockValue old = memory_.load(step.site, address, site.leaves[0], flow_.active());
       write(site, address, site.bytes, values_.apply(Operation::Opaque, 64, old, values_.forget(address)));
     } else {
-      memory_.blur(site);
+      memory_.forgetValues(site);
     }
     registers_[step.out] = values_.freshInEachThread();
     if (site.instruction->getType()->isStructTy())
@@ -237,14 +237,14 @@ private:
   void copyOrFill(const Step &step) {
     const BlockValue size = registers_[step.c];
     const bool isSized = values_.isKnownIn(size, flow_.active()) && values_.isCloseInEachWarp(size, flow_.active(), 0);
-    const uint64_t bytes = isSized ? values_.lane(size, flow_.active().first()) : ~uint64_t{0};
+    const uint64_t bytes = isSized ? values_.inThread(size, flow_.active().first()) : ~uint64_t{0};
     BlockValue to = registers_[step.a];
     to.taint |= size.taint;
     std::optional<BlockValue> stored;
     if (step.movesData && bytes <= kMaxPieces && !flow_.isOutOfSteps())
       stored = moveData(step, bytes);
     else
-      memory_.smear(trace_.program.sites[step.site], to, flow_.active());
+      memory_.forgetContents(trace_.program.sites[step.site], to, flow_.active());
     std::optional<BlockValue> source;
     if (step.kind == StepKind::Copy) {
       source = registers_[step.b];
@@ -267,10 +267,10 @@ private:
 
 std::unique_ptr<Trace> simulate(const KernelGraph &graph, const Program &program, const Scenario &scenario) {
   auto trace = std::make_unique<Trace>(program, scenario.block);
-  BlockRun(graph, scenario, *trace, false).run();
+  BlockSimulation(graph, scenario, *trace, false).run();
   if (scenario.launch.grid && scenario.launch.grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) &&
       !trace->ranOutOfSteps)
-    BlockRun(graph, scenario, *trace, true).run();
+    BlockSimulation(graph, scenario, *trace, true).run();
   return trace;
 }
 

@@ -9,7 +9,7 @@ namespace cudalint {
 struct Scenario {
   Launch launch;
   Dim3 block;
-  /// Which of the representative values stand in for the arguments that the launch does not fix: 0 gives round
+  /// Which of the guessed values stand in for the arguments that the launch does not fix: 0 gives round
   /// numbers and true flags, 1 gives odd numbers and false flags.
   unsigned guess = 0;
   Taint unitStrides = 0;        ///< Unknown parameters that get the value 1 instead.

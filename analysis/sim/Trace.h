@@ -18,7 +18,8 @@ enum class Precision : uint8_t {
   Unknown,
 };
 
-enum class Coverage : uint8_t {
+/// How many executions an event stands for. A long loop is stopped early, and one last pass stands for the rest.
+enum class LoopExtent : uint8_t {
   Real,     ///< One execution.
   Repeated, ///< Stands for the rest of a loop whose accesses had begun to repeat.
   Shifted,  ///< Stands for the rest of a loop that made the same requests at new addresses.
@@ -27,10 +28,12 @@ enum class Coverage : uint8_t {
 
 /// The branches that an event lies under.
 struct Context {
-  Taint assumed = 0;        ///< Assumptions that chose its path, other than the next.
-  Taint assumedLarge = 0;   ///< Assumptions that only passed a bounds test or set a loop's count, in every thread.
+  /// Guessed inputs that decided a branch leading to the event, except those in `guessedLarge`.
+  Taint guessed = 0;
+  /// Guessed inputs that only passed a bounds test in every thread, or set a loop's count. Any large value would too.
+  Taint guessedLarge = 0;
   bool isScattered = false; ///< Data decides which lanes of a warp are active.
-  Coverage coverage = Coverage::Real;
+  LoopExtent extent = LoopExtent::Real;
   uint32_t guard = 0;   ///< Equal for accesses with no run-time branch between them.
   uint32_t stretch = 0; ///< Changes at each fence, and at each pass of a loop that is not unrolled.
   uint32_t pass = 0;    ///< Changes also at each pass of a loop that is partly unrolled.
@@ -43,25 +46,25 @@ struct Event {
   uint8_t alignment = 1; ///< The widest access that may start here, by the source's promise.
   SiteId site = 0;
   ObjectId object = 0;
-  MaskId lanes = 0;   ///< The threads that may take part.
-  MaskId certain = 0; ///< Those of them that surely do.
-  MaskId absent = 0;  ///< At a barrier, the running threads that surely do not.
+  ThreadSetId threads = 0; ///< The threads that may take part.
+  ThreadSetId certain = 0; ///< Those of them that surely do.
+  ThreadSetId absent = 0;  ///< At a barrier, the running threads that surely do not.
   Context context;
   BlockValue offset;                ///< From the start of the object.
   std::optional<BlockValue> stored; ///< With `Detail::Values`.
   std::optional<BlockValue> source; ///< For a store, the global address that its data came straight from.
 
-  Taint taint() const { return (offset.taint | context.assumed | context.assumedLarge) & kAssumed; }
-  bool isExact() const { return precision == Precision::Exact && context.coverage == Coverage::Real; }
+  Taint taint() const { return (offset.taint | context.guessed | context.guessedLarge) & kGuessed; }
+  bool isExact() const { return precision == Precision::Exact && context.extent == LoopExtent::Real; }
 };
 
 struct Trace {
   Trace(const Program &program, Dim3 block) : program(program), block(block), values(block.count()) {}
 
   const Site &siteOf(const Event &event) const { return program.sites[event.site]; }
-  const LaneMask &lanesOf(const Event &event) const { return values.mask(event.lanes); }
+  const ThreadSet &threadsOf(const Event &event) const { return values.threadSet(event.threads); }
   int64_t offsetOf(const Event &event, unsigned thread) const {
-    return static_cast<int64_t>(values.lane(event.offset, thread));
+    return static_cast<int64_t>(values.inThread(event.offset, thread));
   }
   bool isAccess(const Event &event, Space space) const {
     return event.kind == EventKind::Access && objects[event.object].space == space;

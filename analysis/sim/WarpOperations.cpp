@@ -3,7 +3,7 @@
 namespace cudalint {
 namespace {
 
-unsigned sourceLane(ShuffleMode mode, int lane, int selector, Lane control) {
+unsigned sourceLane(ShuffleMode mode, int lane, int selector, ThreadValue control) {
   const int segment = static_cast<int>(control >> 8) & 31;
   const int limit = (lane & segment) | (static_cast<int>(control) & 31 & ~segment);
   switch (mode) {
@@ -21,39 +21,39 @@ unsigned sourceLane(ShuffleMode mode, int lane, int selector, Lane control) {
 BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, BlockValue selector, BlockValue control) {
   if (value.isUniform())
     return value;
-  const Lane unknown = values.freshUniform().base;
+  const ThreadValue unknown = values.freshUniform().base;
   return values.build(
       [&](unsigned thread) {
         const unsigned lane = thread % kWarpSize;
-        const Lane select = values.lane(selector, thread);
-        if (!isKnown(select) || !isKnown(values.lane(control, thread)))
+        const ThreadValue select = values.inThread(selector, thread);
+        if (!isKnown(select) || !isKnown(values.inThread(control, thread)))
           return unknownFrom(unknown + select, mode == ShuffleMode::Index ? thread - lane : thread);
         const unsigned source =
             thread - lane +
-            sourceLane(mode, static_cast<int>(lane), static_cast<int>(select & 31), values.lane(control, thread));
-        return source < values.threads() ? values.lane(value, source) : unknownFrom(unknown, thread);
+            sourceLane(mode, static_cast<int>(lane), static_cast<int>(select & 31), values.inThread(control, thread));
+        return source < values.threadCount() ? values.inThread(value, source) : unknownFrom(unknown, thread);
       },
       value.taint | selector.taint | control.taint | kInexact);
 }
 
-BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const LaneMask &active,
-                const LaneMask &certain) {
-  const Lane unknown = values.freshUniform().base;
-  const auto reduce = [&](unsigned first) -> Lane {
+BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const ThreadSet &active,
+                const ThreadSet &certain) {
+  const ThreadValue unknown = values.freshUniform().base;
+  const auto reduce = [&](unsigned first) -> ThreadValue {
     uint32_t ballot = 0;
     unsigned yes = 0;
     unsigned no = 0;
     bool isOpen = mode == VoteMode::Other;
-    for (unsigned thread = first; thread < std::min(first + groupSize, values.threads()); ++thread) {
-      const Lane lane = mode == VoteMode::ActiveMask ? kTrue : values.lane(value, thread);
+    for (unsigned thread = first; thread < std::min(first + groupSize, values.threadCount()); ++thread) {
+      const ThreadValue own = mode == VoteMode::ActiveMask ? kTrue : values.inThread(value, thread);
       if (!active.has(thread))
         continue;
-      if (!isKnown(lane) || !certain.has(thread)) {
+      if (!isKnown(own) || !certain.has(thread)) {
         isOpen = true;
         continue;
       }
-      ++(lane ? yes : no);
-      ballot |= (lane ? 1U : 0U) << (thread % kWarpSize);
+      ++(own ? yes : no);
+      ballot |= (own ? 1U : 0U) << (thread % kWarpSize);
     }
     if (mode == VoteMode::Any && yes > 0)
       return kTrue;
@@ -66,7 +66,7 @@ BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockVal
            : mode == VoteMode::Count ? yes
                                      : signExtend(ballot, 32);
   };
-  Lane result = 0;
+  ThreadValue result = 0;
   return values.build([&](unsigned thread) { return result = thread % groupSize == 0 ? reduce(thread) : result; },
                       value.taint);
 }

@@ -10,7 +10,7 @@ namespace cudalint {
 BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, BlockValue selector, BlockValue control);
 
 /// Reduces `value` over each run of `groupSize` threads: a warp, or the block for a voting barrier.
-BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const LaneMask &active,
-                const LaneMask &certain);
+BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const ThreadSet &active,
+                const ThreadSet &certain);
 
 } // namespace cudalint

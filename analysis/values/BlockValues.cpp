@@ -18,7 +18,7 @@ template <typename Word> uint64_t hashOf(llvm::ArrayRef<Word> words) {
   return llvm::xxh3_64bits({reinterpret_cast<const uint8_t *>(words.data()), words.size() * sizeof(Word)}) >> 1;
 }
 
-Lane eitherOf(Lane a, Lane b, uint64_t choice) {
+ThreadValue eitherOf(ThreadValue a, ThreadValue b, uint64_t choice) {
   if (a == b)
     return a;
   return unknownFrom(unknownFrom(a, b), choice);
@@ -26,23 +26,23 @@ Lane eitherOf(Lane a, Lane b, uint64_t choice) {
 
 } // namespace
 
-BlockValues::BlockValues(unsigned threads) : threads_(threads), scratch_(threads) {
+BlockValues::BlockValues(unsigned threadCount) : threadCount_(threadCount), scratch_(threadCount) {
   internScratch(0);
   threadRank_ = build([](unsigned thread) { return thread; });
-  masks_.emplace_back();
-  masksByHash_[hashOf<uint32_t>(masks_[0].words())] = 0;
+  threadSets_.emplace_back();
+  threadSetsByHash_[hashOf<uint32_t>(threadSets_[0].words())] = 0;
 }
 
 BlockValue BlockValues::internScratch(Taint taint) {
-  work_ += threads_;
-  const Lane base = scratch_[0];
-  for (uint64_t &lane : scratch_)
-    lane -= base;
+  work_ += threadCount_;
+  const ThreadValue base = scratch_[0];
+  for (uint64_t &value : scratch_)
+    value -= base;
   const auto [entry, isNew] = patternsByHash_.try_emplace(hashOf<uint64_t>(scratch_), patterns_.size());
   if (isNew) {
-    auto *deltas = arena_.Allocate<uint64_t>(threads_);
+    auto *deltas = arena_.Allocate<uint64_t>(threadCount_);
     Pattern pattern{deltas, 0, 0};
-    for (unsigned thread = 0; thread < threads_; ++thread) {
+    for (unsigned thread = 0; thread < threadCount_; ++thread) {
       deltas[thread] = scratch_[thread];
       pattern.least = std::min(pattern.least, static_cast<int64_t>(deltas[thread]));
       pattern.most = std::max(pattern.most, static_cast<int64_t>(deltas[thread]));
@@ -62,24 +62,28 @@ template <typename Make> BlockValue BlockValues::remembered(uint32_t kind, Block
 bool BlockValues::staysWithin(BlockValue value, int64_t least, int64_t most) const {
   const Pattern &pattern = patterns_[value.pattern];
   const auto base = static_cast<int64_t>(value.base);
-  return isKnown(value.base) && pattern.isTame() && base + pattern.least >= least && base + pattern.most <= most;
+  return isKnown(value.base) && pattern.cannotOverflow() && base + pattern.least >= least &&
+         base + pattern.most <= most;
 }
 
 bool BlockValues::needsNoWrapping(BlockValue value, unsigned width) const {
   const int64_t limit = width < 48 ? int64_t{1} << (width - 1) : kKnownLimit;
-  return isKnown(value.base) ? staysWithin(value, -limit, limit - 1) : patterns_[value.pattern].isTame();
+  return isKnown(value.base) ? staysWithin(value, -limit, limit - 1) : patterns_[value.pattern].cannotOverflow();
 }
 
 std::optional<BlockValue> BlockValues::applyLinear(Operation operation, unsigned width, BlockValue a, BlockValue b) {
   if (operation == Mul && a.isUniform())
     std::swap(a, b);
-  if (!patterns_[a.pattern].isTame() || !patterns_[b.pattern].isTame() || isUndefined(a.base) || isUndefined(b.base))
+  if (!patterns_[a.pattern].cannotOverflow() || !patterns_[b.pattern].cannotOverflow() || isUndefined(a.base) ||
+      isUndefined(b.base))
     return std::nullopt;
   const auto combine = [&](BlockValue right, auto op) {
     const BlockValue left{0, a.pattern};
-    return remembered(
-               kLinear | static_cast<uint32_t>(operation), left, right,
-               [&] { return build([&](unsigned thread) { return op(lane(left, thread), lane(right, thread)); }); })
+    return remembered(kLinear | static_cast<uint32_t>(operation), left, right,
+                      [&] {
+                        return build(
+                            [&](unsigned thread) { return op(inThread(left, thread), inThread(right, thread)); });
+                      })
         .pattern;
   };
   BlockValue result{a.base, a.pattern, a.taint | b.taint};
@@ -153,27 +157,28 @@ BlockValue BlockValues::select(BlockValue condition, BlockValue ifTrue, BlockVal
   else
     result = build(
         [&](unsigned thread) {
-          const Lane choice = lane(condition, thread);
+          const ThreadValue choice = inThread(condition, thread);
           if (isKnown(choice))
-            return lane(choice ? ifTrue : ifFalse, thread);
-          return eitherOf(lane(ifTrue, thread), lane(ifFalse, thread), choice);
+            return inThread(choice ? ifTrue : ifFalse, thread);
+          return eitherOf(inThread(ifTrue, thread), inThread(ifFalse, thread), choice);
         },
         ifTrue.taint | ifFalse.taint);
   result.taint |= condition.taint & ~kFromOrdering;
   return result;
 }
 
-BlockValue BlockValues::merge(const LaneMask &lanes, const LaneMask &either, BlockValue incoming, BlockValue existing) {
+BlockValue BlockValues::merge(const ThreadSet &threads, const ThreadSet &either, BlockValue incoming,
+                              BlockValue existing) {
   if (incoming.sameAs(existing))
     return {incoming.base, incoming.pattern, incoming.taint | existing.taint};
-  const auto laneOf = [&](unsigned thread) {
+  const auto valueOf = [&](unsigned thread) {
     if (either.has(thread))
-      return eitherOf(lane(incoming, thread), lane(existing, thread), 0);
-    return lane(lanes.has(thread) ? incoming : existing, thread);
+      return eitherOf(inThread(incoming, thread), inThread(existing, thread), 0);
+    return inThread(threads.has(thread) ? incoming : existing, thread);
   };
   if (either.any())
-    return build(laneOf, incoming.taint | existing.taint | kInexact);
-  return remembered(kMerge + intern(lanes), incoming, existing, [&] { return build(laneOf); });
+    return build(valueOf, incoming.taint | existing.taint | kInexact);
+  return remembered(kMerge + intern(threads), incoming, existing, [&] { return build(valueOf); });
 }
 
 BlockValue BlockValues::forget(BlockValue like) {
@@ -190,44 +195,44 @@ const Truth &BlockValues::truthOf(BlockValue condition) {
     condition.base = unknownFrom(0, 0);
   const Truth *&known = truthsByValue_[{condition.base, condition.pattern}];
   if (!known) {
-    work_ += threads_;
+    work_ += threadCount_;
     Truth &truth = truths_.emplace_back();
-    for (unsigned thread = 0; thread < threads_; ++thread)
-      if (const Lane value = lane(condition, thread))
+    for (unsigned thread = 0; thread < threadCount_; ++thread)
+      if (const ThreadValue value = inThread(condition, thread))
         (isKnown(value) ? truth.holds : truth.unknown).set(thread);
     known = &truth;
   }
   return *known;
 }
 
-bool BlockValues::isKnownIn(BlockValue value, const LaneMask &lanes) const {
-  if (patterns_[value.pattern].isTame())
+bool BlockValues::isKnownIn(BlockValue value, const ThreadSet &threads) const {
+  if (patterns_[value.pattern].cannotOverflow())
     return isKnown(value.base);
   bool known = true;
-  lanes.forEach([&](unsigned thread) { known &= isKnown(lane(value, thread)); });
+  threads.forEach([&](unsigned thread) { known &= isKnown(inThread(value, thread)); });
   return known;
 }
 
-bool BlockValues::isCloseInEachWarp(BlockValue value, const LaneMask &lanes, uint64_t limit) const {
+bool BlockValues::isCloseInEachWarp(BlockValue value, const ThreadSet &threads, uint64_t limit) const {
   const Pattern &pattern = patterns_[value.pattern];
-  if (pattern.isTame() && static_cast<uint64_t>(pattern.most - pattern.least) <= limit)
+  if (pattern.cannotOverflow() && static_cast<uint64_t>(pattern.most - pattern.least) <= limit)
     return true;
   bool close = true;
-  for (unsigned warp = 0; close && warp * kWarpSize < threads_; ++warp) {
-    const unsigned first = warp * kWarpSize + std::countr_zero(lanes.warp(warp));
-    lanes.forEachInWarp(
+  for (unsigned warp = 0; close && warp * kWarpSize < threadCount_; ++warp) {
+    const unsigned first = warp * kWarpSize + std::countr_zero(threads.warp(warp));
+    threads.forEachInWarp(
         warp, [&](unsigned thread) { close &= pattern.deltas[thread] - pattern.deltas[first] + limit <= 2 * limit; });
   }
   return close;
 }
 
-MaskId BlockValues::intern(const LaneMask &lanes) {
-  if (masks_[lastMask_] == lanes)
-    return lastMask_;
-  const auto [entry, isNew] = masksByHash_.try_emplace(hashOf<uint32_t>(lanes.words()), masks_.size());
+ThreadSetId BlockValues::intern(const ThreadSet &threads) {
+  if (threadSets_[lastThreadSet_] == threads)
+    return lastThreadSet_;
+  const auto [entry, isNew] = threadSetsByHash_.try_emplace(hashOf<uint32_t>(threads.words()), threadSets_.size());
   if (isNew)
-    masks_.push_back(lanes);
-  return lastMask_ = entry->second;
+    threadSets_.push_back(threads);
+  return lastThreadSet_ = entry->second;
 }
 
 } // namespace cudalint

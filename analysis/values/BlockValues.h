@@ -4,8 +4,8 @@
 // pattern, an operation that was done before is a look-up, and equal address patterns have equal ids.
 #pragma once
 
-#include "analysis/values/Lane.h"
-#include "analysis/values/LaneMask.h"
+#include "analysis/values/ThreadSet.h"
+#include "analysis/values/ThreadValue.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
@@ -17,22 +17,23 @@
 
 namespace cudalint {
 
-/// The inputs that a value depends on, where those were assumed, and three marks that travel the same way.
+/// A set of marks that travels with a value through all arithmetic. Most say which guessed inputs it depends on: the
+/// grid's size, or a parameter that the launch does not fix.
 using Taint = uint32_t;
-constexpr Taint kFromBlockIndex = 1; ///< Not an assumption: it says whether the last block is worth running.
-constexpr Taint kFromOrdering = 2;   ///< Not an assumption: the result of `<` or one of its kin.
-constexpr Taint kInexact = 4;        ///< Not an assumption: lanes that look different may hold the same value.
+constexpr Taint kFromBlockIndex = 1; ///< Not a guess: it says whether the last block is worth running.
+constexpr Taint kFromOrdering = 2;   ///< Not a guess: the result of `<` or one of its kin.
+constexpr Taint kInexact = 4;        ///< Not a guess: threads that look different may hold the same value.
 constexpr Taint kFromGrid = 8;
 constexpr unsigned kFirstParameterTaint = 4;
-constexpr Taint kAssumed = ~(kFromBlockIndex | kFromOrdering | kInexact);
+constexpr Taint kGuessed = ~(kFromBlockIndex | kFromOrdering | kInexact);
 /// Parameters past the width of the type share the last bit.
 constexpr Taint taintOfParameter(unsigned index) { return Taint{1} << std::min(index + kFirstParameterTaint, 31U); }
 
 using PatternId = uint32_t;
-using MaskId = uint32_t;
+using ThreadSetId = uint32_t;
 
 struct BlockValue {
-  Lane base = 0;         ///< The value in thread 0.
+  ThreadValue base = 0;  ///< The value in thread 0.
   PatternId pattern = 0; ///< 0 when every thread holds the same.
   Taint taint = 0;
 
@@ -43,27 +44,29 @@ struct BlockValue {
 
 /// The threads in which a condition holds, and those in which it is unknown.
 struct Truth {
-  LaneMask holds;
-  LaneMask unknown;
+  ThreadSet holds;
+  ThreadSet unknown;
 };
 
 class BlockValues {
 public:
-  explicit BlockValues(unsigned threads);
+  explicit BlockValues(unsigned threadCount);
 
-  unsigned threads() const { return threads_; }
-  Lane lane(BlockValue value, unsigned thread) const { return value.base + patterns_[value.pattern].deltas[thread]; }
+  unsigned threadCount() const { return threadCount_; }
+  ThreadValue inThread(BlockValue value, unsigned thread) const {
+    return value.base + patterns_[value.pattern].deltas[thread];
+  }
 
-  template <typename LaneOf> BlockValue build(LaneOf laneOf, Taint taint = 0) {
-    for (unsigned thread = 0; thread < threads_; ++thread)
-      scratch_[thread] = laneOf(thread);
+  template <typename ValueOf> BlockValue build(ValueOf valueOf, Taint taint = 0) {
+    for (unsigned thread = 0; thread < threadCount_; ++thread)
+      scratch_[thread] = valueOf(thread);
     return internScratch(taint);
   }
 
   BlockValue apply(Operation operation, unsigned width, BlockValue a, BlockValue b);
   BlockValue select(BlockValue condition, BlockValue ifTrue, BlockValue ifFalse);
-  /// `incoming` in `lanes` and `existing` elsewhere. Threads in `either` may hold either one.
-  BlockValue merge(const LaneMask &lanes, const LaneMask &either, BlockValue incoming, BlockValue existing);
+  /// `incoming` in `threads`, and `existing` elsewhere. Threads in `either` may hold either one.
+  BlockValue merge(const ThreadSet &threads, const ThreadSet &either, BlockValue incoming, BlockValue existing);
   /// A new unknown that is the same in the threads where `like` is the same.
   BlockValue forget(BlockValue like);
   BlockValue freshUniform() { return {unknownFrom(++fresh_, 0)}; }
@@ -71,12 +74,12 @@ public:
   BlockValue threadRank() const { return threadRank_; }
 
   const Truth &truthOf(BlockValue condition);
-  bool isKnownIn(BlockValue value, const LaneMask &lanes) const;
+  bool isKnownIn(BlockValue value, const ThreadSet &threads) const;
   /// Whether the threads of each warp differ by at most `limit`.
-  bool isCloseInEachWarp(BlockValue value, const LaneMask &lanes, uint64_t limit) const;
+  bool isCloseInEachWarp(BlockValue value, const ThreadSet &threads, uint64_t limit) const;
 
-  MaskId intern(const LaneMask &lanes);
-  const LaneMask &mask(MaskId id) const { return masks_[id]; }
+  ThreadSetId intern(const ThreadSet &threads);
+  const ThreadSet &threadSet(ThreadSetId id) const { return threadSets_[id]; }
 
   /// The per-thread computations so far, which is what the simulator's budget counts.
   uint64_t work() const { return work_; }
@@ -85,7 +88,7 @@ private:
   struct Pattern {
     const uint64_t *deltas;
     int64_t least, most;
-    bool isTame() const { return least > -kKnownLimit / 4 && most < kKnownLimit / 4; }
+    bool cannotOverflow() const { return least > -kKnownLimit / 4 && most < kKnownLimit / 4; }
   };
   using Key = std::tuple<uint64_t, uint64_t, uint64_t, uint32_t>;
 
@@ -96,15 +99,15 @@ private:
   std::optional<BlockValue> applyLinear(Operation operation, unsigned width, BlockValue a, BlockValue b);
   std::optional<BlockValue> compareRanges(Operation operation, BlockValue a, BlockValue b);
 
-  unsigned threads_;
+  unsigned threadCount_;
   llvm::BumpPtrAllocator arena_;
   std::vector<Pattern> patterns_;
   llvm::DenseMap<uint64_t, PatternId> patternsByHash_;
   llvm::DenseMap<Key, BlockValue> results_;
   std::vector<uint64_t> scratch_;
-  std::deque<LaneMask> masks_;
-  llvm::DenseMap<uint64_t, MaskId> masksByHash_;
-  MaskId lastMask_ = 0;
+  std::deque<ThreadSet> threadSets_;
+  llvm::DenseMap<uint64_t, ThreadSetId> threadSetsByHash_;
+  ThreadSetId lastThreadSet_ = 0;
   std::deque<Truth> truths_;
   llvm::DenseMap<std::pair<uint64_t, PatternId>, const Truth *> truthsByValue_;
   BlockValue threadRank_;

@@ -52,7 +52,7 @@ bool movesEveryAccess(const Layout &layout, const std::string &name, const Kerne
 std::optional<Conflict> requestAfter(const Layout &layout, const std::vector<BufferInRun> &buffers,
                                      const Finding &finding) {
   const auto run = llvm::find_if(
-      buffers, [&](const BufferInRun &each) { return each.run->source->symbol == finding.occasion.symbol; });
+      buffers, [&](const BufferInRun &each) { return each.run->source->symbol == finding.seenIn.symbol; });
   if (!finding.conflict || run == buffers.end())
     return std::nullopt;
   WarpRequest request = finding.conflict->request;

@@ -42,8 +42,8 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
   for (KernelResult &kernel : result.kernels) {
     move(kernel.place.file);
     for (Finding &finding : kernel.findings) {
-      for (std::string *path : {&finding.place.file, &finding.bufferPlace.file, &finding.occasion.kernelPlace.file,
-                                &finding.occasion.unit, &finding.occasion.launch.place.file})
+      for (std::string *path : {&finding.place.file, &finding.bufferPlace.file, &finding.seenIn.kernelPlace.file,
+                                &finding.seenIn.unit, &finding.seenIn.launch.place.file})
         move(*path);
       for (Note &note : finding.notes)
         move(note.place.file);
@@ -107,7 +107,7 @@ void keepShareOfKernels(Report &report, Shard shard) {
   const auto isElsewhere = [&](const SourcePlace &kernel) {
     return order.try_emplace({kernel.file, kernel.line}, order.size()).first->second % shard.count + 1 != shard.index;
   };
-  std::erase_if(report.findings, [&](const Finding &finding) { return isElsewhere(finding.occasion.kernelPlace); });
+  std::erase_if(report.findings, [&](const Finding &finding) { return isElsewhere(finding.seenIn.kernelPlace); });
   std::erase_if(report.kernels, [&](const KernelEntry &kernel) { return isElsewhere(kernel.place); });
 }
 

@@ -78,7 +78,7 @@ bool Fixer::applyRound(const Report &report, FixFilter accepts) {
     // A fix was checked by itself, so each kernel gets one a round. Several findings may share it.
     if (overlap(finding->fix->edits, edits))
       continue;
-    const auto [first, isNew] = fixedKernels.try_emplace(finding->occasion.kernelPlace, &*finding->fix);
+    const auto [first, isNew] = fixedKernels.try_emplace(finding->seenIn.kernelPlace, &*finding->fix);
     if (isNew)
       append_range(edits, finding->fix->edits);
     applied_ += first->second->edits == finding->fix->edits ? 1 : 0;

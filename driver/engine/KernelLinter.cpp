@@ -65,7 +65,7 @@ void dropGuesses(Outcome &outcome, llvm::MutableArrayRef<KernelFacts> runs) {
   });
   for (KernelFacts &run : runs)
     for (const SharedAccess &access : run.sharedAccesses)
-      if (access.conflict && access.conflict->assumed)
+      if (access.conflict && access.conflict->guessed)
         run.buffers[access.buffer].requests.clear();
 }
 
@@ -94,7 +94,8 @@ public:
         noteGap(toString(analysis.takeError()));
         continue;
       }
-      result.basis = std::max(result.basis, kernel_.isGuessed ? Basis::GuessedTemplate : Basis::GuessedLaunch);
+      result.knowledge = std::max(result.knowledge, kernel_.isGuessed ? LaunchKnowledge::GuessedTemplate
+                                                                      : LaunchKnowledge::GuessedLaunch);
       lintInstantiation(**analysis, instantiation, outcomes);
       effort += (*analysis)->effort();
     }
@@ -104,7 +105,7 @@ public:
               " instantiations were run");
 
     Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
-    if (outcomes.empty() && result.basis != Basis::None)
+    if (outcomes.empty() && result.knowledge != LaunchKnowledge::None)
       noteGap("no usual block shape keeps it inside its shared buffers; state one with `// cudalint: block(X, Y)`");
     if (kernel_.hasArbitraryGuess &&
         llvm::any_of(linted_.runs, [](const KernelFacts &run) { return !run.buffers.empty(); }))
@@ -120,9 +121,9 @@ public:
 
     linted_.reached = std::move(agreed.reached);
     result.findings = std::move(agreed.findings);
-    result.status = result.basis == Basis::None ? KernelStatus::Skipped
-                    : result.reason.empty()     ? KernelStatus::Analysed
-                                                : KernelStatus::Partial;
+    result.status = result.knowledge == LaunchKnowledge::None ? KernelStatus::Skipped
+                    : result.reason.empty()                   ? KernelStatus::Analysed
+                                                              : KernelStatus::Partial;
     if (result.findings.empty() && !hints_.checksFix)
       linted_.runs.clear();
     return std::move(linted_);
@@ -140,13 +141,13 @@ private:
     if (!choice.isKnown)
       linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
     else if (!kernel_.isGuessed)
-      linted_.result.basis = Basis::Launch;
+      linted_.result.knowledge = LaunchKnowledge::Launch;
     for (const Launch &launch : choice.launches) {
       const size_t earlierRuns = linted_.runs.size();
       std::optional<Outcome> outcome = lintLaunch(analysis, launch);
       if (!outcome)
         continue;
-      if (choice.isSettled(launch))
+      if (choice.isCoveredByObserved(launch))
         dropGuesses(*outcome, llvm::MutableArrayRef(linted_.runs).drop_front(earlierRuns));
       outcomes.push_back(std::move(*outcome));
     }
@@ -168,7 +169,7 @@ private:
       return std::nullopt;
     std::vector<Outcome> outcomes{run(analysis, {launch, blocks.shapes[0]})};
     const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
-    const Assumed strides = linted_.runs.back().possibleStrides;
+    const Guesses strides = linted_.runs.back().possibleStrides;
     if (isOpen && linted_.runs.back().usedGuesses)
       outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 1}));
     if (strides &&

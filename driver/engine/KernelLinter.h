@@ -9,14 +9,14 @@ namespace cudalint {
 enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
 
 /// How much was known of the way the kernel is used. Where files share a kernel, those with the best basis count.
-enum class Basis : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
+enum class LaunchKnowledge : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
 
 struct KernelResult {
   std::string name;
   SourcePlace place;
   KernelStatus status = KernelStatus::Analysed;
   std::string reason;
-  Basis basis = Basis::None;
+  LaunchKnowledge knowledge = LaunchKnowledge::None;
   std::vector<std::string> unlaunchedSymbols; ///< Instantiations that another file might launch.
   std::vector<Finding> findings;
 };

@@ -45,10 +45,11 @@ std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, cons
 
 /// Combines what the files that know a kernel best say of it.
 void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
-  const Basis best =
-      (*max_element(results, [](const KernelResult *a, const KernelResult *b) { return a->basis < b->basis; }))->basis;
+  const LaunchKnowledge best = (*max_element(results, [](const KernelResult *a, const KernelResult *b) {
+                                 return a->knowledge < b->knowledge;
+                               }))->knowledge;
   const auto counted =
-      to_vector(make_filter_range(results, [&](const KernelResult *result) { return result->basis == best; }));
+      to_vector(make_filter_range(results, [&](const KernelResult *result) { return result->knowledge == best; }));
   const KernelResult &worst =
       **max_element(counted, [](const KernelResult *a, const KernelResult *b) { return a->status < b->status; });
   report.kernels.push_back({worst.name, worst.place, worst.status, worst.reason});
@@ -82,7 +83,7 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
       kernels[{kernel.place.file, kernel.place.line, kernel.name}].push_back(&kernel);
       // A header that only the flags lead to is the user's too, unless the project ignores it.
       if (plan.given.contains(job.input.file) && !isWithin(kernel.place.file, job.input.projectRoot) &&
-          kernel.basis == Basis::Launch)
+          kernel.knowledge == LaunchKnowledge::Launch)
         reported.insert(kernel.place.file);
     }
   }
@@ -98,7 +99,7 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
     }
   std::erase_if(report.kernels, [&](const KernelEntry &kernel) { return !reported.contains(kernel.place.file); });
   std::erase_if(report.findings, [&](const Finding &finding) {
-    return !reported.contains(finding.occasion.kernelPlace.file) && !plan.given.contains(finding.place.file);
+    return !reported.contains(finding.seenIn.kernelPlace.file) && !plan.given.contains(finding.place.file);
   });
   sort(report.kernels, [](const KernelEntry &a, const KernelEntry &b) {
     return std::tie(a.place, a.name) < std::tie(b.place, b.name);

@@ -1,6 +1,6 @@
 #include "driver/engine/UnitJob.h"
 
-#include "driver/engine/Fixes.h"
+#include "driver/engine/FixChecker.h"
 #include "frontend/TranslationUnit.h"
 
 #include <llvm/Support/BuryPointer.h>
@@ -18,7 +18,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment) {
   attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
-      finding.occasion.unit = job.input.file;
+      finding.seenIn.unit = job.input.file;
     result.kernels.push_back(std::move(kernel.result));
   }
   // The worker is about to exit, and freeing an AST takes longer than most analyses.

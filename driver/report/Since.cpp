@@ -37,7 +37,7 @@ Expected<std::vector<bool>> findOldFindings(const Report &report, Sources &sourc
   std::vector<bool> isOld;
   isOld.reserve(report.findings.size());
   for (const Finding &finding : report.findings)
-    isOld.push_back(!isInEditedKernel(finding.occasion.kernelPlace, sources, earlier));
+    isOld.push_back(!isInEditedKernel(finding.seenIn.kernelPlace, sources, earlier));
   if (texts->empty() || !is_contained(isOld, true))
     return isOld;
 

@@ -96,8 +96,8 @@ void reportUnused(const Comment &comment, const Settings &settings, Report &repo
       continue;
     }
     if (const WrittenKernel *kernel = kernelAround(comment.place, sources))
-      finding.occasion.kernel = finding.occasion.instantiation = kernel->name;
-    finding.occasion.kernelPlace = comment.place;
+      finding.seenIn.kernel = finding.seenIn.instantiation = kernel->name;
+    finding.seenIn.kernelPlace = comment.place;
     report.findings.push_back(std::move(finding));
   }
 }

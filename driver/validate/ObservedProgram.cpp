@@ -25,7 +25,7 @@ Error ObservedProgram::run(const Report &report) {
   for (const KernelEntry &kernel : report.kernels)
     observation_.kernelNames.insert(kernel.name);
   for (const Finding &finding : report.findings)
-    observation_.flaggedSymbols.insert(finding.occasion.symbol);
+    observation_.flaggedSymbols.insert(finding.seenIn.symbol);
   if (Error error = observation_.run(options_.validation.command, folder_.path()).moveInto(status_))
     return error;
   recording_ = Recording::read(folder_.path());
@@ -52,7 +52,7 @@ void ObservedProgram::identify(const Report &report) {
   std::vector<const UnitJob *> units;
   for (const UnitJob &job : report.units)
     if (any_of(files, [&](const std::string &file) { return job.reaches.contains(file); }) ||
-        any_of(report.findings, [&](const Finding &each) { return each.occasion.unit == job.input.file; }))
+        any_of(report.findings, [&](const Finding &each) { return each.seenIn.unit == job.input.file; }))
       units.push_back(&job);
 
   std::vector<UnitSignatures> found(symbols.empty() ? 0 : units.size());
@@ -79,7 +79,7 @@ void ObservedProgram::build(const Report &report) {
   for (const Candidate &candidate : candidates_) {
     requests.push_back(candidate.original.get());
     for (const Finding &finding : report.findings)
-      if (finding.fix && candidate.isKernelOf(finding) && finding.occasion.unit == candidate.original->unit)
+      if (finding.fix && candidate.isKernelOf(finding) && finding.seenIn.unit == candidate.original->unit)
         requests.push_back(&fixed.emplace_back(candidate.original->withEdits(finding.fix->edits)));
   }
   builder_.build(requests);
@@ -201,9 +201,9 @@ std::variant<std::string, Validation> ObservedProgram::unitFor(const Finding &fi
     return notValidated(refused->check.refusal);
   if (const std::vector<const Candidate *> callers = accepted(mayCall); !callers.empty())
     return callers[0]->original->unit;
-  if (const auto failed = failedUnits_.find(finding.occasion.unit); failed != failedUnits_.end())
+  if (const auto failed = failedUnits_.find(finding.seenIn.unit); failed != failedUnits_.end())
     return notValidated("its launches could not be matched: " + failed->second);
-  const std::string name = observer::scopedNameOf(finding.occasion.symbol);
+  const std::string name = observer::scopedNameOf(finding.seenIn.symbol);
   for (const std::string &symbol : recording_.symbols())
     if (observer::scopedNameOf(symbol) == name &&
         none_of(candidates_, [&](const Candidate &each) { return each.signature.launched == symbol; }))

@@ -39,7 +39,7 @@ private:
     std::shared_ptr<const BuildRequest> original;
     SourceCheck check;
 
-    bool isKernelOf(const Finding &finding) const { return signature.place == finding.occasion.kernelPlace; }
+    bool isKernelOf(const Finding &finding) const { return signature.place == finding.seenIn.kernelPlace; }
     bool isAccepted() const { return check.likeness != Likeness::Different; }
   };
 

@@ -64,7 +64,7 @@ Error Validator::findTools() {
 }
 
 std::string Validator::unitFor(Finding &finding) const {
-  const std::variant<std::string, Validation> found = program_ ? program_->unitFor(finding) : finding.occasion.unit;
+  const std::variant<std::string, Validation> found = program_ ? program_->unitFor(finding) : finding.seenIn.unit;
   const auto *refusal = std::get_if<Validation>(&found);
   finding.validation = refusal ? *refusal : notValidated(whyNotToValidate(finding, instruments_));
   return finding.validation->reason.empty() ? std::get<std::string>(found) : "";

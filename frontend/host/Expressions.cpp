@@ -1,6 +1,6 @@
 #include "frontend/host/Interpreter.h"
 
-#include "analysis/values/Lane.h"
+#include "core/Bits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <llvm/Support/SaveAndRestore.h>

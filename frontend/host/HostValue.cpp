@@ -1,6 +1,6 @@
 #include "frontend/host/HostValue.h"
 
-#include "analysis/values/Lane.h"
+#include "core/Bits.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -157,7 +157,7 @@ TEST(SimulatorProperty, AddressesEqualThoseOfDirectEvaluation) {
     std::vector<std::vector<int64_t>> simulated(block.count());
     for (const Event &event : trace->events)
       if (trace->isAccess(event, Space::Shared))
-        trace->lanesOf(event).forEach(
+        trace->threadsOf(event).forEach(
             [&](unsigned thread) { simulated[thread].push_back(trace->offsetOf(event, thread)); });
     for (unsigned thread = 0; thread < block.count(); ++thread) {
       Variables variables{thread % block.x, thread / block.x % block.y, thread / block.x / block.y, seed, 7, 0, 0, 0};

@@ -41,7 +41,7 @@ TEST_F(OnGpu, KernelsDoNotDifferFromThemselves) {
     const Nvcc nvcc{findTool("nvcc", cantFail(findEnvironment("")).toolkit),
                     cantFail(Gpu::open())->device().architecture};
     cantFail(nvcc.build({.unit = file, .files = {{file, readFile(file)}}}, folder));
-    const Version version{cubinIn(folder), bench.report.findings.at(0).occasion.symbol};
+    const Version version{cubinIn(folder), bench.report.findings.at(0).seenIn.symbol};
     const Trial trial{.before = version, .after = version, .plan = bench.prepare().plan};
     // Holds the context, whose making would take most of the time.
     const std::unique_ptr<Gpu> holder = cantFail(Gpu::open());
@@ -117,13 +117,13 @@ TEST_F(OnGpu, FixedCasesKeepTheirResults) {
       continue;
     std::set<std::string> seen;
     std::erase_if(bench.report.findings,
-                  [&](const Finding &each) { return !each.fix || !seen.insert(each.occasion.symbol).second; });
+                  [&](const Finding &each) { return !each.fix || !seen.insert(each.seenIn.symbol).second; });
     for (Finding &finding : bench.report.findings)
       finding.fix->edits = {{bench.scratch.path("kernel.cu"), 0, original.size(), copy.read("kernel.cu")}};
     bench.options.validation.sanitizesFixes = true;
     bench.validate();
     for (const Finding &finding : bench.report.findings) {
-      SCOPED_TRACE(entry->path() + ": " + finding.occasion.kernel + ": " + finding.validation->reason);
+      SCOPED_TRACE(entry->path() + ": " + finding.seenIn.kernel + ": " + finding.validation->reason);
       EXPECT_THAT(finding.validation->outputs, HasSubstr("identical bytes"));
       EXPECT_EQ(finding.validation->counts.size(), 2U);
       for (const Count &count : finding.validation->counts)

@@ -28,14 +28,14 @@ void record(const Trace &trace, const Event &event, BufferUse &use) {
   const Site &site = trace.siteOf(event);
   use.sites.insert(&site);
   use.isOpen |= !event.isExact();
-  use.isIndexedByData |= event.precision == Precision::Unknown && event.context.coverage == Coverage::Real;
+  use.isIndexedByData |= event.precision == Precision::Unknown && event.context.extent == LoopExtent::Real;
   if (event.precision != Precision::Exact)
     return;
-  trace.lanesOf(event).forEach([&](unsigned thread) {
+  trace.threadsOf(event).forEach([&](unsigned thread) {
     const int64_t offset = trace.offsetOf(event, thread);
     use.begin = std::min(use.begin, offset);
     use.end = std::max(use.end, offset + event.width);
-    if (site.kind == AccessKind::Write && trace.values.mask(event.certain).has(thread))
+    if (site.kind == AccessKind::Write && trace.values.threadSet(event.certain).has(thread))
       use.stores.push_back(offset);
   });
 }
@@ -91,13 +91,13 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) {
   for (const Event &event : trace->events) {
     if (event.kind != EventKind::Access)
       continue;
-    use.hasLongLoop |= event.context.coverage != Coverage::Real;
+    use.hasLongLoop |= event.context.extent != LoopExtent::Real;
     const MemoryObject &object = trace->objects[event.object];
     if (object.space == Space::Shared) {
       record(*trace, event, object.bytes ? statics[event.object] : use.dynamicShared);
       continue;
     }
-    use.accesses += trace->lanesOf(event).count();
+    use.accesses += trace->threadsOf(event).count();
     if (const auto found = buffers.find(event.object); found != buffers.end()) {
       record(*trace, event, use.buffers[found->second]);
     } else if (event.object == kOtherGlobalMemory && event.precision == Precision::Exact) {

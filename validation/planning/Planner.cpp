@@ -52,9 +52,9 @@ uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
 
 class Planner {
 public:
-  Planner(Function &kernel, const KernelSource &source, const Occasion &occasion, const KernelSpec &spec)
-      : kernel_(kernel), source_(source), launch_(occasion.launch), spec_(spec), probe_(kernel) {
-    plan_.block = spec.block.value_or(occasion.block);
+  Planner(Function &kernel, const KernelSource &source, const LaunchedKernel &launched, const KernelSpec &spec)
+      : kernel_(kernel), source_(source), launch_(launched.launch), spec_(spec), probe_(kernel) {
+    plan_.block = spec.block.value_or(launched.block);
     plan_.grid = spec.grid.value_or(launch_.grid.value_or(Dim3()));
     plan_.sharedBytes = spec.sharedBytes.value_or(launch_.dynamicSharedBytes.value_or(0));
     plan_.tolerance = spec.tolerance.value_or(0);
@@ -259,8 +259,9 @@ private:
 
 } // namespace
 
-Preparation planLaunch(Function &kernel, const KernelSource &source, const Occasion &occasion, const KernelSpec &spec) {
-  return Planner(kernel, source, occasion, spec).prepare();
+Preparation planLaunch(Function &kernel, const KernelSource &source, const LaunchedKernel &launched,
+                       const KernelSpec &spec) {
+  return Planner(kernel, source, launched, spec).prepare();
 }
 
 } // namespace cudalint

@@ -12,7 +12,7 @@ class Function;
 namespace cudalint {
 
 /// `kernel` must be flattened. Sets the plans and the spec, or the problem.
-Preparation planLaunch(llvm::Function &kernel, const KernelSource &source, const Occasion &occasion,
+Preparation planLaunch(llvm::Function &kernel, const KernelSource &source, const LaunchedKernel &launched,
                        const KernelSpec &spec);
 
 } // namespace cudalint

@@ -32,27 +32,27 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
   if (!unit)
     return {.findings = std::vector(findings.size(), Preparation{.problem = toString(unit.takeError())})};
   const LoweredUnit lowered = lowerKernels(**unit, [&](const SourcePlace &place) {
-    return any_of(findings, [&](const Finding *finding) { return finding->occasion.kernelPlace == place; });
+    return any_of(findings, [&](const Finding *finding) { return finding->seenIn.kernelPlace == place; });
   });
   Flattener flattener(*lowered.module);
-  std::vector<std::pair<const Occasion *, Preparation>> planned;
-  const auto planOf = [&](const Occasion &occasion, const LoweredInstantiation &kernel) -> Preparation {
+  std::vector<std::pair<const LaunchedKernel *, Preparation>> planned;
+  const auto planOf = [&](const LaunchedKernel &seenIn, const LoweredInstantiation &kernel) -> Preparation {
     for (const auto &[other, preparation] : planned)
-      if (other->symbol == occasion.symbol && other->block == occasion.block && other->launch.runsLike(occasion.launch))
+      if (other->symbol == seenIn.symbol && other->block == seenIn.block && other->launch.runsLike(seenIn.launch))
         return preparation;
-    const bool isFlat = any_of(planned, [&](const auto &each) { return each.first->symbol == occasion.symbol; });
+    const bool isFlat = any_of(planned, [&](const auto &each) { return each.first->symbol == seenIn.symbol; });
     if (Error error = isFlat ? Error::success() : flattener.flatten(*kernel.function))
       return {.problem = toString(std::move(error))};
-    const KernelSpec stated = spec->find(occasion.kernel, occasion.instantiation);
-    return planned.emplace_back(&occasion, planLaunch(*kernel.function, kernel.source, occasion, stated)).second;
+    const KernelSpec stated = spec->find(seenIn.kernel, seenIn.instantiation);
+    return planned.emplace_back(&seenIn, planLaunch(*kernel.function, kernel.source, seenIn, stated)).second;
   };
 
   const std::set<std::string> &userFiles = (*unit)->record().userFiles;
   UnitPreparation result{.userFiles = {userFiles.begin(), userFiles.end()}};
   for (const Finding *finding : findings) {
     Preparation &preparation = result.findings.emplace_back();
-    if (const LoweredInstantiation *kernel = findInstantiation(lowered, finding->occasion.symbol); spec && kernel) {
-      preparation = planOf(finding->occasion, *kernel);
+    if (const LoweredInstantiation *kernel = findInstantiation(lowered, finding->seenIn.symbol); spec && kernel) {
+      preparation = planOf(finding->seenIn, *kernel);
       preparation.needsReference = kernel->launches.empty() &&
                                    (kernel->source.hasGuessedTemplateArguments || kernel->function->hasLocalLinkage());
     } else if (spec) {

@@ -59,7 +59,7 @@ void writeIndex(ArrayRef<const Finding *> ranked, bool hasVerdicts, raw_ostream 
     out << formatv(
                R"(<tr><td>{0}<td class="{1}">{1}<td><a href="#finding-{0}">{2}</a><td><code>{3}</code><td><code>{4}</code>)",
                index + 1, nameOf(finding->severity), escapeHtml(finding->message),
-               escapeHtml(locationOf(finding->place, repositoryPath)), escapeHtml(finding->occasion.kernel))
+               escapeHtml(locationOf(finding->place, repositoryPath)), escapeHtml(finding->seenIn.kernel))
         << (hasVerdicts ? "<td>" + shortVerdictOf(*finding) : "") << "\n";
   out << "</tbody></table></div>\n";
 }

@@ -113,8 +113,8 @@ private:
     text("check", finding.check);
     text("severity", nameOf(finding.severity));
     members(finding.place);
-    text("kernel", finding.occasion.kernel);
-    text("instantiation", finding.occasion.instantiation);
+    text("kernel", finding.seenIn.kernel);
+    text("instantiation", finding.seenIn.instantiation);
     text("message", finding.message);
     if (!finding.buffer.empty())
       text("buffer", finding.buffer);

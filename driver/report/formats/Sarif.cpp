@@ -82,7 +82,7 @@ private:
   Array relatedTo(const Finding &finding) {
     std::vector<Note> notes = finding.notes;
     notes.push_back({"'" + finding.buffer + "' is declared here", finding.bufferPlace});
-    notes.push_back({"'" + finding.occasion.kernel + "' is launched here", finding.occasion.launch.place});
+    notes.push_back({"'" + finding.seenIn.kernel + "' is launched here", finding.seenIn.launch.place});
     Array related;
     for (const Note &note : notes)
       if (note.place.line && !note.place.onSameLine(finding.place)) {
@@ -119,8 +119,8 @@ private:
 
   Object resultOf(const Finding &finding, const std::string &fingerprint) {
     Object location = locationOf(finding.place);
-    if (!finding.occasion.kernel.empty())
-      location["logicalLocations"] = Array{Object{{"name", validUtf8(finding.occasion.kernel)}, {"kind", "function"}}};
+    if (!finding.seenIn.kernel.empty())
+      location["logicalLocations"] = Array{Object{{"name", validUtf8(finding.seenIn.kernel)}, {"kind", "function"}}};
     Object result{{"ruleId", finding.check},
                   {"ruleIndex", std::ranges::find(checks_, StringRef(finding.check), &Check::name) - checks_.begin()},
                   {"level", nameOf(finding.severity)},

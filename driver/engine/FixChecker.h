@@ -7,7 +7,7 @@
 namespace cudalint {
 
 /// The most times that one file is parsed again to check fixes. Each time checks one fix for every kernel.
-constexpr unsigned kMostFixTrials = 6;
+constexpr unsigned kMostFixParses = 6;
 
 struct FixSettings {
   const Environment &environment;

@@ -9,15 +9,15 @@
 
 namespace cudalint {
 
-class LaneMask {
+class ThreadSet {
 public:
   static constexpr unsigned kWarps = kMaxBlockThreads / kWarpSize;
 
-  static LaneMask firstThreads(unsigned count) {
-    LaneMask mask;
+  static ThreadSet firstThreads(unsigned count) {
+    ThreadSet first;
     for (unsigned thread = 0; thread < count; ++thread)
-      mask.set(thread);
-    return mask;
+      first.set(thread);
+    return first;
   }
 
   void set(unsigned thread) { warps_[thread / kWarpSize] |= 1U << (thread % kWarpSize); }
@@ -53,23 +53,23 @@ public:
       visit(index * kWarpSize + std::countr_zero(rest));
   }
 
-  LaneMask &operator|=(const LaneMask &other) {
+  ThreadSet &operator|=(const ThreadSet &other) {
     for (unsigned index = 0; index < kWarps; ++index)
       warps_[index] |= other.warps_[index];
     return *this;
   }
-  LaneMask operator|(const LaneMask &other) const { return LaneMask(*this) |= other; }
-  LaneMask operator&(LaneMask other) const {
+  ThreadSet operator|(const ThreadSet &other) const { return ThreadSet(*this) |= other; }
+  ThreadSet operator&(ThreadSet other) const {
     for (unsigned index = 0; index < kWarps; ++index)
       other.warps_[index] &= warps_[index];
     return other;
   }
-  LaneMask operator-(LaneMask other) const {
+  ThreadSet operator-(ThreadSet other) const {
     for (unsigned index = 0; index < kWarps; ++index)
       other.warps_[index] = warps_[index] & ~other.warps_[index];
     return other;
   }
-  bool operator==(const LaneMask &) const = default;
+  bool operator==(const ThreadSet &) const = default;
 
   const std::array<uint32_t, kWarps> &words() const { return warps_; }
 

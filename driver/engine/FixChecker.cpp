@@ -1,4 +1,4 @@
-#include "driver/engine/Fixes.h"
+#include "driver/engine/FixChecker.h"
 
 #include "checks/fixes/Proposal.h"
 #include "core/Edits.h"
@@ -30,16 +30,17 @@ struct Task {
   size_t kernel = 0;
   std::vector<Finding *> findings;
   std::vector<Candidate> candidates;
-  bool needsOwnTrial = false;
+  bool needsOwnParse = false;
 
   const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
   bool isSourceOnly() const { return findCheck(findings[0]->check)->scope == Scope::Source; }
 };
 
 /// One parse of the file with some edits made.
-class Trial {
+class EditedUnit {
 public:
-  Trial(const TranslationUnit &original, const std::vector<Edit> &edits) : input_(original.input()), edits_(edits) {
+  EditedUnit(const TranslationUnit &original, const std::vector<Edit> &edits)
+      : input_(original.input()), edits_(edits) {
     llvm::sort(edits_);
     edits_.erase(llvm::unique(edits_), edits_.end());
     for (const Edit &edit : edits_)
@@ -132,7 +133,7 @@ public:
     for (size_t kernel = 0; kernel < kernels_.size(); ++kernel)
       propose(kernel);
     tasks_.sort([](const Task &a, const Task &b) { return a.findings[0]->severity > b.findings[0]->severity; });
-    for (unsigned trials = 0; trials < kMostFixTrials && !tasks_.empty(); ++trials) {
+    for (unsigned parses = 0; parses < kMostFixParses && !tasks_.empty(); ++parses) {
       tryBatch();
       tasks_.remove_if([](const Task &task) { return task.candidates.empty(); });
     }
@@ -164,10 +165,10 @@ private:
     for (Task &task : own) {
       llvm::stable_sort(task.findings, [](const Finding *a, const Finding *b) { return a->isWorseThan(*b); });
       const Finding &finding = *task.findings[0];
-      const KernelSyntax &syntax = syntaxes
-                                       .try_emplace(finding.occasion.instantiation, unit_, closures_, *definition,
-                                                    finding.occasion.instantiation)
-                                       .first->second;
+      const KernelSyntax &syntax =
+          syntaxes
+              .try_emplace(finding.seenIn.instantiation, unit_, closures_, *definition, finding.seenIn.instantiation)
+              .first->second;
       Proposal proposal = proposerFor(finding.check)({finding, syntax, linted.runs});
       std::erase_if(proposal.candidates, [&](const Candidate &candidate) {
         const auto outside = llvm::find_if(candidate.fix.edits,
@@ -209,7 +210,7 @@ private:
       const bool collides = !task.isSourceOnly() &&
                             llvm::any_of(affected, [&](const LintedKernel *each) { return taken.contains(each); });
       if (!batch.empty() && !isShared &&
-          (task.needsOwnTrial || batch[0]->needsOwnTrial || collides || overlap(task.edits(), edits)))
+          (task.needsOwnParse || batch[0]->needsOwnParse || collides || overlap(task.edits(), edits)))
         continue;
       batch.push_back(&task);
       llvm::append_range(edits, task.edits());
@@ -218,14 +219,14 @@ private:
         taken.insert(affected.begin(), affected.end());
     }
 
-    Trial trial(unit_, edits);
-    const bool parses = trial.run(unit_, wanted, settings_);
+    EditedUnit edited(unit_, edits);
+    const bool parses = edited.run(unit_, wanted, settings_);
     for (Task *task : batch) {
-      if (!parses && batch.size() > 1 && !task->needsOwnTrial) {
-        task->needsOwnTrial = true;
+      if (!parses && batch.size() > 1 && !task->needsOwnParse) {
+        task->needsOwnParse = true;
         continue;
       }
-      const std::string fault = parses ? judge(*task, trial) : "the rewrite would not compile";
+      const std::string fault = parses ? judge(*task, edited) : "the rewrite would not compile";
       if (!fault.empty())
         refuse(*task, fault);
       task->candidates.erase(task->candidates.begin(),
@@ -234,30 +235,30 @@ private:
   }
 
   /// What is wrong with the kernel after the fix, if anything.
-  std::string harmTo(const LintedKernel &before, const Trial &trial) const {
-    const LintedKernel *after = trial.after(before);
+  std::string harmTo(const LintedKernel &before, const EditedUnit &edited) const {
+    const LintedKernel *after = edited.after(before);
     if (!after || after->result.status > before.result.status)
       return "the rewritten kernel could not be checked";
     std::vector<Finding> known = before.result.findings;
     for (const KernelFacts &run : before.runs)
-      llvm::append_range(known, runChecks(run, Trial::withAllErrors(settings_.checks)).findings);
+      llvm::append_range(known, runChecks(run, EditedUnit::withAllErrors(settings_.checks)).findings);
     for (const Finding &finding : after->result.findings)
       if (finding.severity > Severity::Note && llvm::none_of(known, [&](const Finding &old) {
             return old.check == finding.check && old.severity >= finding.severity &&
-                   trial.isMoved(old.place, finding.place);
+                   edited.isMoved(old.place, finding.place);
           }))
         return "the rewrite would cause a new " + finding.check + " " + nameOf(finding.severity);
     return "";
   }
 
   /// Attaches the task's first candidate to the findings that it clears, or returns why it cannot be offered.
-  std::string judge(const Task &task, const Trial &trial) const {
+  std::string judge(const Task &task, const EditedUnit &edited) const {
     for (const LintedKernel *kernel : affectedBy(task))
-      if (std::string harm = harmTo(*kernel, trial); !harm.empty())
+      if (std::string harm = harmTo(*kernel, edited); !harm.empty())
         return harm;
     const Candidate &candidate = task.candidates[0];
     const LintedKernel &before = kernels_[task.kernel];
-    const LintedKernel &after = *trial.after(before);
+    const LintedKernel &after = *edited.after(before);
     for (const KernelFacts &old : before.runs)
       for (const KernelFacts &now : after.runs)
         if (candidate.keepsMeaning && old.source->instantiation == now.source->instantiation &&
@@ -268,7 +269,7 @@ private:
     const auto isCleared = [&](const Finding *old) {
       return llvm::none_of(after.result.findings, [&](const Finding &now) {
         const bool isCutToNote = old->conflict && old->severity > Severity::Note && now.severity == Severity::Note;
-        return now.check == old->check && now.buffer == old->buffer && trial.isMoved(old->place, now.place) &&
+        return now.check == old->check && now.buffer == old->buffer && edited.isMoved(old->place, now.place) &&
                !isCutToNote;
       });
     };

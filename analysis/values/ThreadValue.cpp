@@ -1,4 +1,4 @@
-#include "analysis/values/Lane.h"
+#include "analysis/values/ThreadValue.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -13,7 +13,7 @@ namespace {
 
 using enum Operation;
 
-Lane truth(bool value) { return value ? kTrue : 0; }
+ThreadValue truth(bool value) { return value ? kTrue : 0; }
 
 [[gnu::always_inline]] inline bool isCommutative(Operation operation) {
   switch (operation) {
@@ -35,39 +35,40 @@ Lane truth(bool value) { return value ? kTrue : 0; }
   }
 }
 
-/// Commutative operations hash their operands in one order, so a butterfly reduction ends equal in every lane.
-[[gnu::always_inline]] inline Lane unknownResult(Operation operation, Lane a, Lane b) {
+/// Commutative operations hash their operands in one order, so a butterfly reduction ends equal in every thread.
+[[gnu::always_inline]] inline ThreadValue unknownResult(Operation operation, ThreadValue a, ThreadValue b) {
   if (isCommutative(operation) && a > b)
     std::swap(a, b);
   return unknownFrom(unknownFrom(a, static_cast<uint64_t>(operation)), b);
 }
 
 /// Both widths of real share the bits of a `float`, which fit among the known values.
-double realOf(Lane lane) { return std::bit_cast<float>(static_cast<uint32_t>(lane)); }
+double realOf(ThreadValue value) { return std::bit_cast<float>(static_cast<uint32_t>(value)); }
 
-[[gnu::always_inline]] inline std::optional<Lane> evaluateReal(Operation operation, unsigned width, Lane a, Lane b) {
+[[gnu::always_inline]] inline std::optional<ThreadValue> evaluateReal(Operation operation, unsigned width,
+                                                                      ThreadValue a, ThreadValue b) {
   const double x = realOf(a);
   const double y = realOf(b);
   switch (operation) {
-  case FAdd: return laneOfReal(x + y, width);
-  case FSub: return laneOfReal(x - y, width);
-  case FMul: return laneOfReal(x * y, width);
-  case FDiv: return laneOfReal(x / y, width);
-  case FNeg: return laneOfReal(-x, width);
+  case FAdd: return valueOfReal(x + y, width);
+  case FSub: return valueOfReal(x - y, width);
+  case FMul: return valueOfReal(x * y, width);
+  case FDiv: return valueOfReal(x / y, width);
+  case FNeg: return valueOfReal(-x, width);
   case FEq: return truth(x == y);
   case FNe: return truth(x != y);
   case FLt: return truth(x < y);
   case FLe: return truth(x <= y);
-  case FMin: return laneOfReal(std::fmin(x, y), width);
-  case FMax: return laneOfReal(std::fmax(x, y), width);
-  case Floor: return laneOfReal(std::floor(x), width);
-  case Ceil: return laneOfReal(std::ceil(x), width);
-  case Sqrt: return laneOfReal(std::sqrt(x), width);
-  case Log2: return laneOfReal(std::log2(x), width);
-  case Exp2: return laneOfReal(std::exp2(x), width);
-  case Pow: return laneOfReal(std::pow(x, y), width);
-  case SignedToReal: return laneOfReal(static_cast<double>(static_cast<int64_t>(a)), width);
-  case RealToReal: return laneOfReal(x, width);
+  case FMin: return valueOfReal(std::fmin(x, y), width);
+  case FMax: return valueOfReal(std::fmax(x, y), width);
+  case Floor: return valueOfReal(std::floor(x), width);
+  case Ceil: return valueOfReal(std::ceil(x), width);
+  case Sqrt: return valueOfReal(std::sqrt(x), width);
+  case Log2: return valueOfReal(std::log2(x), width);
+  case Exp2: return valueOfReal(std::exp2(x), width);
+  case Pow: return valueOfReal(std::pow(x, y), width);
+  case SignedToReal: return valueOfReal(static_cast<double>(static_cast<int64_t>(a)), width);
+  case RealToReal: return valueOfReal(x, width);
   case RealToInteger:
     if (std::fabs(x) < static_cast<double>(kKnownLimit))
       return signExtend(static_cast<int64_t>(x), width);
@@ -76,8 +77,8 @@ double realOf(Lane lane) { return std::bit_cast<float>(static_cast<uint32_t>(lan
   }
 }
 
-[[gnu::always_inline]] inline std::optional<uint64_t> evaluateInteger(Operation operation, unsigned width, Lane a,
-                                                                      Lane b) {
+[[gnu::always_inline]] inline std::optional<uint64_t> evaluateInteger(Operation operation, unsigned width,
+                                                                      ThreadValue a, ThreadValue b) {
   const auto sa = static_cast<int64_t>(a);
   const auto sb = static_cast<int64_t>(b);
   const uint64_t ua = zeroExtend(a, width);
@@ -122,8 +123,9 @@ double realOf(Lane lane) { return std::bit_cast<float>(static_cast<uint32_t>(lan
 }
 
 /// What still follows when an operand is unknown.
-[[gnu::always_inline]] inline std::optional<Lane> evaluatePartly(Operation operation, unsigned width, Lane a, Lane b) {
-  const auto wrapped = [width](Lane lane) { return isKnown(lane) ? signExtend(lane, width) : lane; };
+[[gnu::always_inline]] inline std::optional<ThreadValue> evaluatePartly(Operation operation, unsigned width,
+                                                                        ThreadValue a, ThreadValue b) {
+  const auto wrapped = [width](ThreadValue value) { return isKnown(value) ? signExtend(value, width) : value; };
   switch (operation) {
   case Add: return wrapped(a + b);
   case Sub: return wrapped(a - b);
@@ -150,21 +152,21 @@ double realOf(Lane lane) { return std::bit_cast<float>(static_cast<uint32_t>(lan
 
 } // namespace
 
-Lane laneOfReal(double real, unsigned width) {
+ThreadValue valueOfReal(double real, unsigned width) {
   const auto narrow = static_cast<float>(real);
   if (width == 32 || (width == 64 && static_cast<double>(narrow) == real))
     return signExtend(std::bit_cast<uint32_t>(narrow), 32);
   return unknownFrom(std::bit_cast<uint64_t>(real), width);
 }
 
-Lane evaluate(Operation operation, unsigned width, Lane a, Lane b) {
+ThreadValue evaluate(Operation operation, unsigned width, ThreadValue a, ThreadValue b) {
   if (isKnown(a) && isKnown(b)) {
     if (operation == ZeroExtend)
       return zeroExtend(a, width);
     if (operation < FAdd) {
       if (const std::optional<uint64_t> result = evaluateInteger(operation, width, a, b))
         return signExtend(*result, width);
-    } else if (const std::optional<Lane> result = evaluateReal(operation, width, a, b)) {
+    } else if (const std::optional<ThreadValue> result = evaluateReal(operation, width, a, b)) {
       return *result;
     }
     return unknownResult(operation, a, b);
@@ -175,18 +177,18 @@ Lane evaluate(Operation operation, unsigned width, Lane a, Lane b) {
     return kTrue;
   if (isUndefined(a) || isUndefined(b))
     return isUndefined(a) ? a : b;
-  const std::optional<Lane> partial = evaluatePartly(operation, width, a, b);
+  const std::optional<ThreadValue> partial = evaluatePartly(operation, width, a, b);
   return partial ? *partial : unknownResult(operation, a, b);
 }
 
 /// Inlining everything leaves a loop with no switch in it.
 template <Operation Fixed>
-[[gnu::flatten]] static void evaluateAll(unsigned width, LaneArray a, LaneArray b, std::span<Lane> results) {
-  for (size_t lane = 0; lane < results.size(); ++lane)
-    results[lane] = evaluate(Fixed, width, a.base + a.deltas[lane], b.base + b.deltas[lane]);
+[[gnu::flatten]] static void evaluateAll(unsigned width, ValueArray a, ValueArray b, std::span<ThreadValue> results) {
+  for (size_t thread = 0; thread < results.size(); ++thread)
+    results[thread] = evaluate(Fixed, width, a.base + a.deltas[thread], b.base + b.deltas[thread]);
 }
 
-void evaluateEach(Operation operation, unsigned width, LaneArray a, LaneArray b, std::span<Lane> results) {
+void evaluateEach(Operation operation, unsigned width, ValueArray a, ValueArray b, std::span<ThreadValue> results) {
   static constexpr auto kLoops = []<size_t... Index>(std::index_sequence<Index...>) {
     return std::array{&evaluateAll<static_cast<Operation>(Index)>...};
   }(std::make_index_sequence<static_cast<size_t>(Opaque) + 1>());
