@@ -1,6 +1,9 @@
 #include "core/BankModel.h"
 
+#include "core/Assert.h"
+
 #include <algorithm>
+#include <bit>
 
 namespace cudalint {
 namespace {
@@ -24,6 +27,7 @@ unsigned lanesPerPhase(const WarpRequest &request) {
 } // namespace
 
 BankCost bankCostOf(const WarpRequest &request) {
+  CUDALINT_ASSERT(std::has_single_bit(request.width) && request.width <= 16);
   BankCost cost;
   cost.phaseLanes = lanesPerPhase(request);
   const unsigned wordsPerLane = std::max(request.width / kBankBytes, 1U);

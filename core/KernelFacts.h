@@ -5,6 +5,7 @@
 #include "core/KernelSource.h"
 #include "core/Launch.h"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -14,8 +15,11 @@ namespace cudalint {
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
 
-/// A set of guessed inputs; `KernelFacts::assumptionsIn` names them.
+/// A set of inputs whose values were guessed. The three lowest bits are for the simulator's own use.
 using Guesses = uint32_t;
+constexpr Guesses kGuessedGrid = 8;
+/// Parameters past the width of the type share the last bit.
+constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 31U); }
 
 /// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
 struct IssuedRequest {

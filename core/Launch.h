@@ -75,4 +75,16 @@ struct ObservedLaunch {
   bool operator==(const ObservedLaunch &) const = default;
 };
 
+/// Launches by the kernel's mangled name.
+using LaunchMap = std::map<std::string, std::vector<Launch>>;
+
+/// What is known of launches from outside the file that is parsed.
+struct LaunchHints {
+  LaunchMap fromOtherFiles;
+  /// Shapes that comments or the configuration state, by the file and line of the kernel's name.
+  std::map<std::pair<std::string, unsigned>, std::vector<Dim3>> stated;
+  std::vector<ObservedLaunch> observed;
+  std::optional<Dim3> fallback; ///< For kernels with no other known shape.
+};
+
 } // namespace cudalint

@@ -33,9 +33,6 @@ struct LoweredKernel {
   std::string problem;            ///< Why an instantiation, or the whole kernel, is missing.
 };
 
-/// Launches by the kernel's mangled name.
-using LaunchMap = std::map<std::string, std::vector<Launch>>;
-
 struct LoweredUnit {
   LoweredUnit();
   LoweredUnit(LoweredUnit &&) noexcept;

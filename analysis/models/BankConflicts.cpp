@@ -1,7 +1,6 @@
-#include "analysis/models/Merging.h"
-#include "analysis/models/TraceModels.h"
+#include "analysis/models/BankConflicts.h"
 
-#include <llvm/ADT/MapVector.h>
+#include "analysis/models/Merging.h"
 
 namespace cudalint {
 namespace {
@@ -56,7 +55,7 @@ WorstWarp worstWarpOf(const Trace &trace, const IssuedAccess &access) {
   return worst;
 }
 
-void keepRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, ObjectId object, SharedBuffer &buffer) {
+std::vector<IssuedRequest> sampleRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, ObjectId object) {
   llvm::MapVector<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>, std::pair<const IssuedAccess *, uint64_t>>
       distinct;
   for (const IssuedAccess &access : issued)
@@ -69,25 +68,26 @@ void keepRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, Objec
   // The step is odd so that it does not fall in with the warps. Each site keeps its first requests whatever it is.
   const size_t step = distinct.size() * trace.warps() / kMaxKeptRequests | 1;
   llvm::DenseSet<SiteId> seen;
+  std::vector<IssuedRequest> requests;
   size_t position = 0;
   for (const auto &[key, entry] : distinct) {
     const bool isFirst = seen.insert(entry.first->event->site).second;
     for (unsigned warp = 0; warp < trace.warps(); ++warp)
       if (trace.threadsOf(*entry.first->event).warp(warp) && (isFirst || position++ % step == 0)) {
-        buffer.requests.push_back(requestOf(trace, *entry.first, warp));
-        buffer.requests.back().count = entry.second * (isFirst ? 1 : step);
+        requests.push_back(requestOf(trace, *entry.first, warp));
+        requests.back().count = entry.second * (isFirst ? 1 : step);
       }
   }
+  return requests;
 }
 
 } // namespace
 
-std::vector<unsigned> findBankConflicts(const Trace &trace, const FactIndex &index) {
+ConflictFacts findBankConflicts(const Trace &trace) {
   const std::vector<IssuedAccess> issued = issuedAccessesOf(trace);
   // Moving every lane by whole words only renames the banks, so one result serves each pattern.
   llvm::DenseMap<std::tuple<PatternId, ThreadSetId, uint32_t>, WorstWarp> known;
-  llvm::DenseSet<ObjectId> conflicted;
-  std::vector<unsigned> doubtful;
+  ConflictFacts facts;
   for (const IssuedAccess &access : issued) {
     const Event &event = *access.event;
     const Site &site = trace.siteOf(event);
@@ -100,19 +100,18 @@ std::vector<unsigned> findBankConflicts(const Trace &trace, const FactIndex &ind
     if (!worst.cost.isConflict())
       continue;
     if (event.context.isScattered) {
-      doubtful.push_back(index.indexOf(trace, event));
+      facts.doubtful.push_back(accessOf(trace, event));
       continue;
     }
-    conflicted.insert(event.object);
-    std::optional<WorstRequest> &conflict = index.accessOf(trace, event).conflict;
-    if (!conflict || isWorse(worst.cost, conflict->cost)) {
+    facts.requests.try_emplace(event.object);
+    if (WorstRequest &conflict = facts.conflicts[accessOf(trace, event)]; isWorse(worst.cost, conflict.cost)) {
       const IssuedRequest request = requestOf(trace, access, worst.warp);
-      conflict = {request, bankCostOf(request.request), (event.offset.taint | event.context.guessed) & kGuessed};
+      conflict = {request, bankCostOf(request.request), event.guesses()};
     }
   }
-  for (const ObjectId object : conflicted)
-    keepRequests(trace, issued, object, index.bufferOf(object));
-  return doubtful;
+  for (auto &[object, requests] : facts.requests)
+    requests = sampleRequests(trace, issued, object);
+  return facts;
 }
 
 } // namespace cudalint

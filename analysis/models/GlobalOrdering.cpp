@@ -1,4 +1,4 @@
-#include "analysis/models/TraceModels.h"
+#include "analysis/models/GlobalOrdering.h"
 
 namespace cudalint {
 namespace {

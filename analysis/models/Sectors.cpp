@@ -1,6 +1,5 @@
-#include "analysis/models/TraceModels.h"
+#include "analysis/models/Sectors.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/Sequence.h>
 
 namespace cudalint {

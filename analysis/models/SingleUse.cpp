@@ -1,4 +1,5 @@
-#include "analysis/models/TraceModels.h"
+#include "analysis/models/SingleUse.h"
+
 #include "analysis/program/AddressSpace.h"
 
 #include <llvm/ADT/SmallSet.h>

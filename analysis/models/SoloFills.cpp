@@ -1,7 +1,6 @@
-#include "analysis/ir/Recurrence.h"
-#include "analysis/models/TraceModels.h"
+#include "analysis/models/SoloFills.h"
 
-#include <llvm/ADT/MapVector.h>
+#include "analysis/ir/Recurrence.h"
 
 namespace cudalint {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 using Place = std::pair<ObjectId, int64_t>;
 
 /// What one thread does alone to one buffer, through one store, in one interval.
-struct Run {
+struct SoloStores {
   std::vector<const Event *> stores;
   bool isOpenEnded = false;
 };
@@ -31,14 +30,14 @@ uint64_t elementBytesOf(const Trace &trace, const Event &store, const SharedDecl
 }
 
 /// Whether the loop reads what another of its steps stores, or keeps a running value in shared memory.
-bool readsOtherSteps(const Trace &trace, const Interval &interval, const Run &run) {
+bool readsOtherSteps(const Trace &trace, const Interval &interval, const SoloStores &solo) {
   llvm::DenseMap<Place, const Event *> own;
-  for (const Event *store : run.stores)
+  for (const Event *store : solo.stores)
     own[placeOf(trace, *store)] = store;
   llvm::DenseMap<Place, unsigned> writes;
-  const Event *const *nextStore = run.stores.data();
-  for (const Event *event : interval.events) {
-    if (event < run.stores.front() || event > run.stores.back() || event->kind != EventKind::Access ||
+  const Event *const *nextStore = solo.stores.data();
+  for (const Event *event : interval) {
+    if (event < solo.stores.front() || event > solo.stores.back() || event->kind != EventKind::Access ||
         !isSolo(trace, *event))
       continue;
     while (*nextStore < event)
@@ -54,96 +53,100 @@ bool readsOtherSteps(const Trace &trace, const Interval &interval, const Run &ru
 
 class FillFinder {
 public:
-  FillFinder(const KernelGraph &graph, const Trace &trace, const FactIndex &index)
-      : graph_(graph), trace_(trace), index_(index) {
+  FillFinder(const KernelGraph &graph, const Trace &trace, const SharedBuffers &buffers)
+      : graph_(graph), trace_(trace), buffers_(buffers) {
     for (const Event &event : trace.events) {
       if (!trace.isAccess(event, Space::Shared))
         continue;
       if (trace.siteOf(event).kind != AccessKind::Write)
         readers_[event.object] |= trace.threadsOf(event);
       else if (!isSolo(trace, event) && event.context.extent == LoopExtent::Real)
-        index.accessOf(trace, event).isByManyThreads = true;
+        facts.byManyThreads.insert(accessOf(trace, event));
     }
   }
 
+  SoloFillFacts facts;
+
   void examine(const Interval &interval) {
-    llvm::MapVector<std::tuple<ObjectId, unsigned, SiteId>, Run> runs;
-    for (const Event *event : interval.events) {
+    llvm::MapVector<std::tuple<ObjectId, unsigned, SiteId>, SoloStores> solos;
+    for (const Event *event : interval) {
       if (event->kind != EventKind::Access || trace_.siteOf(*event).kind != AccessKind::Write ||
-          trace_.siteOf(*event).isPtx || index_.accessOf(trace_, *event).isByManyThreads || !isSolo(trace_, *event))
+          trace_.siteOf(*event).isPtx || facts.byManyThreads.contains(accessOf(trace_, *event)) ||
+          !isSolo(trace_, *event))
         continue;
-      Run &run = runs[{event->object, trace_.threadsOf(*event).first(), event->site}];
+      SoloStores &solo = solos[{event->object, trace_.threadsOf(*event).first(), event->site}];
       if (event->context.extent != LoopExtent::Real)
-        run.isOpenEnded |= event->context.extent != LoopExtent::Repeated;
+        solo.isOpenEnded |= event->context.extent != LoopExtent::Repeated;
       else if (event->precision != Precision::Unknown)
-        run.stores.push_back(event);
+        solo.stores.push_back(event);
     }
 
     llvm::DenseMap<std::pair<ObjectId, unsigned>, llvm::DenseSet<int64_t>> elements;
     llvm::DenseMap<ObjectId, ThreadSet> fillers;
-    for (const auto &[key, run] : runs) {
+    for (const auto &[key, solo] : solos) {
       const auto [object, thread, site] = key;
-      const SharedBuffer &buffer = index_.bufferOf(object);
-      for (const Event *store : run.stores) {
+      const SharedBuffer &buffer = bufferOf(buffers_, object);
+      for (const Event *store : solo.stores) {
         const int64_t offset = placeOf(trace_, *store).second;
         if (store->precision != Precision::Exact || !buffer.bytes || offset < static_cast<int64_t>(buffer.bytes))
           elements[{object, thread}].insert(offset /
                                             static_cast<int64_t>(elementBytesOf(trace_, *store, buffer.declaration)));
       }
-      if (run.stores.size() > 1)
+      if (solo.stores.size() > 1)
         fillers[object].set(thread);
     }
     llvm::DenseSet<ObjectId> described;
-    for (const auto &[key, run] : runs) {
+    for (const auto &[key, solo] : solos) {
       const auto [object, thread, site] = key;
       // Where no store repeats, the first stands for an array that is filled statement by statement.
-      const bool isFirstOfMany =
-          !fillers.contains(object) && index_.bufferOf(object).declaration.isArray && described.insert(object).second;
-      if (!run.stores.empty() && (run.stores.size() > 1 ? fillers[object].count() == 1 : isFirstOfMany))
-        describe(interval, run, thread, elements[{object, thread}].size());
+      const bool isFirstOfMany = !fillers.contains(object) && bufferOf(buffers_, object).declaration.isArray &&
+                                 described.insert(object).second;
+      if (!solo.stores.empty() && (solo.stores.size() > 1 ? fillers[object].count() == 1 : isFirstOfMany))
+        describe(interval, solo, thread, elements[{object, thread}].size());
     }
   }
 
 private:
-  void describe(const Interval &interval, const Run &run, unsigned thread, uint64_t elements) {
-    const Event &first = *run.stores.front();
-    const Event &last = *run.stores.back();
-    std::optional<SoloFill> &fill = index_.accessOf(trace_, first).soloFill;
+  void describe(const Interval &interval, const SoloStores &solo, unsigned thread, uint64_t elements) {
+    const Event &first = *solo.stores.front();
+    const Event &last = *solo.stores.back();
+    const AccessId access = accessOf(trace_, first);
     const bool moves = placeOf(trace_, first) != placeOf(trace_, last);
-    if ((fill && fill->elements >= elements) || (run.stores.size() > 1 && !moves))
+    if ((facts.fills.contains(access) && facts.fills[access].elements >= elements) ||
+        (solo.stores.size() > 1 && !moves))
       return;
     ThreadSet self;
     self.set(thread);
-    const Taint guessed = (last.offset.taint | last.context.guessed) & kGuessed;
-    const SharedBuffer &buffer = index_.bufferOf(first.object);
-    const bool isOpenEnded = run.isOpenEnded || (last.offset.taint & kGuessed) != 0;
-    fill = {
+    const SharedBuffer &buffer = bufferOf(buffers_, first.object);
+    const bool isOpenEnded = solo.isOpenEnded || (last.offset.taint & kGuessed) != 0;
+    facts.fills[access] = {
         // Nothing but the buffer's size limits a count that comes from data.
-        .elements = !run.isOpenEnded ? elements
-                    : buffer.bytes   ? buffer.bytes / elementBytesOf(trace_, first, buffer.declaration)
-                                     : kMaxSharedBytes,
+        .elements = !solo.isOpenEnded ? elements
+                    : buffer.bytes    ? buffer.bytes / elementBytesOf(trace_, first, buffer.declaration)
+                                      : kMaxSharedBytes,
         .isOpenEnded = isOpenEnded,
         .needsEarlierStep =
-            dependsOnEarlierPass(graph_, *trace_.siteOf(first).instruction) || readsOtherSteps(trace_, interval, run),
+            dependsOnEarlierPass(graph_, *trace_.siteOf(first).instruction) || readsOtherSteps(trace_, interval, solo),
         .isReadByOthers = (readers_.lookup(first.object) - self).any() || trace_.objects[first.object].escape,
         .thread = thread,
-        .guessed = guessed,
+        .guessed = last.guesses(),
     };
   }
 
   const KernelGraph &graph_;
   const Trace &trace_;
-  const FactIndex &index_;
+  const SharedBuffers &buffers_;
   llvm::DenseMap<ObjectId, ThreadSet> readers_;
 };
 
 } // namespace
 
-void findSoloFills(const KernelGraph &graph, const Trace &trace, llvm::ArrayRef<Interval> intervals,
-                   const FactIndex &index) {
-  FillFinder finder(graph, trace, index);
-  for (const Interval &interval : intervals)
+SoloFillFacts findSoloFills(const KernelGraph &graph, const Trace &trace, const Ordering &ordering,
+                            const SharedBuffers &buffers) {
+  FillFinder finder(graph, trace, buffers);
+  for (const Interval &interval : ordering.intervals())
     finder.examine(interval);
+  return std::move(finder.facts);
 }
 
 } // namespace cudalint

@@ -2,6 +2,7 @@
 
 #include "analysis/program/BlockOrder.h"
 #include "analysis/program/StepBuilder.h"
+#include "core/Assert.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -136,11 +137,30 @@ private:
   DenseMap<const BasicBlock *, uint32_t> indices_;
 };
 
+/// The simulator indexes with these numbers unchecked.
+void assertWellFormed(const Program &program) {
+  const auto isSlot = [&](Slot slot) { return slot == kNoSlot || slot < program.registers.size(); };
+  for (const ProgramBlock &block : program.blocks) {
+    CUDALINT_ASSERT(block.loopEnd <= program.blocks.size() && block.rejoin <= program.blocks.size());
+    CUDALINT_ASSERT(isSlot(block.condition) && (block.edges.size() < 2 || block.condition != kNoSlot));
+    for (const Step &step : block.steps) {
+      CUDALINT_ASSERT(isSlot(step.out) && isSlot(step.a) && isSlot(step.b) && isSlot(step.c));
+      CUDALINT_ASSERT(step.kind < StepKind::Load || !program.sites.at(step.site).targets.empty());
+    }
+    for (const Edge &edge : block.edges) {
+      CUDALINT_ASSERT(edge.target < program.blocks.size());
+      for (const auto &[to, from] : edge.moves)
+        CUDALINT_ASSERT(to < program.registers.size() && from < program.registers.size());
+    }
+  }
+}
+
 } // namespace
 
 Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Detail detail) {
   Program program{.detail = detail};
   ProgramBuilder(graph, liveness, compiler, program).build();
+  assertWellFormed(program);
   return program;
 }
 

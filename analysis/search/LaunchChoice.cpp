@@ -42,13 +42,13 @@ bool couldBe(const Launch &written, const Launch &observed) {
 }
 
 /// Each takes from its launch site what a run cannot show: the place, and which buffers are the same.
-std::vector<Launch> observedLaunchesOf(const LoweredInstantiation &kernel, const SourcePlace &place,
+std::vector<Launch> observedLaunchesOf(const PreparedKernel &kernel, const SourcePlace &place,
                                        ArrayRef<ObservedLaunch> all, ArrayRef<Launch> written) {
   std::vector<Launch> launches;
   for (const ObservedLaunch &observed : all) {
     if (observed.file != place.file || observed.symbol != kernel.source.symbol)
       continue;
-    std::optional<Launch> launch = launchOf(observed, namedArgumentsOf(*kernel.function, kernel.source));
+    std::optional<Launch> launch = launchOf(observed, namedArgumentsOf(kernel.graph.function, kernel.source));
     // A shape that no launch site can have was saved before the source changed.
     if (!launch ||
         (!written.empty() && none_of(written, [&](const Launch &each) { return allows(each.block, launch->block); })))
@@ -87,8 +87,9 @@ bool LaunchChoice::isCoveredByObserved(const Launch &launch) const {
          any_of(launches, [&](const Launch &other) { return other.isObserved && couldBe(launch, other); });
 }
 
-LaunchChoice chooseLaunches(const LoweredInstantiation &kernel, const SourcePlace &place, const LaunchHints &hints) {
-  std::vector<Launch> all = kernel.launches;
+LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &place, ArrayRef<Launch> written,
+                            const LaunchHints &hints) {
+  std::vector<Launch> all = written.vec();
   if (const auto foreign = hints.fromOtherFiles.find(kernel.source.symbol); foreign != hints.fromOtherFiles.end())
     append_range(all, foreign->second);
   LaunchChoice choice{spreadOverShapes(observedLaunchesOf(kernel, place, hints.observed, all))};

@@ -41,9 +41,9 @@ public:
     if (leaf.type->isIntegerTy() && bits <= 64) {
       if (given && given->integer)
         return {signExtend(*given->integer, bits)};
-      if (scenario_.unitStrides & taintOfParameter(index))
-        return {signExtend(1, bits), 0, taintOfParameter(index)};
-      return {guessedValue(bits, isShiftAmount(parameter), scenario_.guess), 0, taintOfParameter(index)};
+      if (scenario_.unitStrides & guessOfParameter(index))
+        return {signExtend(1, bits), 0, guessOfParameter(index)};
+      return {guessedValue(bits, isShiftAmount(parameter), scenario_.guess), 0, guessOfParameter(index)};
     }
     return {given && given->real ? valueOfReal(*given->real, bits) : unknownFrom(unknownFrom(index, leaf.offset), 1)};
   }

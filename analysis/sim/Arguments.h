@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/sim/Memory.h"
-#include "analysis/sim/Simulator.h"
+#include "analysis/sim/Scenario.h"
 
 namespace cudalint {
 

@@ -1,5 +1,7 @@
 #include "analysis/sim/ControlFlow.h"
 
+#include "core/Assert.h"
+
 namespace cudalint {
 
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
@@ -30,6 +32,7 @@ const ProgramBlock *ControlFlow::next() {
 
 void ControlFlow::enterBlock() {
   Waiting &waiting = waiting_[index_];
+  CUDALINT_ASSERT(waiting.threads.any() && !(waiting.certain - waiting.threads).any());
   active_ = waiting.threads;
   certain_ = waiting.certain;
   waiting.any = false;
@@ -137,6 +140,9 @@ void ControlFlow::trap() {
 bool ControlFlow::leavesLoop(const Edge &edge) const { return !loops_.empty() && edge.target >= loops_.back().end; }
 
 void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain) {
+  // The only way back is to the header of a loop that is running.
+  CUDALINT_ASSERT(edge.target > index_ ||
+                  llvm::any_of(loops_, [&](const ActiveLoop &loop) { return loop.header == edge.target; }));
   // A phi depends on the branches that chose among its values.
   Taint choice = 0;
   for (const Guard &guard : guards_)

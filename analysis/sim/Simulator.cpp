@@ -4,6 +4,7 @@
 #include "analysis/sim/Arguments.h"
 #include "analysis/sim/ControlFlow.h"
 #include "analysis/sim/WarpOperations.h"
+#include "core/Assert.h"
 
 namespace cudalint {
 namespace {
@@ -17,8 +18,8 @@ constexpr uint64_t kUnknownSizePieces = 3;
 
 class BlockSimulation {
 public:
-  BlockSimulation(const KernelGraph &graph, const Scenario &scenario, Trace &trace, bool isLastBlock)
-      : scenario_(scenario), trace_(trace), values_(trace.values), isLastBlock_(isLastBlock),
+  BlockSimulation(const KernelGraph &graph, const Scenario &scenario, Trace &trace, Dim3 blockIndex)
+      : scenario_(scenario), trace_(trace), values_(trace.values), blockIndex_(blockIndex),
         registers_(trace.program.registers), memory_(trace), flow_(trace, registers_) {
     bindArguments(graph, scenario, trace, memory_, registers_);
   }
@@ -82,9 +83,9 @@ private:
     case SpecialRegister::ThreadIndex:
       return rank(axis == 0 ? 1 : axis == 1 ? block.x : block.x * block.y, block[axis]);
     case SpecialRegister::BlockSize: return {block[axis]};
-    case SpecialRegister::BlockIndex: return {isLastBlock_ && grid ? (*grid)[axis] - 1 : 0, 0, kFromBlockIndex};
+    case SpecialRegister::BlockIndex: return {blockIndex_[axis], 0, kFromBlockIndex};
     case SpecialRegister::GridSize:
-      return grid ? BlockValue{(*grid)[axis]} : BlockValue{kGuessedGridSize, 0, kFromGrid};
+      return grid ? BlockValue{(*grid)[axis]} : BlockValue{kGuessedGridSize, 0, kGuessedGrid};
     case SpecialRegister::LaneId: return rank(1, kWarpSize);
     case SpecialRegister::WarpSize: return {kWarpSize};
     case SpecialRegister::LaneMaskBelow: break;
@@ -111,6 +112,7 @@ private:
 
   /// Records one access of at most 16 bytes. `event` holds what the caller knows of it.
   void recordPiece(Event event, BlockValue address) {
+    CUDALINT_ASSERT(event.width >= 1 && event.width <= 16);
     memory_.forEachTarget(
         trace_.siteOf(event), address, flow_.active(), [&](ObjectId object, const ThreadSet &threads, bool isExact) {
           const Space space = trace_.objects[object].space;
@@ -257,7 +259,7 @@ private:
   const Scenario &scenario_;
   Trace &trace_;
   BlockValues &values_;
-  bool isLastBlock_;
+  Dim3 blockIndex_;
   std::vector<BlockValue> registers_;
   Memory memory_;
   ControlFlow flow_;
@@ -265,12 +267,18 @@ private:
 
 } // namespace
 
-std::unique_ptr<Trace> simulate(const KernelGraph &graph, const Program &program, const Scenario &scenario) {
-  auto trace = std::make_unique<Trace>(program, scenario.block);
-  BlockSimulation(graph, scenario, *trace, false).run();
-  if (scenario.launch.grid && scenario.launch.grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) &&
-      !trace->ranOutOfSteps)
-    BlockSimulation(graph, scenario, *trace, true).run();
+std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &scenario, Detail detail) {
+  CUDALINT_ASSERT(scenario.block.count() >= 1 && scenario.block.count() <= kMaxBlockThreads);
+  auto trace = std::make_unique<Trace>(kernel.program(detail), scenario.block);
+  const auto run = [&](Dim3 index) { BlockSimulation(kernel.graph, scenario, *trace, index).run(); };
+  if (!scenario.blockIndices.empty()) {
+    llvm::for_each(scenario.blockIndices, run);
+    return trace;
+  }
+  run({0, 0, 0});
+  if (const std::optional<Dim3> &grid = scenario.launch.grid;
+      grid && grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) && !trace->ranOutOfSteps)
+    run({grid->x - 1, grid->y - 1, grid->z - 1});
   return trace;
 }
 

@@ -54,7 +54,8 @@ struct Event {
   std::optional<BlockValue> stored; ///< With `Detail::Values`.
   std::optional<BlockValue> source; ///< For a store, the global address that its data came straight from.
 
-  Taint taint() const { return (offset.taint | context.guessed | context.guessedLarge) & kGuessed; }
+  /// The guessed inputs that its address or its path depends on, other than by being large.
+  Taint guesses() const { return (offset.taint | context.guessed) & kGuessed; }
   bool isExact() const { return precision == Precision::Exact && context.extent == LoopExtent::Real; }
 };
 

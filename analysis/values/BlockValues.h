@@ -6,6 +6,7 @@
 
 #include "analysis/values/ThreadSet.h"
 #include "analysis/values/ThreadValue.h"
+#include "core/KernelFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
@@ -19,15 +20,12 @@ namespace cudalint {
 
 /// A set of marks that travels with a value through all arithmetic. Most say which guessed inputs it depends on: the
 /// grid's size, or a parameter that the launch does not fix.
-using Taint = uint32_t;
+using Taint = Guesses;
 constexpr Taint kFromBlockIndex = 1; ///< Not a guess: it says whether the last block is worth running.
 constexpr Taint kFromOrdering = 2;   ///< Not a guess: the result of `<` or one of its kin.
 constexpr Taint kInexact = 4;        ///< Not a guess: threads that look different may hold the same value.
-constexpr Taint kFromGrid = 8;
-constexpr unsigned kFirstParameterTaint = 4;
 constexpr Taint kGuessed = ~(kFromBlockIndex | kFromOrdering | kInexact);
-/// Parameters past the width of the type share the last bit.
-constexpr Taint taintOfParameter(unsigned index) { return Taint{1} << std::min(index + kFirstParameterTaint, 31U); }
+static_assert(!(~kGuessed & (kGuessedGrid | guessOfParameter(0))));
 
 using PatternId = uint32_t;
 using ThreadSetId = uint32_t;

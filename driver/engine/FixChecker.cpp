@@ -89,7 +89,6 @@ public:
     if (!unit || (*unit)->record().errors.size() > original.record().errors.size())
       return false;
     LaunchHints hints = settings.hints;
-    hints.checksFix = true;
     hints.stated.clear();
     for (const auto &[place, shapes] : settings.hints.stated)
       for (auto [line, last] = linesOf({place.first, place.second}); line <= last; ++line)
@@ -97,7 +96,7 @@ public:
     lowered_.emplace(lowerKernels(**unit, [&](const SourcePlace &place) {
       return llvm::any_of(wanted, [&](const LintedKernel *kernel) { return isMoved(kernel->result.place, place); });
     }));
-    kernels_ = lintKernels(*lowered_, hints, withAllErrors(settings.checks));
+    kernels_ = lintKernels(*lowered_, {hints, withAllErrors(settings.checks), /*checksFix=*/true});
     return true;
   }
 

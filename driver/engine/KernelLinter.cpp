@@ -1,7 +1,8 @@
 #include "driver/engine/KernelLinter.h"
 
-#include "analysis/ir/Flatten.h"
-#include "analysis/models/KernelAnalysis.h"
+#include "analysis/models/DescribeRun.h"
+#include "analysis/search/BlockGuesser.h"
+#include "analysis/search/LaunchChoice.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -46,7 +47,8 @@ constexpr uint64_t kKernelEffort = 15'000'000;
 /// A finding must hold in this many of the likeliest shapes, where the launch gives none.
 constexpr size_t kGuessedShapes = 3;
 
-/// Every index once, so that those at the start are spread over the whole range. Few keep their order.
+/// Orders the instantiations so that the first ones sample the whole list, in case the budget runs out. Short lists are
+/// unchanged.
 std::vector<size_t> spreadOrder(size_t count) {
   constexpr size_t kFirstRound = 16;
   const size_t stride = count / kFirstRound | 1;
@@ -74,8 +76,8 @@ bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
 
 class KernelLinter {
 public:
-  KernelLinter(const LoweredKernel &kernel, const LaunchHints &hints, const CheckSettings &settings)
-      : kernel_(kernel), hints_(hints), settings_(settings), linted_{{.name = kernel.name, .place = kernel.place}} {}
+  KernelLinter(const LoweredKernel &kernel, const KernelLintRequest &request)
+      : kernel_(kernel), request_(request), linted_{{.name = kernel.name, .place = kernel.place}} {}
 
   LintedKernel lint(Flattener &flattener) {
     KernelResult &result = linted_.result;
@@ -88,16 +90,16 @@ public:
         break;
       ++begun;
       const LoweredInstantiation &instantiation = kernel_.instantiations[index];
-      llvm::Error error = flattener.flatten(*instantiation.function);
-      auto analysis = error ? std::move(error) : KernelAnalysis::create(*instantiation.function, instantiation.source);
-      if (!analysis) {
-        noteGap(toString(analysis.takeError()));
+      auto prepared = PreparedKernel::create(flattener, *instantiation.function, instantiation.source);
+      if (!prepared) {
+        noteGap(toString(prepared.takeError()));
         continue;
       }
       result.knowledge = std::max(result.knowledge, kernel_.isGuessed ? LaunchKnowledge::GuessedTemplate
                                                                       : LaunchKnowledge::GuessedLaunch);
-      lintInstantiation(**analysis, instantiation, outcomes);
-      effort += (*analysis)->effort();
+      Simulations simulations(**prepared);
+      lintInstantiation(simulations, instantiation, outcomes);
+      effort += simulations.effort();
     }
     const bool hasAll = kernel_.problem.empty() && begun == kernel_.instantiations.size();
     if (begun < kernel_.instantiations.size())
@@ -124,7 +126,7 @@ public:
     result.status = result.knowledge == LaunchKnowledge::None ? KernelStatus::Skipped
                     : result.reason.empty()                   ? KernelStatus::Analysed
                                                               : KernelStatus::Partial;
-    if (result.findings.empty() && !hints_.checksFix)
+    if (result.findings.empty() && !request_.checksFix)
       linted_.runs.clear();
     return std::move(linted_);
   }
@@ -135,16 +137,17 @@ private:
       linted_.result.reason = reason;
   }
 
-  void lintInstantiation(KernelAnalysis &analysis, const LoweredInstantiation &instantiation,
+  void lintInstantiation(Simulations &simulations, const LoweredInstantiation &instantiation,
                          std::vector<Outcome> &outcomes) {
-    const LaunchChoice choice = chooseLaunches(instantiation, kernel_.place, hints_);
+    const LaunchChoice choice =
+        chooseLaunches(simulations.kernel, kernel_.place, instantiation.launches, request_.hints);
     if (!choice.isKnown)
       linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
     else if (!kernel_.isGuessed)
       linted_.result.knowledge = LaunchKnowledge::Launch;
     for (const Launch &launch : choice.launches) {
       const size_t earlierRuns = linted_.runs.size();
-      std::optional<Outcome> outcome = lintLaunch(analysis, launch);
+      std::optional<Outcome> outcome = lintLaunch(simulations, launch);
       if (!outcome)
         continue;
       if (choice.isCoveredByObserved(launch))
@@ -153,32 +156,35 @@ private:
     }
   }
 
-  Outcome run(KernelAnalysis &analysis, Scenario scenario) {
-    scenario.keepsFootprints = hints_.checksFix;
-    KernelFacts &facts = linted_.runs.emplace_back(analysis.run(scenario));
+  Outcome run(Simulations &simulations, const Scenario &scenario) {
+    const KernelFacts &facts = linted_.runs.emplace_back(
+        simulations.kernel.deadWork.kernelHasNoEffect
+            ? describeSource(simulations.kernel, scenario)
+            : describeRun(simulations, scenario, *simulations.run(scenario), request_.checksFix));
     if (!facts.gaps.empty())
       noteGap(facts.gaps[0]);
     unreached_.insert(facts.unreached.begin(), facts.unreached.end());
-    return runChecks(facts, settings_);
+    return runChecks(facts, request_.checks);
   }
 
   /// Other guesses are run only where they could refute a finding or reach new code.
-  std::optional<Outcome> lintLaunch(KernelAnalysis &analysis, const Launch &launch) {
-    PlausibleBlocks blocks = launch.block ? PlausibleBlocks{{*launch.block}} : analysis.plausibleBlocks(launch, 1);
+  std::optional<Outcome> lintLaunch(Simulations &simulations, const Launch &launch) {
+    BlockGuesser guesser(simulations, launch);
+    GuessedBlocks blocks = launch.block ? GuessedBlocks{{*launch.block}} : guesser.guess(1);
     if (!blocks.fit)
       return std::nullopt;
-    std::vector<Outcome> outcomes{run(analysis, {launch, blocks.shapes[0]})};
+    std::vector<Outcome> outcomes{run(simulations, {launch, blocks.shapes[0]})};
     const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
     const Guesses strides = linted_.runs.back().possibleStrides;
     if (isOpen && linted_.runs.back().usedGuesses)
-      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 1}));
+      outcomes.push_back(run(simulations, {launch, blocks.shapes[0], 1}));
     if (strides &&
         llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
-      outcomes.push_back(run(analysis, {launch, blocks.shapes[0], 0, strides}));
+      outcomes.push_back(run(simulations, {launch, blocks.shapes[0], 0, strides}));
     if (isOpen && !launch.block)
-      blocks = analysis.plausibleBlocks(launch, kGuessedShapes);
+      blocks = guesser.guess(kGuessedShapes);
     for (size_t next = 1; isOpen && next < blocks.shapes.size(); ++next)
-      outcomes.push_back(run(analysis, {launch, blocks.shapes[next]}));
+      outcomes.push_back(run(simulations, {launch, blocks.shapes[next]}));
 
     Outcome agreed = agree(outcomes, always);
     const std::string shapes =
@@ -190,20 +196,19 @@ private:
   }
 
   const LoweredKernel &kernel_;
-  const LaunchHints &hints_;
-  const CheckSettings &settings_;
+  const KernelLintRequest &request_;
   LintedKernel linted_;
   std::set<SourcePlace> unreached_;
 };
 
 } // namespace
 
-std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings) {
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest &request) {
   std::vector<LintedKernel> linted;
   linted.reserve(unit.kernels.size());
   Flattener flattener(*unit.module);
   for (const LoweredKernel &kernel : unit.kernels)
-    linted.push_back(KernelLinter(kernel, hints, settings).lint(flattener));
+    linted.push_back(KernelLinter(kernel, request).lint(flattener));
   return linted;
 }
 

@@ -1,14 +1,14 @@
 // Runs the checks over each instantiation and launch of a file's kernels, and keeps the findings that are sure.
 #pragma once
 
-#include "analysis/search/LaunchChoice.h"
 #include "checks/Checks.h"
+#include "frontend/LoweredUnit.h"
 
 namespace cudalint {
 
 enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
 
-/// How much was known of the way the kernel is used. Where files share a kernel, those with the best basis count.
+/// How much was known of the way that the kernel is used. Where files share a kernel, those that knew most count.
 enum class LaunchKnowledge : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
 
 struct KernelResult {
@@ -27,6 +27,12 @@ struct LintedKernel {
   std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
 };
 
-std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const LaunchHints &hints, const CheckSettings &settings);
+struct KernelLintRequest {
+  const LaunchHints &hints;
+  const CheckSettings &checks;
+  bool checksFix = false; ///< Keep every run, with its footprints, to compare with those before the fix.
+};
+
+std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest &request);
 
 } // namespace cudalint

@@ -14,7 +14,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment) {
   UnitResult result{.record = (*unit)->record()};
   auto lowered = std::make_unique<LoweredUnit>(lowerKernels(**unit, [](const SourcePlace &) { return true; }));
   result.foreignLaunches = lowered->foreignLaunches;
-  std::vector<LintedKernel> kernels = lintKernels(*lowered, job.hints, job.checks);
+  std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks});
   attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)

@@ -1,6 +1,5 @@
 // Random kernels: the simulator's addresses must equal those from evaluating the same expressions directly.
-#include "analysis/ir/Flatten.h"
-#include "analysis/models/KernelAnalysis.h"
+#include "analysis/sim/Simulator.h"
 #include "tests/support/Lowered.h"
 
 #include <gmock/gmock.h>
@@ -150,10 +149,10 @@ TEST(SimulatorProperty, AddressesEqualThoseOfDirectEvaluation) {
   size_t compared = 0;
   for (unsigned seed = 0; seed < kKernels; ++seed) {
     const LoweredInstantiation &kernel = unit.kernels[seed].instantiations.at(0);
-    llvm::cantFail(flattener.flatten(*kernel.function));
     const Dim3 block = kBlocks[seed % kBlocks.size()];
-    const KernelAnalysis analysis(*kernel.function, kernel.source);
-    const std::unique_ptr<Trace> trace = analysis.trace({{.block = block, .arguments = {{.integer = seed}}}, block});
+    const auto prepared = llvm::cantFail(PreparedKernel::create(flattener, *kernel.function, kernel.source));
+    const std::unique_ptr<Trace> trace =
+        simulate(*prepared, {{.block = block, .arguments = {{.integer = seed}}}, block});
     std::vector<std::vector<int64_t>> simulated(block.count());
     for (const Event &event : trace->events)
       if (trace->isAccess(event, Space::Shared))

@@ -1,7 +1,6 @@
 #include "validation/planning/KernelProbe.h"
 
 #include "analysis/ptx/Calls.h"
-#include "analysis/sim/Simulator.h"
 
 #include <llvm/IR/Function.h>
 
@@ -10,7 +9,7 @@ namespace {
 
 using namespace llvm;
 
-Scenario scenarioOf(const LaunchPlan &plan) {
+Scenario scenarioOf(const LaunchPlan &plan, Dim3 blockIndex) {
   Launch launch{.block = plan.block, .grid = plan.grid};
   for (const ArgumentPlan &argument : plan.arguments) {
     LaunchArgument &given = launch.arguments.emplace_back(LaunchArgument{argument.parameter, argument.offset});
@@ -21,7 +20,7 @@ Scenario scenarioOf(const LaunchPlan &plan) {
     else
       given.integer = static_cast<int64_t>(argument.bits);
   }
-  return {launch, plan.block};
+  return {.launch = launch, .block = plan.block, .blockIndices = {blockIndex}};
 }
 
 void record(const Trace &trace, const Event &event, BufferUse &use) {
@@ -50,41 +49,32 @@ bool BlockUse::collidesWith(const BlockUse &other) const {
   return false;
 }
 
-KernelProbe::KernelProbe(Function &kernel)
-    : graph_(kernel), liveness_(graph_), compiler_(graph_),
-      program_(buildProgram(graph_, liveness_, compiler_, Detail::Addresses)), steering_(graph_),
-      blockIndex_(program_.registers.size()) {
-  for (const Site &site : program_.sites)
+KernelProbe::KernelProbe(const PreparedKernel &kernel) : kernel_(kernel), steering_(kernel.graph) {
+  for (const Site &site : program().sites)
     if (site.isRecorded)
       steering_.addAddress(*site.instruction);
-  // The simulator picks its own blocks, so the index is read from registers that `run` sets.
-  program_.registers.resize(blockIndex_ + readsIndex_.size());
-  for (ProgramBlock &block : program_.blocks)
-    for (Step &step : block.steps)
-      if (step.kind == StepKind::SpecialRegister && step.mode == static_cast<uint8_t>(SpecialRegister::BlockIndex)) {
+  for (const ProgramBlock &block : program().blocks)
+    for (const Step &step : block.steps)
+      if (step.kind == StepKind::SpecialRegister && step.mode == static_cast<uint8_t>(SpecialRegister::BlockIndex))
         readsIndex_[step.axis] = true;
-        step = {.kind = StepKind::Move, .out = step.out, .a = blockIndex_ + step.axis};
-      }
 }
 
 /// The simulator numbers the pointers in structs after the kernel's own objects, in the order of the arguments.
 DenseMap<ObjectId, unsigned> KernelProbe::buffersByObject(const LaunchPlan &plan) const {
   DenseMap<ObjectId, unsigned> buffers;
-  ObjectId nextField = graph_.objects.all().size();
+  ObjectId nextField = graph().objects.all().size();
   for (const ArgumentPlan &argument : plan.arguments)
-    if (const Argument &parameter = *graph_.function.getArg(argument.parameter); argument.buffer)
-      buffers[parameter.hasByValAttr() ? nextField++ : graph_.objects.idOf(parameter)] = *argument.buffer;
-  for (const auto &[id, object] : enumerate(graph_.objects.all()))
+    if (const Argument &parameter = *graph().function.getArg(argument.parameter); argument.buffer)
+      buffers[parameter.hasByValAttr() ? nextField++ : graph().objects.idOf(parameter)] = *argument.buffer;
+  for (const auto &[id, object] : enumerate(graph().objects.all()))
     for (const auto &[index, buffer] : enumerate(plan.buffers))
       if (object.value && !buffer.symbol.empty() && object.value->getName() == buffer.symbol)
         buffers[id] = index;
   return buffers;
 }
 
-BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) {
-  for (unsigned axis = 0; axis < readsIndex_.size(); ++axis)
-    program_.registers[blockIndex_ + axis] = {blockIndex[axis]};
-  const std::unique_ptr<Trace> trace = simulate(graph_, program_, scenarioOf(plan));
+BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
+  const std::unique_ptr<Trace> trace = simulate(kernel_, scenarioOf(plan, blockIndex));
   const DenseMap<ObjectId, unsigned> buffers = buffersByObject(plan);
   BlockUse use{.buffers = std::vector<BufferUse>(plan.buffers.size())};
   std::map<ObjectId, BufferUse> statics;
@@ -106,7 +96,7 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) {
       // An unknown address behind a struct's field names no buffer, so any of the struct's may be meant.
       use.followsLoadedPointer = true;
       for (const ArgumentPlan &argument : plan.arguments)
-        if (argument.buffer && graph_.function.getArg(argument.parameter)->hasByValAttr())
+        if (argument.buffer && graph().function.getArg(argument.parameter)->hasByValAttr())
           use.buffers[*argument.buffer].isOpen = true;
     }
   }

@@ -1,7 +1,7 @@
 // Runs any one block of a planned launch in the simulator, to see which memory it uses.
 #pragma once
 
-#include "analysis/sim/Trace.h"
+#include "analysis/sim/Simulator.h"
 #include "validation/LaunchPlan.h"
 
 #include <array>
@@ -33,26 +33,22 @@ struct BlockUse {
 
 class KernelProbe {
 public:
-  /// `kernel` must be flattened.
-  explicit KernelProbe(llvm::Function &kernel);
+  /// `kernel` must outlive it.
+  explicit KernelProbe(const PreparedKernel &kernel);
 
-  BlockUse run(const LaunchPlan &plan, Dim3 blockIndex);
+  BlockUse run(const LaunchPlan &plan, Dim3 blockIndex) const;
 
   bool readsBlockIndex(unsigned axis) const { return readsIndex_[axis]; }
   /// Whether what the instruction loads decides an address or a branch.
   bool steers(const llvm::Instruction &load) const { return steering_.hasWhole(load); }
-  const KernelGraph &graph() const { return graph_; }
-  const Program &program() const { return program_; }
+  const KernelGraph &graph() const { return kernel_.graph; }
+  const Program &program() const { return kernel_.program(Detail::Addresses); }
 
 private:
   llvm::DenseMap<ObjectId, unsigned> buffersByObject(const LaunchPlan &plan) const;
 
-  KernelGraph graph_;
-  Liveness liveness_;
-  CompilerModel compiler_;
-  Program program_;
+  const PreparedKernel &kernel_;
   Slice steering_;
-  Slot blockIndex_; ///< The first of three registers.
   std::array<bool, 3> readsIndex_{};
 };
 

@@ -52,8 +52,8 @@ uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
 
 class Planner {
 public:
-  Planner(Function &kernel, const KernelSource &source, const LaunchedKernel &launched, const KernelSpec &spec)
-      : kernel_(kernel), source_(source), launch_(launched.launch), spec_(spec), probe_(kernel) {
+  Planner(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec)
+      : kernel_(kernel.graph.function), source_(kernel.source), launch_(launched.launch), spec_(spec), probe_(kernel) {
     plan_.block = spec.block.value_or(launched.block);
     plan_.grid = spec.grid.value_or(launch_.grid.value_or(Dim3()));
     plan_.sharedBytes = spec.sharedBytes.value_or(launch_.dynamicSharedBytes.value_or(0));
@@ -259,9 +259,8 @@ private:
 
 } // namespace
 
-Preparation planLaunch(Function &kernel, const KernelSource &source, const LaunchedKernel &launched,
-                       const KernelSpec &spec) {
-  return Planner(kernel, source, launched, spec).prepare();
+Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec) {
+  return Planner(kernel, launched, spec).prepare();
 }
 
 } // namespace cudalint

@@ -40,11 +40,11 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
     for (const auto &[other, preparation] : planned)
       if (other->symbol == seenIn.symbol && other->block == seenIn.block && other->launch.runsLike(seenIn.launch))
         return preparation;
-    const bool isFlat = any_of(planned, [&](const auto &each) { return each.first->symbol == seenIn.symbol; });
-    if (Error error = isFlat ? Error::success() : flattener.flatten(*kernel.function))
-      return {.problem = toString(std::move(error))};
+    auto prepared = PreparedKernel::create(flattener, *kernel.function, kernel.source);
+    if (!prepared)
+      return {.problem = toString(prepared.takeError())};
     const KernelSpec stated = spec->find(seenIn.kernel, seenIn.instantiation);
-    return planned.emplace_back(&seenIn, planLaunch(*kernel.function, kernel.source, seenIn, stated)).second;
+    return planned.emplace_back(&seenIn, planLaunch(**prepared, seenIn, stated)).second;
   };
 
   const std::set<std::string> &userFiles = (*unit)->record().userFiles;

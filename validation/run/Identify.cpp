@@ -45,12 +45,15 @@ UnitSignatures identifyKernels(const ParseInput &input, const Environment &envir
   Flattener flattener(*lowered.module);
   for (const std::string &launched : recording.symbols()) {
     const std::optional<std::string> symbol = findSymbol(symbols, launched);
-    if (!symbol || errorToBool(flattener.flatten(*instantiations[*symbol]->function)))
+    if (!symbol)
       continue;
     const auto &[source, function, launches] = *instantiations[*symbol];
+    const auto prepared = expectedToOptional(PreparedKernel::create(flattener, *function, source));
+    if (!prepared)
+      continue;
     const Dim3 block = dim3Of(recording.groupsOf({launched})[0]->shape.block);
     result.kernels.push_back({launched, *symbol, source.name, source.instantiation, source.place,
-                              planLaunch(*function, source, {.block = block.isValidBlock() ? block : Dim3()}, {}).plan,
+                              planLaunch(**prepared, {.block = block.isValidBlock() ? block : Dim3()}, {}).plan,
                               usesTextures(*function)});
   }
   return result;

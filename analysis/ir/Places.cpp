@@ -1,0 +1,35 @@
+#include "analysis/ir/Places.h"
+
+#include "analysis/ir/MemoryObjects.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+
+namespace cudalint {
+
+using namespace llvm;
+
+bool isInUserFile(const DILocation *location, const KernelSource &source) {
+  return location && source.userFiles.contains(location->getFilename());
+}
+
+InlinedPlace placeOf(const Instruction &instruction, const KernelSource &source) {
+  const DILocation *location = instruction.getDebugLoc();
+  // A store is located at its `=`, but its address at the start of the access.
+  if (const auto *address = dyn_cast_or_null<GetElementPtrInst>(memoryOperandsOf(instruction).writes)) {
+    const DILocation *start = address->getDebugLoc();
+    if (location && start && start->getLine() == location->getLine() &&
+        start->getInlinedAt() == location->getInlinedAt())
+      location = start;
+  }
+  std::vector<SourcePlace> frames;
+  for (; location; location = location->getInlinedAt())
+    if (const auto file = source.userFiles.find(location->getFilename());
+        file != source.userFiles.end() && location->getLine())
+      frames.push_back({file->second, location->getLine(), location->getColumn()});
+  if (frames.empty())
+    return {source.place, {}};
+  return {frames[0], {frames.begin() + 1, frames.end()}};
+}
+
+} // namespace cudalint

@@ -1,0 +1,27 @@
+#include "analysis/models/Bounds.h"
+
+namespace cudalint {
+
+BoundsFacts findOutOfBounds(const Trace &trace, const DistinctAccesses &blocks, const SharedBuffers &buffers,
+                            const Launch &launch) {
+  BoundsFacts facts;
+  for (const auto &[block, events] : llvm::enumerate(blocks))
+    for (const Event *event : events) {
+      if (!event->isExact() || (event->offset.taint & kGuessed))
+        continue;
+      const SharedBuffer &buffer = bufferOf(buffers, event->object);
+      const bool isSized = !buffer.declaration.isDynamic || launch.dynamicSharedBytes;
+      const int64_t size = isSized ? static_cast<int64_t>(buffer.bytes) : kMaxSharedBytes;
+      trace.values.threadSet(event->certain).forEach([&](unsigned thread) {
+        const int64_t offset = trace.offsetOf(*event, thread);
+        if (offset >= 0 && offset <= size - event->width)
+          return;
+        facts.leavesBuffer = true;
+        if (!event->guesses() && !event->context.guessedLarge)
+          facts.faults.try_emplace(accessOf(trace, *event), Fault{event, {thread, offset, block > 0}});
+      });
+    }
+  return facts;
+}
+
+} // namespace cudalint

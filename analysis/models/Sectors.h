@@ -1,0 +1,17 @@
+// Counts the 32-byte sectors that each access to global memory moves, against those that it needs.
+#pragma once
+
+#include "analysis/models/Accesses.h"
+
+namespace cudalint {
+
+struct SectorUse {
+  const Event *event = nullptr;
+  unsigned sectors = 0, neededSectors = 0;
+  std::optional<int64_t> stride; ///< Bytes between neighbouring lanes, where the first eight are evenly spaced.
+};
+
+/// The worst request of each access, in the first block.
+std::vector<SectorUse> findSectorUse(const Trace &trace);
+
+} // namespace cudalint

@@ -1,0 +1,11 @@
+// Tells whether a shared buffer passes nothing between threads, or is only a copy of global memory.
+#pragma once
+
+#include "analysis/models/Accesses.h"
+
+namespace cudalint {
+
+/// The trace must hold every access to the object, each with its exact address.
+SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclaration &declaration);
+
+} // namespace cudalint

@@ -1,0 +1,15 @@
+// Finds reads of shared elements that no thread has written, whether or not the value reaches a result.
+#pragma once
+
+#include "analysis/models/Bounds.h"
+
+namespace cudalint {
+
+struct UnwrittenFacts {
+  ByAccess<Fault> reads;
+  bool leavesMostUnwritten = false; ///< Some block uses a static buffer, and writes at most half of it.
+};
+
+UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &blocks);
+
+} // namespace cudalint

@@ -1,0 +1,33 @@
+// All that is worked out once for a kernel instantiation, and holds for every launch of it.
+#pragma once
+
+#include "analysis/ir/Flatten.h"
+#include "analysis/ir/UnmodelledCode.h"
+#include "analysis/program/Program.h"
+
+namespace cudalint {
+
+class PreparedKernel {
+public:
+  /// Flattens `function` in place. It and `source` must outlive the result. The error says which limit it is past.
+  static llvm::Expected<std::unique_ptr<const PreparedKernel>> create(Flattener &flattener, llvm::Function &function,
+                                                                      const KernelSource &source);
+
+  /// The program that follows values is built on first use, since few kernels need it.
+  const Program &program(Detail detail) const;
+
+  const KernelSource &source;
+  const KernelGraph graph;
+  const Liveness liveness;
+  const DeadWork deadWork;
+  const CompilerModel compiler;
+  const UnmodelledCode unmodelled;
+
+private:
+  PreparedKernel(llvm::Function &function, const KernelSource &source);
+
+  Program addresses_;
+  mutable std::optional<Program> values_;
+};
+
+} // namespace cudalint

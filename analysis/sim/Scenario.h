@@ -1,0 +1,26 @@
+// One launch of a kernel with nothing left open, as the simulator needs it.
+#pragma once
+
+#include "analysis/values/BlockValues.h"
+#include "core/Launch.h"
+
+namespace cudalint {
+
+struct Scenario {
+  Launch launch;
+  Dim3 block; ///< The launch's own shape, or a guess.
+  /// Which values are guessed for the arguments that the launch does not fix: 0 gives round numbers and true flags, 1
+  /// gives odd numbers and false flags.
+  unsigned guess = 0;
+  Taint unitStrides = 0; ///< Unknown parameters that get the value 1 instead.
+  /// The blocks to run. With none given, the first runs, and the last too if the grid is known and the index matters.
+  std::vector<Dim3> blockIndices;
+
+  bool runsLike(const Scenario &other) const {
+    return launch.runsLike(other.launch) &&
+           std::tie(block, guess, unitStrides, blockIndices) ==
+               std::tie(other.block, other.guess, other.unitStrides, other.blockIndices);
+  }
+};
+
+} // namespace cudalint
