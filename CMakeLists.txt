@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 option(CUDALINT_BUILD_TESTS "Build the tests" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Sanitize.cmake)
 
 add_subdirectory(core)
 add_subdirectory(analysis)

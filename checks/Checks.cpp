@@ -8,35 +8,11 @@
 namespace cudalint {
 namespace {
 
-using enum Severity;
-using enum Scope;
-
-constexpr auto kChecks = std::to_array<Check>({
-    {"unused-result", Warning, Source, true, "Work that never leaves the kernel", checkUnusedResult},
-    {"single-thread-fill", Warning, AnyLaunch, true, "One thread fills a shared buffer while the rest wait",
-     checkSingleThreadFill},
-    {"single-use-shared", Warning, EveryLaunch, true, "A shared array that buys nothing", checkSingleUseShared},
-    {"bank-conflict", Warning, AnyLaunch, true, "Lanes of a warp queue for one shared-memory bank", checkBankConflict},
-    {"shared-race", Error, AnyLaunch, true, "Two threads touch one shared byte with no barrier between",
-     checkSharedRace},
-    {"divergent-barrier", Error, AnyLaunch, true, "A block barrier that only some running threads reach",
-     checkDivergentBarrier},
-    {"shared-out-of-bounds", Error, AnyLaunch, true, "An access outside a shared buffer", checkSharedOutOfBounds},
-    {"uninitialized-shared", Error, AnyLaunch, true, "A shared element that nothing wrote reaches a result",
-     checkUninitializedShared},
-    {"redundant-fill", Warning, AnyLaunch, true, "Many threads store the same values to the same elements",
-     checkRedundantFill},
-    {"uncoalesced-access", Warning, AnyLaunch, true, "A warp's global access wastes most of what it moves",
-     checkUncoalescedAccess},
-    {"double-promotion", Note, Source, true, "A literal makes a float computation run in double", checkDoublePromotion},
-    {"unused-input", Note, AnyLaunch, true, "A buffer is passed to a parameter that the kernel never mentions",
-     checkUnusedInput},
-    {"unread-output", Note, AnyLaunch, false, "A kernel fills a buffer that is freed unread", checkUnreadOutput},
-});
-
-constexpr auto kPages = std::to_array<std::pair<llvm::StringLiteral, llvm::StringLiteral>>({
-#include "CheckPages.inc"
-});
+/// By `CheckId`.
+constexpr std::array kFunctions{
+#define CUDALINT_CHECK(Id, ...) check##Id,
+#include "core/Checks.def"
+};
 
 std::string launchPhrase(const KernelFacts &kernel, const SourcePlace &from) {
   std::string phrase = "block " + kernel.block.text();
@@ -55,11 +31,11 @@ Finding &Findings::add(const InlinedPlace &where, std::string message, const std
                        Guesses guessed) {
   const KernelSource &source = *kernel_.source;
   Finding finding{
-      .check = check_.name.str(),
+      .check = check_.id,
       .severity = check_.severity,
       .place = where.place,
       .message = std::move(message),
-      .notes = {{check_.scope == Source ? cause : cause + " (" + launchPhrase(kernel_, where.place) + ")"}},
+      .notes = {{check_.scope == Scope::Source ? cause : cause + " (" + launchPhrase(kernel_, where.place) + ")"}},
       .advice = std::move(advice),
       .assumptions = kernel_.assumptionsIn(guessed),
       .seenIn = {source.name, source.instantiation, source.symbol, source.place, "", kernel_.launch, kernel_.block},
@@ -81,23 +57,11 @@ Finding &Findings::add(const SharedAccess &access, std::string message, const st
 
 void Findings::refute(const SourcePlace &place) { outcome_.refuted.emplace(place.file, place.line, check_.name); }
 
-llvm::ArrayRef<Check> allChecks() { return kChecks; }
-
-const Check *findCheck(llvm::StringRef name) {
-  const auto *const found = std::ranges::find(kChecks, name, &Check::name);
-  return found == kChecks.end() ? nullptr : found;
-}
-
-llvm::StringRef pageOf(const Check &check) {
-  const auto *const page = std::ranges::find_if(kPages, [&](const auto &each) { return each.first == check.name; });
-  return page == kPages.end() ? "" : page->second;
-}
-
 CheckSettings defaultCheckSettings() {
   CheckSettings settings;
-  for (const Check &check : kChecks)
+  for (const CheckInfo &check : allChecks())
     if (check.isOnByDefault)
-      settings.enabled.insert(check.name.str());
+      settings.enabled.insert(check.id);
   return settings;
 }
 
@@ -112,11 +76,11 @@ void keepWorstOfEachLine(std::vector<Finding> &findings) {
 
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
   Outcome outcome{.reached = kernel.reached};
-  for (const Check &check : kChecks)
+  for (const CheckInfo &check : allChecks())
     // The compiler removes all the rest of a kernel that has no effect.
-    if (settings.enabled.contains(check.name) && (!kernel.hasNoEffect || check.run == checkUnusedResult)) {
+    if (settings.enabled.contains(check.id) && (!kernel.hasNoEffect || check.id == CheckId::UnusedResult)) {
       Findings findings(check, kernel, settings.thresholds, outcome);
-      check.run(kernel, findings);
+      kFunctions[static_cast<size_t>(check.id)](kernel, findings);
     }
   keepWorstOfEachLine(outcome.findings);
   return outcome;

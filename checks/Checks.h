@@ -1,4 +1,4 @@
-// The registry of checks, and the collector through which each one reports.
+// Runs the checks, and collects what each one reports.
 #pragma once
 
 #include "core/Finding.h"
@@ -17,20 +17,18 @@ struct Thresholds {
   unsigned sectorRatio = 4;   ///< From which a global access counts as uncoalesced.
 };
 
-struct Check;
-
 /// What the checks say of one or more runs of a kernel.
 struct Outcome {
   std::vector<Finding> findings;
   std::set<SourcePlace> reached; ///< The lines that could have been reported. Columns are 0.
   /// Lines that a check has seen to be sound by design, whatever other runs seem to show.
-  std::set<std::tuple<std::string, unsigned, std::string>> refuted;
+  std::set<std::tuple<std::string, unsigned, std::string_view>> refuted;
 };
 
 /// Collects what one check finds in one run of one kernel.
 class Findings {
 public:
-  Findings(const Check &check, const KernelFacts &kernel, const Thresholds &thresholds, Outcome &outcome)
+  Findings(const CheckInfo &check, const KernelFacts &kernel, const Thresholds &thresholds, Outcome &outcome)
       : thresholds(thresholds), check_(check), kernel_(kernel), outcome_(outcome) {}
 
   /// Adds a finding with the check's usual severity, for the caller to complete. `cause` gives the numbers.
@@ -49,34 +47,13 @@ public:
   const Thresholds &thresholds;
 
 private:
-  const Check &check_;
+  const CheckInfo &check_;
   const KernelFacts &kernel_;
   Outcome &outcome_;
 };
 
-/// The runs of a kernel in which a finding must hold.
-enum class Scope : uint8_t {
-  AnyLaunch,   ///< One real launch is enough.
-  EveryLaunch, ///< Every launch and instantiation that reaches its line.
-  Source,      ///< Every instantiation. It needs no launch, and assumes nothing.
-};
-
-struct Check {
-  llvm::StringLiteral name;
-  Severity severity;
-  Scope scope;
-  bool isOnByDefault;
-  llvm::StringLiteral summary;
-  void (*run)(const KernelFacts &, Findings &);
-};
-
-llvm::ArrayRef<Check> allChecks();
-const Check *findCheck(llvm::StringRef name);
-/// The text of `docs/checks/NAME.md`.
-llvm::StringRef pageOf(const Check &check);
-
 struct CheckSettings {
-  std::set<std::string, std::less<>> enabled;
+  CheckSet enabled;
   Thresholds thresholds;
 };
 CheckSettings defaultCheckSettings();
@@ -85,18 +62,7 @@ CheckSettings defaultCheckSettings();
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings);
 void keepWorstOfEachLine(std::vector<Finding> &findings);
 
-void checkUnusedResult(const KernelFacts &kernel, Findings &findings);
-void checkSingleThreadFill(const KernelFacts &kernel, Findings &findings);
-void checkSingleUseShared(const KernelFacts &kernel, Findings &findings);
-void checkBankConflict(const KernelFacts &kernel, Findings &findings);
-void checkSharedRace(const KernelFacts &kernel, Findings &findings);
-void checkDivergentBarrier(const KernelFacts &kernel, Findings &findings);
-void checkSharedOutOfBounds(const KernelFacts &kernel, Findings &findings);
-void checkUninitializedShared(const KernelFacts &kernel, Findings &findings);
-void checkRedundantFill(const KernelFacts &kernel, Findings &findings);
-void checkUncoalescedAccess(const KernelFacts &kernel, Findings &findings);
-void checkDoublePromotion(const KernelFacts &kernel, Findings &findings);
-void checkUnusedInput(const KernelFacts &kernel, Findings &findings);
-void checkUnreadOutput(const KernelFacts &kernel, Findings &findings);
+#define CUDALINT_CHECK(Id, ...) void check##Id(const KernelFacts &kernel, Findings &findings);
+#include "core/Checks.def"
 
 } // namespace cudalint

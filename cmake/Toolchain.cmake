@@ -29,8 +29,8 @@ add_library(cudalint_llvm INTERFACE)
 target_include_directories(cudalint_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(cudalint_llvm INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(
-  cudalint_llvm INTERFACE -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-declarations -ffunction-sections
-                          "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  cudalint_llvm INTERFACE -Wall -Wextra -Werror=switch -Wno-missing-field-initializers -Wno-deprecated-declarations
+                          -ffunction-sections "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(cudalint_llvm INTERFACE "$<LINK_GROUP:RESCAN,${clang_archives};${llvm_archives}>" ${CUDALINT_ZLIB}
                                               ${CUDALINT_ZSTD} ${CMAKE_DL_LIBS} pthread)
 target_link_options(cudalint_llvm INTERFACE -static-libstdc++ -static-libgcc -Wl,--gc-sections

@@ -1,5 +1,8 @@
-// One change to a source file.
+// Changes to source files, and their effect on a text.
 #pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <compare>
 #include <cstdint>
@@ -16,5 +19,11 @@ struct Edit {
 
   auto operator<=>(const Edit &) const = default;
 };
+
+/// `text` is that of `file`; edits to other files are passed over. Equal edits count once, and none may overlap.
+std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits);
+
+/// Whether two different edits touch the same bytes, or meet so that their order would matter.
+bool overlap(llvm::ArrayRef<Edit> some, llvm::ArrayRef<Edit> others);
 
 } // namespace cudalint

@@ -24,4 +24,14 @@ Error writeWholeFile(const std::string &path, StringRef text) {
   });
 }
 
+bool isFolder(vfs::FileSystem &files, const Twine &path) {
+  const ErrorOr<vfs::Status> status = files.status(path);
+  return status && status->isDirectory();
+}
+
+bool isRegularFile(vfs::FileSystem &files, const Twine &path) {
+  const ErrorOr<vfs::Status> status = files.status(path);
+  return status && status->isRegularFile();
+}
+
 } // namespace cudalint

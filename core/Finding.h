@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/BankModel.h"
+#include "core/CheckInfo.h"
 #include "core/Edit.h"
 #include "core/Launch.h"
 #include "core/Validation.h"
@@ -11,12 +12,6 @@
 #include <vector>
 
 namespace cudalint {
-
-enum class Severity : uint8_t { Note, Warning, Error };
-
-constexpr const char *nameOf(Severity severity) {
-  return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
-}
 
 /// The worst request of a bank conflict.
 struct Conflict {
@@ -50,7 +45,7 @@ struct LaunchedKernel {
 };
 
 struct Finding {
-  std::string check;
+  CheckId check = {};
   Severity severity = Severity::Warning;
   SourcePlace place;
   std::string message;
@@ -67,7 +62,9 @@ struct Finding {
   std::optional<Validation> validation;
 
   /// One finding is reported for each.
-  auto key() const { return std::tie(place.file, place.line, check); }
+  auto key() const {
+    return std::tuple<const std::string &, unsigned, std::string_view>(place.file, place.line, nameOf(check));
+  }
   /// At one severity, what the program really does comes before what it might.
   bool isWorseThan(const Finding &other) const {
     return std::tie(severity, seenIn.launch.isObserved, weight) >

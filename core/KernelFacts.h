@@ -15,6 +15,10 @@ namespace cudalint {
 
 enum class AccessKind : uint8_t { Read, Write, Atomic };
 
+constexpr const char *nameOf(AccessKind kind) {
+  return kind == AccessKind::Read ? "read" : kind == AccessKind::Write ? "write" : "update";
+}
+
 /// A set of inputs whose values were guessed. The three lowest bits are for the simulator's own use.
 using Guesses = uint32_t;
 constexpr Guesses kGuessedGrid = 8;

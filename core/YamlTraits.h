@@ -1,19 +1,12 @@
-// The YAML forms that the spec file, the file of launches and the messages between processes share.
+// The YAML forms that the spec file and the file of launches share.
 #pragma once
 
-#include "validation/LaunchPlan.h"
+#include "core/Launch.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLTraits.h>
-
-template <> struct llvm::yaml::ScalarEnumerationTraits<cudalint::Scalar> {
-  static void enumeration(IO &io, cudalint::Scalar &value) {
-    for (uint8_t index = 0; index <= static_cast<uint8_t>(cudalint::Scalar::Pointer); ++index)
-      io.enumCase(value, nameOf(static_cast<cudalint::Scalar>(index)), static_cast<cudalint::Scalar>(index));
-  }
-};
 
 template <> struct llvm::yaml::ScalarTraits<cudalint::Dim3> {
   static void output(const cudalint::Dim3 &shape, void *, raw_ostream &out) { out << shape.text(); }

@@ -1,6 +1,5 @@
 cudalint_library(driver USES checks validation PRECOMPILE <llvm/ADT/StringExtras.h> <llvm/Support/Error.h> <llvm/Support/FileSystem.h>
                  <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h> <functional> <map> <set>)
-set_source_files_properties(cli/Options.cpp PROPERTIES COMPILE_DEFINITIONS CUDALINT_VERSION="${PROJECT_VERSION}")
 
 add_executable(cudalint cli/main.cpp)
 target_link_libraries(cudalint PRIVATE cudalint_driver)

@@ -1,9 +1,9 @@
 #include "frontend/CompileDatabase.h"
 
-#include "frontend/Environment.h"
+#include "core/Files.h"
+#include "core/Paths.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
@@ -15,11 +15,9 @@ using namespace llvm;
 
 constexpr StringLiteral kFileName = "/compile_commands.json";
 
-size_t sharedDepth(StringRef a, StringRef b) { return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/'); }
-
-Expected<CompileDatabase> CompileDatabase::load(StringRef path) {
-  const std::string file = sys::fs::is_directory(path) ? (path + kFileName).str() : path.str();
-  const auto bytes = MemoryBuffer::getFile(file);
+Expected<CompileDatabase> CompileDatabase::load(StringRef path, vfs::FileSystem &files) {
+  const std::string file = isFolder(files, path) ? (path + kFileName).str() : path.str();
+  const auto bytes = files.getBufferForFile(file);
   if (!bytes)
     return createStringError("cannot read '" + file + "': " + bytes.getError().message());
   StringRef text = (*bytes)->getBuffer();
@@ -46,16 +44,17 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef path) {
   return database;
 }
 
-std::string CompileDatabase::findIn(StringRef root) {
+std::string CompileDatabase::findIn(StringRef root, vfs::FileSystem &files) {
   std::set<std::string> builds;
   std::error_code error;
   for (const char *parent : {"", "/build", "/out", "/out/build"})
-    for (sys::fs::directory_iterator entry(root + parent, error), end; entry != end && !error; entry.increment(error))
+    for (vfs::directory_iterator entry = files.dir_begin(root + parent, error), end; entry != end && !error;
+         entry.increment(error))
       if (*parent || sys::path::filename(entry->path()).contains("build"))
-        builds.insert(entry->path());
+        builds.insert(entry->path().str());
   std::vector<std::string> folders{root.str(), (root + "/build").str(), (root + "/out").str()};
   append_range(folders, builds);
-  const auto found = find_if(folders, [](const std::string &folder) { return sys::fs::exists(folder + kFileName); });
+  const auto found = find_if(folders, [&](const std::string &folder) { return files.exists(folder + kFileName); });
   return found == folders.end() ? "" : *found;
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/CompileFlags.h"
 
 #include <llvm/Support/Error.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include <map>
 
@@ -12,9 +13,9 @@ namespace cudalint {
 class CompileDatabase {
 public:
   /// `path` is the file, or its folder.
-  static llvm::Expected<CompileDatabase> load(llvm::StringRef path);
+  static llvm::Expected<CompileDatabase> load(llvm::StringRef path, llvm::vfs::FileSystem &files);
   /// The database in a project's root or in one of its build folders, or an empty string.
-  static std::string findIn(llvm::StringRef root);
+  static std::string findIn(llvm::StringRef root, llvm::vfs::FileSystem &files);
 
   /// The file's own flags or, for one that is not listed, those of the nearest CUDA file. Null in an empty database.
   const CompileFlags *flagsFor(llvm::StringRef file) const;
@@ -24,8 +25,5 @@ public:
 private:
   std::map<std::string, CompileFlags, std::less<>> files_;
 };
-
-/// How many leading folders two paths share.
-size_t sharedDepth(llvm::StringRef a, llvm::StringRef b);
 
 } // namespace cudalint

@@ -32,20 +32,6 @@ std::string searchForToolkit() {
 
 } // namespace
 
-std::string realPathOf(const Twine &path) {
-  SmallString<256> real;
-  if (sys::fs::real_path(path, real)) {
-    path.toVector(real);
-    std::ignore = sys::fs::make_absolute(real);
-    sys::path::remove_dots(real, /*remove_dot_dot=*/true);
-  }
-  return real.str().str();
-}
-
-bool isWithin(StringRef path, StringRef folder) {
-  return !folder.empty() && path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));
-}
-
 std::string stampOf(const Twine &path) {
   sys::fs::file_status status;
   if (sys::fs::status(path, status))

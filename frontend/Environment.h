@@ -1,6 +1,8 @@
 // Where cudalint's own headers, the CUDA toolkit and the cache are on this machine.
 #pragma once
 
+#include "core/Paths.h"
+
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
@@ -19,9 +21,6 @@ struct Environment {
 /// `cudaPath` is a toolkit's folder, "none", or empty to search the usual places.
 llvm::Expected<Environment> findEnvironment(llvm::StringRef cudaPath);
 
-/// Absolute and without symbolic links where the file exists, and merely absolute where it does not.
-std::string realPathOf(const llvm::Twine &path);
-bool isWithin(llvm::StringRef path, llvm::StringRef folder);
 /// Changes when the file is rewritten.
 std::string stampOf(const llvm::Twine &path);
 

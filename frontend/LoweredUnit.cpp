@@ -55,15 +55,21 @@ public:
     generator_->Initialize(unit.context());
   }
 
-  void run(const std::function<bool(const SourcePlace &)> &isWanted) {
+  void run(const std::function<bool(const SourcePlace &)> &isWanted,
+           const std::function<void(const llvm::Twine &)> &begin) {
+    begin("finding launches");
     launches_ = findLaunches(unit_, index_);
     for (const KernelDefinition &definition : index_.kernels)
-      if (isWanted(unit_.placeOf(definition.written->getLocation())))
+      if (isWanted(unit_.placeOf(definition.written->getLocation()))) {
+        begin("instantiating kernel '" + definition.written->getNameAsString() + "'");
         add(definition);
+      }
     for (const auto &[kernel, launches] : launches_)
       if (!kernel->hasBody() && !kernel->isInvalidDecl() && kernel->isExternallyVisible())
         lowered_.foreignLaunches[mangle(*kernel)] = launches;
 
+    begin("generating IR for " +
+          (lowered_.kernels.size() == 1 ? "kernel '" + lowered_.kernels[0].name + "'" : "its kernels"));
     for (const Decl *declaration : needed_)
       if (const auto *function = dyn_cast<FunctionDecl>(declaration);
           function && unit_.isUserCode(function->getLocation()))
@@ -159,9 +165,10 @@ LoweredUnit::LoweredUnit() : context(std::make_unique<llvm::LLVMContext>()) { co
 LoweredUnit::LoweredUnit(LoweredUnit &&) noexcept = default;
 LoweredUnit::~LoweredUnit() = default;
 
-LoweredUnit lowerKernels(const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted) {
+LoweredUnit lowerKernels(const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
+                         const std::function<void(const llvm::Twine &)> &begin) {
   LoweredUnit lowered;
-  Lowerer(unit, lowered).run(isWanted);
+  Lowerer(unit, lowered).run(isWanted, begin);
   return lowered;
 }
 

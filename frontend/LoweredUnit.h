@@ -5,6 +5,8 @@
 #include "core/Launch.h"
 #include "frontend/ParseInput.h"
 
+#include <llvm/ADT/Twine.h>
+
 #include <functional>
 #include <memory>
 
@@ -45,7 +47,10 @@ struct LoweredUnit {
 };
 
 /// Lowers the kernels whose place `isWanted` accepts. It annotates the AST, so each unit is lowered only once.
-LoweredUnit lowerKernels(const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted);
+/// `begin` is told of each stage, in words such as "finding launches".
+LoweredUnit lowerKernels(
+    const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
+    const std::function<void(const llvm::Twine &)> &begin = [](const llvm::Twine &) {});
 
 /// The error as one phrase, with the missing header that is its likely cause.
 std::string describeError(const ParseError &error, const ParseRecord &record, const std::string &fromFile);

@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Finds or installs LLVM 22 and the build tools. Sourced by the other scripts, which set $root.
 
+preset=${CUDALINT_PRESET:-release}
+build=$root/build
+[[ $preset == release ]] || build+=-$preset
 conda_prefix=$root/.toolchain
 [[ ! -d $conda_prefix/bin ]] || PATH=$conda_prefix/bin:$PATH
 
@@ -75,4 +78,10 @@ require_toolchain() {
     echo "or set LLVM_ROOT to an LLVM 22 of your own."
     exit 2
   }
+}
+
+# Clang's sanitizers come in a package of their own. Call require_toolchain first.
+require_sanitizer_runtime() {
+  echo 'int main() {}' | "$cxx_compiler" -x c++ -fsanitize=address,undefined -o /dev/null - 2>/dev/null ||
+    install_debian libclang-rt-22-dev || install_conda 'compiler-rt=22'
 }

@@ -11,12 +11,13 @@ namespace {
 using namespace llvm;
 
 std::optional<Traffic> trafficOf(const Finding &finding) {
-  if (finding.conflict)
+  const Evidence evidence = infoOf(finding.check).evidence;
+  if (evidence == Evidence::Wavefronts)
     return Traffic::SharedWavefronts;
-  return finding.check == "uncoalesced-access" ? std::optional(Traffic::GlobalSectors) : std::nullopt;
+  return evidence == Evidence::Sectors ? std::optional(Traffic::GlobalSectors) : std::nullopt;
 }
 
-bool isUnusedWork(const Finding &finding) { return finding.check == "unused-result"; }
+bool isUnusedWork(const Finding &finding) { return infoOf(finding.check).evidence == Evidence::DeadCode; }
 
 std::string fileOf(bool isFixed) { return isFixed ? "the fixed file" : "the file"; }
 

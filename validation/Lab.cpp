@@ -1,7 +1,7 @@
 #include "validation/Lab.h"
 
 #include "core/Files.h"
-#include "validation/Messages.h"
+#include "validation/Records.h"
 #include "validation/gpu/RunTrial.h"
 #include "validation/tools/Programs.h"
 
@@ -30,7 +30,7 @@ std::string resultPathOf(const std::string &trialPath) { return trialPath + ".re
 const TrialRun &Lab::run(const Trial &trial, const Watch &watch) {
   Trial sent = trial;
   sent.launchSeconds *= watch.program.empty() ? 1 : kWatchedSlowdown;
-  const std::string message = toMessage(sent);
+  const std::string message = serialize(sent);
   const auto [entry, isNew] = runs_.try_emplace(join(watch.options, " ") + message);
   TrialRun &run = entry->second;
   for (unsigned tries = 0; isNew && tries < kTriesForAddresses && (tries == 0 || run.result.lacksAddresses); ++tries)
@@ -53,7 +53,7 @@ TrialRun Lab::runChild(const std::string &message, const Watch &watch, unsigned 
     return run;
   }
   Expected<std::string> answer = readWholeFile(resultPathOf(path));
-  if (errorToBool(answer ? fromMessage<TrialResult>(*answer).moveInto(run.result) : answer.takeError()))
+  if (errorToBool(answer ? deserialize<TrialResult>(*answer).moveInto(run.result) : answer.takeError()))
     run.result.failure = "fails: " + firstLineWith(output->text, "error");
   if (!watch.program.empty())
     run.log = std::move(output->text);
@@ -64,17 +64,17 @@ Error serveTrial(const std::string &path) {
   // A kernel must not outlive the command that started it.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   Expected<std::string> message = readWholeFile(path);
-  Expected<Trial> trial = message ? fromMessage<Trial>(*message) : message.takeError();
+  Expected<Trial> trial = message ? deserialize<Trial>(*message) : message.takeError();
   if (!trial)
     return trial.takeError();
   Expected<std::unique_ptr<Gpu>> gpu = Gpu::open();
   if (!gpu)
-    return writeWholeFile(resultPathOf(path), toMessage(TrialResult{.failure = toString(gpu.takeError())}));
+    return writeWholeFile(resultPathOf(path), serialize(TrialResult{.failure = toString(gpu.takeError())}));
   // What a kernel prints in thousands of timed launches would fill the disk.
   if (!std::freopen("/dev/null", "w", stdout))
     return errorCodeToError(errnoAsErrorCode());
   const TrialResult result = runTrial(**gpu, *trial);
-  Error error = writeWholeFile(resultPathOf(path), toMessage(result));
+  Error error = writeWholeFile(resultPathOf(path), serialize(result));
   // The driver's exit handlers would wait for the kernel.
   if (result.hasHung)
     _exit(errorToBool(std::move(error)));

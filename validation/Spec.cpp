@@ -11,6 +11,13 @@
 LLVM_YAML_IS_SEQUENCE_VECTOR(cudalint::ArgumentSpec)
 LLVM_YAML_IS_SEQUENCE_VECTOR(cudalint::KernelSpec)
 
+template <> struct llvm::yaml::ScalarEnumerationTraits<cudalint::Scalar> {
+  static void enumeration(IO &io, cudalint::Scalar &value) {
+    for (uint8_t index = 0; index <= static_cast<uint8_t>(cudalint::Scalar::Pointer); ++index)
+      io.enumCase(value, nameOf(static_cast<cudalint::Scalar>(index)), static_cast<cudalint::Scalar>(index));
+  }
+};
+
 template <> struct llvm::yaml::MappingTraits<cudalint::ArgumentSpec> {
   static void mapping(IO &io, cudalint::ArgumentSpec &spec) {
     io.mapRequired("name", spec.name);

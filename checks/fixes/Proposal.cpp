@@ -1,5 +1,7 @@
 #include "checks/fixes/Proposal.h"
 
+#include "core/Assert.h"
+
 namespace cudalint {
 
 std::vector<std::pair<const KernelFacts *, const SharedAccess *>> FixRequest::accesses() const {
@@ -18,6 +20,15 @@ void Proposal::add(const EditList &edits, Candidate candidate) {
   }
   candidate.fix.edits = edits.finish();
   candidates.push_back(std::move(candidate));
+}
+
+Proposal proposeFix(const FixRequest &request) {
+#define CUDALINT_CHECK(Id, ...)                                                                                        \
+  if constexpr (infoOf(CheckId::Id).hasFix)                                                                            \
+    if (request.finding.check == CheckId::Id)                                                                          \
+      return fix##Id(request);
+#include "core/Checks.def"
+  failAssertion("the check has a fix", __FILE__, __LINE__);
 }
 
 } // namespace cudalint

@@ -33,11 +33,11 @@ struct Proposal {
   void add(const EditList &edits, Candidate candidate);
 };
 
-Proposal fixBankConflict(const FixRequest &request);
-Proposal fixSingleThreadFill(const FixRequest &request);
-Proposal fixRedundantFill(const FixRequest &request);
-Proposal fixSingleUseShared(const FixRequest &request);
-Proposal fixSharedRace(const FixRequest &request);
-Proposal fixDoublePromotion(const FixRequest &request);
+/// The finding's check must have a fix.
+Proposal proposeFix(const FixRequest &request);
+
+/// Only those of the checks that have a fix are defined.
+#define CUDALINT_CHECK(Id, ...) Proposal fix##Id(const FixRequest &request);
+#include "core/Checks.def"
 
 } // namespace cudalint

@@ -1,6 +1,9 @@
 #include "driver/cli/Options.h"
 
-#include "frontend/Environment.h"
+#include "core/Paths.h"
+#include "core/Version.h"
+#include "driver/cli/ValidateCommandLine.h"
+#include "driver/workspace/Choices.h"
 #include "frontend/SourceScan.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -70,19 +73,12 @@ struct CommandLine {
   cl::opt<unsigned> memoryLimit{"memory-limit", cl::desc("The most memory that one file may take"),
                                 cl::value_desc("MB"), cl::init(WorkerLimits().megabytes), in};
   cl::opt<bool> noCache{"no-cache", cl::desc("Ignore stored results; precompiled headers are still used"), in};
+  cl::list<std::string> dump{"dump", cl::CommaSeparated,
+                             cl::desc("Print these stages of the analysis to standard error"),
+                             cl::value_desc("ir,program,launches,trace,facts"), in};
+  cl::opt<std::string> dumpKernel{"dump-kernel", cl::desc("With --dump, print only the kernels of this name"),
+                                  cl::value_desc("NAME"), in};
 };
-
-template <typename Value>
-Error choose(StringRef option, StringRef given, std::initializer_list<std::pair<StringRef, Value>> choices,
-             Value &value) {
-  for (const auto &[name, each] : choices)
-    if (name == given) {
-      value = each;
-      return Error::success();
-    }
-  return createStringError("'" + given + "' is not a value of " + option + "; use one of " +
-                           join(make_first_range(choices), ", "));
-}
 
 Error readOutputs(const CommandLine &line, std::vector<Output> &outputs) {
   std::vector<Output> named;
@@ -129,6 +125,21 @@ Error readShard(StringRef text, Options &options) {
   return Error::success();
 }
 
+Error readDump(const CommandLine &line, DumpSettings &dump) {
+  using enum DumpStage;
+  for (const std::string &name : line.dump) {
+    DumpStage stage = Ir;
+    if (Error error = choose(
+            "--dump", name,
+            {{"ir", Ir}, {"program", Program}, {"launches", Launches}, {"trace", Trace}, {"facts", Facts}}, stage))
+      return error;
+    dump.stages.insert(stage);
+  }
+  dump.kernel = line.dumpKernel;
+  return dump.stages.empty() && !dump.kernel.empty() ? createStringError("--dump-kernel goes with --dump")
+                                                     : Error::success();
+}
+
 Error checkOptionsOfMerge(const Options &options) {
   for (const StringRef name : options.stated)
     if (!is_contained({"format", "o", "show-banks", "fail-on", "strict", "write-baseline", "j"}, name))
@@ -144,63 +155,18 @@ Error readFlags(const CommandLine &line, ArrayRef<std::string> compilerFlags, Op
   for (const std::string &macro : line.macros)
     append_values(flags, "-D", macro);
   append_range(flags, compilerFlags);
-  options.flags = FlagTranslator(realPathOf(".")).translateFlags(flags);
+  options.lint.flags = FlagTranslator(realPathOf(".")).translateFlags(flags);
   if (!line.architecture.empty() && !isKnownArchitecture(line.architecture))
     return createStringError("'" + line.architecture + "' is not a GPU architecture, such as sm_90");
   if (!line.architecture.empty())
-    options.flags.architecture = line.architecture;
-  if (line.block.getNumOccurrences() && !(options.block = parseBlockShape(line.block)))
+    options.lint.flags.architecture = line.architecture;
+  if (line.block.getNumOccurrences() && !(options.lint.block = parseBlockShape(line.block)))
     return createStringError("'" + line.block +
                              "' is not a value of --block; use X[,Y[,Z]], with at most 1024 threads");
   return Error::success();
 }
 
 } // namespace
-
-StringRef version() { return CUDALINT_VERSION; }
-
-StringRef nearestOf(StringRef name, ArrayRef<StringRef> names) {
-  return *min_element(names, [&](StringRef a, StringRef b) {
-    return a.edit_distance_insensitive(name) < b.edit_distance_insensitive(name);
-  });
-}
-
-StringRef nearestCheck(StringRef name) {
-  return nearestOf(name, to_vector(map_range(allChecks(), [](const Check &check) -> StringRef { return check.name; })));
-}
-
-Error unknownCheck(StringRef name) {
-  return createStringError("unknown check '" + name + "'; the nearest is '" + nearestCheck(name) + "'");
-}
-
-Error chooseLevel(StringRef option, StringRef given, std::optional<Severity> &level) {
-  return choose<std::optional<Severity>>(
-      option, given,
-      {{"error", Severity::Error}, {"warning", Severity::Warning}, {"note", Severity::Note}, {"never", std::nullopt}},
-      level);
-}
-
-Error selectChecks(StringRef list, std::set<std::string, std::less<>> &enabled) {
-  SmallVector<StringRef> names;
-  SplitString(list, names, ", ");
-  if (names.empty())
-    return createStringError("the list of checks is empty");
-  if (any_of(names, [](StringRef name) { return !name.starts_with("-"); }))
-    enabled.clear();
-  for (const bool removes : {false, true})
-    for (StringRef name : names) {
-      if (name.consume_front("-") != removes)
-        continue;
-      if (name != "all" && !findCheck(name))
-        return unknownCheck(name);
-      for (const Check &check : allChecks())
-        if ((name == "all" || name == check.name) && removes)
-          enabled.erase(check.name.str());
-        else if (name == "all" || name == check.name)
-          enabled.insert(check.name.str());
-    }
-  return Error::success();
-}
 
 Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
   Options options{.arguments = arguments.vec()};
@@ -219,26 +185,26 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
   ValidateCommandLine validateLine;
   // The parser must forget these options while they still exist, or a second parse would touch them.
   const scope_exit forget(cl::ResetCommandLineParser);
-  cl::SetVersionPrinter([](raw_ostream &out) { out << "cudalint " CUDALINT_VERSION "\n"; });
+  cl::SetVersionPrinter([](raw_ostream &out) { out << "cudalint " << version() << "\n"; });
   cl::HideUnrelatedOptions({&line.group, &validateLine.group});
   std::string problem;
   if (raw_string_ostream problems(problem);
       !cl::ParseCommandLineOptions(static_cast<int>(own.size()), own.data(), kOverview, &problems))
     return createStringError(StringRef(problem).split(": ").second.split('\n').first);
 
-  options.paths = line.paths;
+  options.lint.paths = line.paths;
   for (const auto &entry : cl::getRegisteredOptions())
     if (entry.second->getNumOccurrences())
       options.stated.insert(entry.second->ArgStr.str());
   options.showsBanks = line.showBanks;
-  options.configFile = line.config;
-  options.checks = join(line.checks, ",");
+  options.lint.configFile = line.config;
+  options.lint.checks = join(line.checks, ",");
   options.baseline = line.baseline == "none" ? "" : line.baseline.getValue();
   options.newBaseline = line.newBaseline;
   options.since = line.since;
   options.reportsUnusedNolint = line.unusedNolint;
   options.isStrict = line.strict;
-  options.database = line.database;
+  options.lint.database = line.database;
   options.cudaPath = line.cudaPath;
   options.fixMode = line.diff ? FixMode::Diff : line.fix ? FixMode::Apply : FixMode::None;
   options.allowsUnsafeFixes = line.unsafeFixes;
@@ -249,10 +215,12 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
     return error;
   if (Error error = readOutputs(line, options.outputs))
     return error;
+  if (Error error = readDump(line, options.dump))
+    return error;
   if (Error error = chooseLevel("--fail-on", line.failOn, options.failOn))
     return error;
-  std::set<std::string, std::less<>> enabled;
-  if (Error error = line.checks.empty() ? Error::success() : selectChecks(options.checks, enabled))
+  CheckSet enabled;
+  if (Error error = line.checks.empty() ? Error::success() : selectChecks(options.lint.checks, enabled))
     return error;
   if (Error error = readFlags(line, arguments.drop_front(arguments.empty() ? 0 : 1), options))
     return error;

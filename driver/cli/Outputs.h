@@ -1,6 +1,7 @@
 // Sends reports and baselines to their files.
 #pragma once
 
+#include "driver/cli/Options.h"
 #include "driver/engine/Report.h"
 
 #include <llvm/Support/JSON.h>

@@ -1,6 +1,6 @@
 #include "driver/cli/Shards.h"
 
-#include "driver/engine/Serialization.h"
+#include "driver/engine/Records.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/VerdictReader.h"
 #include "driver/workspace/JsonFile.h"
@@ -67,11 +67,8 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
 /// The shard, from 1, that parses each job.
 std::vector<unsigned> shardsOfJobs(ArrayRef<UnitJob> jobs, unsigned count, Sources &sources) {
   std::vector<std::pair<uint64_t, size_t>> longestFirst;
-  for (const auto &[index, job] : enumerate(jobs)) {
-    longestFirst.emplace_back(kBytesOfAnyFile, index);
-    for (const std::string &file : job.reaches)
-      longestFirst.back().first += sources.file(file).text.size();
-  }
+  for (const auto &[index, job] : enumerate(jobs))
+    longestFirst.emplace_back(kBytesOfAnyFile + bytesOf(job, sources), index);
   stable_sort(longestFirst, [](const auto &a, const auto &b) { return a.first > b.first; });
   std::vector<uint64_t> loads(std::min<size_t>(count, jobs.size()));
   std::vector<unsigned> shards(jobs.size());
@@ -145,8 +142,8 @@ const UnitResult *ShardData::resultOf(const UnitJob &job) const {
 
 void ShardData::restoreVerdicts(Report &report) const {
   for (Finding &finding : report.findings)
-    if (const auto found =
-            verdicts_.find({validUtf8(displayPath(finding.place.file)), finding.place.line, finding.check});
+    if (const auto found = verdicts_.find(
+            {validUtf8(displayPath(finding.place.file)), finding.place.line, nameOf(finding.check).str()});
         found != verdicts_.end())
       finding.validation = found->second;
 }
@@ -154,7 +151,7 @@ void ShardData::restoreVerdicts(Report &report) const {
 json::Object ShardData::toJson(const Options &options) const {
   json::Object results;
   for (const auto &[key, result] : results_)
-    results[key] = encodeBase64(serialize(CacheEntry{.result = result}));
+    results[key] = encodeBase64(serialize(result));
   return json::Object{{"index", options.shard->index},
                       {"count", options.shard->count},
                       {"arguments", json::Array(map_range(options.arguments, validUtf8))},
@@ -182,11 +179,11 @@ Error ShardData::read(const json::Object &report, const json::Object &shard) {
   for (const auto &[key, value] : *results) {
     std::vector<char> bytes;
     consumeError(decodeBase64(value.getAsString().value_or(""), bytes));
-    std::optional<CacheEntry> entry = deserialize({bytes.data(), bytes.size()});
-    if (!entry)
+    std::optional<UnitResult> result = expectedToOptional(deserialize<UnitResult>({bytes.data(), bytes.size()}));
+    if (!result)
       return createStringError("is damaged");
-    relocate(entry->result, shard.getString("root").value_or("").str(), rootOfRun());
-    results_[key.str()] = std::move(entry->result);
+    relocate(*result, shard.getString("root").value_or("").str(), rootOfRun());
+    results_[key.str()] = std::move(*result);
   }
   for (const json::Value &value : *findings)
     if (const json::Object *finding = value.getAsObject(); finding && finding->getObject("validation"))

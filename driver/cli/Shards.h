@@ -4,6 +4,7 @@
 // files that it parsed, and `merge` runs the shards' command again with those results in place of the parses.
 #pragma once
 
+#include "driver/cli/Options.h"
 #include "driver/engine/Report.h"
 
 #include <llvm/Support/JSON.h>

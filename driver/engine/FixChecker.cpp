@@ -1,29 +1,14 @@
 #include "driver/engine/FixChecker.h"
 
 #include "checks/fixes/Proposal.h"
-#include "core/Edits.h"
+#include "driver/engine/EditedUnit.h"
 
-#include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <list>
 
 namespace cudalint {
 namespace {
-
-using Proposer = Proposal (*)(const FixRequest &);
-
-Proposer proposerFor(llvm::StringRef check) {
-  return llvm::StringSwitch<Proposer>(check)
-      .Case("bank-conflict", fixBankConflict)
-      .Case("single-thread-fill", fixSingleThreadFill)
-      .Case("single-use-shared", fixSingleUseShared)
-      .Case("redundant-fill", fixRedundantFill)
-      .Case("shared-race", fixSharedRace)
-      .Case("double-promotion", fixDoublePromotion)
-      .Default(nullptr);
-}
 
 /// Findings of one kernel that one rewrite may clear, with the rewrites that are still to be tried.
 struct Task {
@@ -33,94 +18,7 @@ struct Task {
   bool needsOwnParse = false;
 
   const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
-  bool isSourceOnly() const { return findCheck(findings[0]->check)->scope == Scope::Source; }
-};
-
-/// One parse of the file with some edits made.
-class EditedUnit {
-public:
-  EditedUnit(const TranslationUnit &original, const std::vector<Edit> &edits)
-      : input_(original.input()), edits_(edits) {
-    llvm::sort(edits_);
-    edits_.erase(llvm::unique(edits_), edits_.end());
-    for (const Edit &edit : edits_)
-      if (!texts_.contains(edit.file)) {
-        const auto overlay = input_.overlays.find(edit.file);
-        const auto saved = llvm::MemoryBuffer::getFile(edit.file);
-        texts_[edit.file] = overlay != input_.overlays.end() ? overlay->second
-                            : saved                          ? (*saved)->getBuffer().str()
-                                                             : "";
-        input_.overlays[edit.file] = applyEdits(edit.file, texts_[edit.file], edits_);
-      }
-  }
-
-  /// The lines that a line of the original has become.
-  std::pair<unsigned, unsigned> linesOf(const SourcePlace &place) const {
-    int64_t first = place.line;
-    int64_t last = place.line;
-    for (const Edit &edit : edits_) {
-      if (edit.file != place.file)
-        continue;
-      const llvm::StringRef text = texts_.at(edit.file);
-      const size_t start = text.take_front(edit.offset).count('\n') + 1;
-      const llvm::StringRef old = text.substr(edit.offset, edit.length);
-      const auto growth = static_cast<int64_t>(llvm::StringRef(edit.text).count('\n') - old.count('\n'));
-      const bool isWholeLines =
-          (old.empty() || old.ends_with("\n")) && (edit.text.empty() || edit.text.ends_with("\n"));
-      if (start + old.count('\n') < place.line + (isWholeLines ? 1 : 0)) {
-        first += growth;
-        last += growth;
-      } else if (start <= place.line) {
-        first -= static_cast<int64_t>(place.line - start);
-        last += static_cast<int64_t>(start + llvm::StringRef(edit.text).count('\n') - place.line);
-      }
-    }
-    return {first, last};
-  }
-
-  bool isMoved(const SourcePlace &old, const SourcePlace &now) const {
-    const auto [first, last] = linesOf(old);
-    return old.file == now.file && first <= now.line && now.line <= last;
-  }
-
-  /// Returns false if the edits broke the parse.
-  bool run(const TranslationUnit &original, llvm::ArrayRef<const LintedKernel *> wanted, const FixSettings &settings) {
-    auto unit = llvm::expectedToOptional(TranslationUnit::parse(input_, settings.environment));
-    if (!unit || (*unit)->record().errors.size() > original.record().errors.size())
-      return false;
-    LaunchHints hints = settings.hints;
-    hints.stated.clear();
-    for (const auto &[place, shapes] : settings.hints.stated)
-      for (auto [line, last] = linesOf({place.first, place.second}); line <= last; ++line)
-        hints.stated[{place.first, line}] = shapes;
-    lowered_.emplace(lowerKernels(**unit, [&](const SourcePlace &place) {
-      return llvm::any_of(wanted, [&](const LintedKernel *kernel) { return isMoved(kernel->result.place, place); });
-    }));
-    kernels_ = lintKernels(*lowered_, {hints, withAllErrors(settings.checks), /*checksFix=*/true});
-    return true;
-  }
-
-  const LintedKernel *after(const LintedKernel &before) const {
-    const auto found = llvm::find_if(kernels_, [&](const LintedKernel &each) {
-      return each.result.name == before.result.name && isMoved(before.result.place, each.result.place);
-    });
-    return found == kernels_.end() ? nullptr : &*found;
-  }
-
-  /// A fix must add no race or stray access, even where those checks are turned off.
-  static CheckSettings withAllErrors(CheckSettings checks) {
-    for (const Check &check : allChecks())
-      if (check.severity == Severity::Error)
-        checks.enabled.insert(check.name.str());
-    return checks;
-  }
-
-private:
-  ParseInput input_;
-  std::vector<Edit> edits_;
-  std::map<std::string, std::string> texts_;
-  std::optional<LoweredUnit> lowered_;
-  std::vector<LintedKernel> kernels_;
+  bool isSourceOnly() const { return infoOf(findings[0]->check).scope == Scope::Source; }
 };
 
 class FixChecker {
@@ -148,6 +46,7 @@ private:
 
   void propose(size_t kernel) {
     LintedKernel &linted = kernels_[kernel];
+    settings_.monitor.begin("looking for fixes to kernel '" + linted.result.name + "'");
     const auto definition = llvm::find_if(index_.kernels, [&](const KernelDefinition &each) {
       return unit_.placeOf(each.written->getLocation()) == linted.result.place;
     });
@@ -155,9 +54,9 @@ private:
     std::map<SourcePlace, Task> layouts;
     std::vector<Task> own;
     for (Finding &finding : linted.result.findings) {
-      if (!proposerFor(finding.check) && finding.whyNoFix.empty())
+      if (!infoOf(finding.check).hasFix && finding.whyNoFix.empty())
         finding.whyNoFix = "it depends on the author's intent";
-      if (proposerFor(finding.check) && definition != index_.kernels.end() && !definition->instantiations.empty())
+      if (infoOf(finding.check).hasFix && definition != index_.kernels.end() && !definition->instantiations.empty())
         (finding.conflict ? layouts[finding.bufferPlace] : own.emplace_back()).findings.push_back(&finding);
     }
     llvm::append_range(own, llvm::make_second_range(layouts));
@@ -168,7 +67,7 @@ private:
           syntaxes
               .try_emplace(finding.seenIn.instantiation, unit_, closures_, *definition, finding.seenIn.instantiation)
               .first->second;
-      Proposal proposal = proposerFor(finding.check)({finding, syntax, linted.runs});
+      Proposal proposal = proposeFix({finding, syntax, linted.runs});
       std::erase_if(proposal.candidates, [&](const Candidate &candidate) {
         const auto outside = llvm::find_if(candidate.fix.edits,
                                            [&](const Edit &edit) { return !settings_.editable.contains(edit.file); });
@@ -219,7 +118,7 @@ private:
     }
 
     EditedUnit edited(unit_, edits);
-    const bool parses = edited.run(unit_, wanted, settings_);
+    const bool parses = edited.lint(unit_, wanted, settings_);
     for (Task *task : batch) {
       if (!parses && batch.size() > 1 && !task->needsOwnParse) {
         task->needsOwnParse = true;
@@ -240,13 +139,13 @@ private:
       return "the rewritten kernel could not be checked";
     std::vector<Finding> known = before.result.findings;
     for (const KernelFacts &run : before.runs)
-      llvm::append_range(known, runChecks(run, EditedUnit::withAllErrors(settings_.checks)).findings);
+      llvm::append_range(known, runChecks(run, withAllErrors(settings_.checks)).findings);
     for (const Finding &finding : after->result.findings)
       if (finding.severity > Severity::Note && llvm::none_of(known, [&](const Finding &old) {
             return old.check == finding.check && old.severity >= finding.severity &&
                    edited.isMoved(old.place, finding.place);
           }))
-        return "the rewrite would cause a new " + finding.check + " " + nameOf(finding.severity);
+        return "the rewrite would cause a new " + nameOf(finding.check).str() + " " + nameOf(finding.severity);
     return "";
   }
 

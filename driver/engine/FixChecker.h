@@ -14,6 +14,7 @@ struct FixSettings {
   const LaunchHints &hints;
   const CheckSettings &checks;
   const std::set<std::string> &editable;
+  Monitor &monitor;
 };
 
 void attachFixes(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings);

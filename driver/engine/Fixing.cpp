@@ -1,6 +1,6 @@
 #include "driver/engine/Fixing.h"
 
-#include "core/Edits.h"
+#include "core/Edit.h"
 #include "driver/engine/Patch.h"
 
 #include <llvm/Support/FileSystem.h>

@@ -3,44 +3,12 @@
 #include "analysis/models/DescribeRun.h"
 #include "analysis/search/BlockGuesser.h"
 #include "analysis/search/LaunchChoice.h"
+#include "driver/engine/Agreement.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
 namespace {
-
-/// Keeps a finding that `needsAll` selects only if every outcome that reaches its line has it too, at its mildest.
-Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
-  Outcome agreed;
-  for (const Outcome &outcome : outcomes) {
-    agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
-    agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
-    for (const Finding &finding : outcome.findings) {
-      const Scope scope = findCheck(finding.check)->scope;
-      const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
-      if (needsAll(scope) && llvm::any_of(agreed.findings, isSame))
-        continue;
-      const Finding *mildest = &finding;
-      for (const Outcome &other : needsAll(scope) ? outcomes : llvm::ArrayRef<Outcome>()) {
-        const auto same = llvm::find_if(other.findings, isSame);
-        if (same == other.findings.end() &&
-            (scope == Scope::Source || other.reached.contains({finding.place.file, finding.place.line})))
-          mildest = nullptr;
-        else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
-          mildest = &*same;
-      }
-      if (mildest)
-        agreed.findings.push_back(*mildest);
-    }
-  }
-  // A run's own finding stands against its refutation of another access on the same line.
-  for (const Outcome &outcome : outcomes)
-    for (const auto &key : outcome.refuted)
-      if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
-        std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
-  keepWorstOfEachLine(agreed.findings);
-  return agreed;
-}
 
 /// The steps after which no more of a kernel's instantiations in one file are begun.
 constexpr uint64_t kKernelEffort = 15'000'000;
@@ -60,10 +28,10 @@ std::vector<size_t> spreadOrder(size_t count) {
   return order;
 }
 
-/// Leaves nothing that rests on assumed values, either to report or to choose a layout by.
+/// Leaves nothing that rests on guessed values, either to report or to choose a layout by.
 void dropGuesses(Outcome &outcome, llvm::MutableArrayRef<KernelFacts> runs) {
   std::erase_if(outcome.findings, [](const Finding &finding) {
-    return !finding.assumptions.empty() && findCheck(finding.check)->scope == Scope::AnyLaunch;
+    return !finding.assumptions.empty() && infoOf(finding.check).scope == Scope::AnyLaunch;
   });
   for (KernelFacts &run : runs)
     for (const SharedAccess &access : run.sharedAccesses)
@@ -90,6 +58,7 @@ public:
         break;
       ++begun;
       const LoweredInstantiation &instantiation = kernel_.instantiations[index];
+      begin("inlining and slicing", instantiation.source);
       auto prepared = PreparedKernel::create(flattener, *instantiation.function, instantiation.source);
       if (!prepared) {
         noteGap(toString(prepared.takeError()));
@@ -97,6 +66,7 @@ public:
       }
       result.knowledge = std::max(result.knowledge, kernel_.isGuessed ? LaunchKnowledge::GuessedTemplate
                                                                       : LaunchKnowledge::GuessedLaunch);
+      request_.monitor.prepared(**prepared);
       Simulations simulations(**prepared);
       lintInstantiation(simulations, instantiation, outcomes);
       effort += simulations.effort();
@@ -117,7 +87,7 @@ public:
         noteGap("line " + std::to_string(line.line) +
                 " is not reached with the arguments and block shapes that were assumed");
     std::erase_if(agreed.findings, [&](const Finding &finding) {
-      const Scope scope = findCheck(finding.check)->scope;
+      const Scope scope = infoOf(finding.check).scope;
       return (kernel_.hasArbitraryGuess && scope != Scope::Source) || (!hasAll && scope != Scope::AnyLaunch);
     });
 
@@ -132,6 +102,10 @@ public:
   }
 
 private:
+  void begin(const char *activity, const KernelSource &source) const {
+    request_.monitor.begin(llvm::Twine(activity) + " kernel '" + source.instantiation + "'");
+  }
+
   void noteGap(const std::string &reason) {
     if (linted_.result.reason.empty())
       linted_.result.reason = reason;
@@ -141,6 +115,7 @@ private:
                          std::vector<Outcome> &outcomes) {
     const LaunchChoice choice =
         chooseLaunches(simulations.kernel, kernel_.place, instantiation.launches, request_.hints);
+    request_.monitor.choseLaunches(simulations.kernel, choice.launches);
     if (!choice.isKnown)
       linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
     else if (!kernel_.isGuessed)
@@ -156,11 +131,21 @@ private:
     }
   }
 
+  KernelFacts factsOf(Simulations &simulations, const Scenario &scenario) const {
+    const PreparedKernel &kernel = simulations.kernel;
+    if (kernel.deadWork.kernelHasNoEffect)
+      return describeSource(kernel, scenario);
+    begin("simulating", kernel.source);
+    const std::unique_ptr<Trace> trace = simulations.run(scenario);
+    request_.monitor.simulated(kernel, scenario, *trace);
+    begin("examining the trace of", kernel.source);
+    return describeRun(simulations, scenario, *trace, request_.checksFix);
+  }
+
   Outcome run(Simulations &simulations, const Scenario &scenario) {
-    const KernelFacts &facts = linted_.runs.emplace_back(
-        simulations.kernel.deadWork.kernelHasNoEffect
-            ? describeSource(simulations.kernel, scenario)
-            : describeRun(simulations, scenario, *simulations.run(scenario), request_.checksFix));
+    const KernelFacts &facts = linted_.runs.emplace_back(factsOf(simulations, scenario));
+    request_.monitor.described(facts);
+    begin("running the checks on", *facts.source);
     if (!facts.gaps.empty())
       noteGap(facts.gaps[0]);
     unreached_.insert(facts.unreached.begin(), facts.unreached.end());
@@ -169,6 +154,7 @@ private:
 
   /// Other guesses are run only where they could refute a finding or reach new code.
   std::optional<Outcome> lintLaunch(Simulations &simulations, const Launch &launch) {
+    begin("guessing the block shape of", simulations.kernel.source);
     BlockGuesser guesser(simulations, launch);
     GuessedBlocks blocks = launch.block ? GuessedBlocks{{*launch.block}} : guesser.guess(1);
     if (!blocks.fit)
@@ -181,8 +167,10 @@ private:
     if (strides &&
         llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
       outcomes.push_back(run(simulations, {launch, blocks.shapes[0], 0, strides}));
-    if (isOpen && !launch.block)
+    if (isOpen && !launch.block) {
+      begin("guessing the block shape of", simulations.kernel.source);
       blocks = guesser.guess(kGuessedShapes);
+    }
     for (size_t next = 1; isOpen && next < blocks.shapes.size(); ++next)
       outcomes.push_back(run(simulations, {launch, blocks.shapes[next]}));
 
@@ -190,7 +178,7 @@ private:
     const std::string shapes =
         llvm::join(llvm::map_range(blocks.shapes, [](Dim3 shape) { return shape.text(); }), ", ");
     for (Finding &finding : agreed.findings)
-      if (!launch.block && findCheck(finding.check)->scope != Scope::Source)
+      if (!launch.block && infoOf(finding.check).scope != Scope::Source)
         finding.assumptions.push_back("the block shape is not known; the finding holds for " + shapes);
     return agreed;
   }
@@ -206,6 +194,7 @@ private:
 std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest &request) {
   std::vector<LintedKernel> linted;
   linted.reserve(unit.kernels.size());
+  request.monitor.begin("reading inline PTX");
   Flattener flattener(*unit.module);
   for (const LoweredKernel &kernel : unit.kernels)
     linted.push_back(KernelLinter(kernel, request).lint(flattener));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/Checks.h"
+#include "driver/engine/Monitor.h"
 #include "frontend/LoweredUnit.h"
 
 namespace cudalint {
@@ -30,6 +31,7 @@ struct LintedKernel {
 struct KernelLintRequest {
   const LaunchHints &hints;
   const CheckSettings &checks;
+  Monitor &monitor;
   bool checksFix = false; ///< Keep every run, with its footprints, to compare with those before the fix.
 };
 

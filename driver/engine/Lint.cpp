@@ -44,10 +44,8 @@ std::vector<std::string> filesNeverParsed(const Plan &plan, llvm::ArrayRef<UnitR
   return files;
 }
 
-} // namespace
-
-Report lint(Plan &plan, Sources &sources, RunJobs run) {
-  std::vector<UnitResult> results = run(plan.jobs);
+std::vector<UnitResult> runPlan(Plan &plan, Sources &sources, JobRunner &runner) {
+  std::vector<UnitResult> results = runner.run(plan.jobs, sources);
 
   std::vector<size_t> again = shareLaunches(plan.jobs, results);
   for (const std::string &file : filesNeverParsed(plan, results, sources)) {
@@ -56,10 +54,37 @@ Report lint(Plan &plan, Sources &sources, RunJobs run) {
   }
   results.resize(plan.jobs.size());
   const auto jobs = llvm::to_vector<0>(llvm::map_range(again, [&](size_t index) { return plan.jobs[index]; }));
-  std::vector<UnitResult> later = run(jobs);
+  std::vector<UnitResult> later = runner.run(jobs, sources);
   for (const auto &[index, result] : llvm::zip(again, later))
     results[index] = std::move(result);
-  return mergeResults(plan, results, sources);
+  return results;
+}
+
+void applyConfiguration(Report &report, const Plan &plan, Configuration &configuration) {
+  std::erase_if(report.findings, [&](const Finding &finding) {
+    const Settings &settings = configuration.settingsFor(finding.place.file);
+    return settings.isExcluded || !settings.checks.enabled.contains(finding.check);
+  });
+  for (Finding &finding : report.findings)
+    finding.severity = configuration.settingsFor(finding.place.file).severityOf(finding);
+  for (const std::string &file : plan.reported)
+    if (plan.given.contains(file))
+      report.checksByFile[file] = configuration.settingsFor(file).checks.enabled;
+}
+
+} // namespace
+
+llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobRunner &runner) {
+  Configuration configuration(settings, sources);
+  llvm::Expected<Plan> plan = Plan::make(settings, configuration, sources);
+  if (llvm::Error error = plan ? runner.review(*plan, sources) : plan.takeError())
+    return error;
+  const std::vector<UnitResult> results = runPlan(*plan, sources, runner);
+  Report report = mergeResults(*plan, results, sources);
+  applyConfiguration(report, *plan, configuration);
+  if (llvm::Error error = configuration.firstError())
+    return error;
+  return report;
 }
 
 } // namespace cudalint

@@ -1,14 +1,13 @@
-// Lints the files of a plan: runs them, runs again those that others tell more about, and merges what they say.
+// The engine: turns sources, on the disk or in memory, into a report. It knows no command line.
 #pragma once
 
+#include "driver/engine/JobRunner.h"
 #include "driver/engine/Report.h"
 
 namespace cudalint {
 
-/// Returns one result for each job, in their order.
-using RunJobs = llvm::function_ref<std::vector<UnitResult>(llvm::ArrayRef<UnitJob>)>;
-
-/// Calls `run` twice: with the plan's jobs, and then with the few that their results call for.
-Report lint(Plan &plan, Sources &sources, RunJobs run);
+/// The configuration's checks, severities and exclusions have been applied; comments, baselines and `--since` have not.
+/// `runner` runs twice: with the plan's jobs, and then with the few that their results call for.
+llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobRunner &runner);
 
 } // namespace cudalint

@@ -1,6 +1,7 @@
 #include "driver/engine/Plan.h"
 
-#include <llvm/Support/FileSystem.h>
+#include "core/Files.h"
+
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
@@ -8,19 +9,20 @@ namespace cudalint {
 using namespace llvm;
 
 Error Plan::addPath(const std::string &written) {
-  if (const std::error_code error = sys::fs::access(written, sys::fs::AccessMode::Exist))
-    return createStringError("cannot read '" + written + "': " + error.message());
+  vfs::FileSystem &files = sources_.fileSystem();
   const std::string path = realPathOf(written);
-  const std::string root = projectRootOf(path);
+  if (const std::error_code error = files.status(path).getError())
+    return createStringError("cannot read '" + written + "': " + error.message());
+  const std::string root = projectRootOf(path, files);
   if (!trees_.contains(root)) {
-    const std::string database = options_.database.empty() ? CompileDatabase::findIn(root) : options_.database;
-    Expected<CompileDatabase> loaded = database.empty() ? CompileDatabase() : CompileDatabase::load(database);
+    const std::string database = settings_.database.empty() ? CompileDatabase::findIn(root, files) : settings_.database;
+    Expected<CompileDatabase> loaded = database.empty() ? CompileDatabase() : CompileDatabase::load(database, files);
     if (!loaded)
       return loaded.takeError();
     trees_.emplace(root, Tree{{root, sources_}, std::move(*loaded)});
   }
-  if (sys::fs::is_directory(path)) {
-    given.merge(sourceFilesIn(path, root));
+  if (isFolder(files, path)) {
+    given.merge(sourceFilesIn(path, root, files));
   } else {
     given.insert(path);
     named_.insert(path);
@@ -109,7 +111,7 @@ UnitJob Plan::jobFor(const std::string &file) {
   copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
           [&](const std::string &folder) { return !is_contained(job.input.flags.includeFolders, folder); });
   // A kernel's header may be one that only the flags lead to.
-  copy_if(options_.observedLaunches, std::back_inserter(job.hints.observed), [&](const ObservedLaunch &launch) {
+  copy_if(settings_.observedLaunches, std::back_inserter(job.hints.observed), [&](const ObservedLaunch &launch) {
     return includes.files.contains(launch.file) || !isWithin(launch.file, tree.project.root());
   });
   for (const std::string &each : includes.files) {
@@ -131,9 +133,9 @@ UnitJob Plan::jobFor(const std::string &file) {
   return job;
 }
 
-Expected<Plan> Plan::make(const Options &options, Configuration &configuration, Sources &sources) {
-  Plan plan(options, configuration, sources);
-  for (const std::string &path : options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
+Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configuration, Sources &sources) {
+  Plan plan(settings, configuration, sources);
+  for (const std::string &path : settings.paths.empty() ? std::vector<std::string>{"."} : settings.paths)
     if (Error error = plan.addPath(path))
       return error;
   const auto isExcluded = [&](const std::string &file) { return configuration.settingsFor(file).isExcluded; };

@@ -18,7 +18,7 @@ struct Problem {
 
 class Plan {
 public:
-  static llvm::Expected<Plan> make(const Options &options, Configuration &configuration, Sources &sources);
+  static llvm::Expected<Plan> make(const LintSettings &settings, Configuration &configuration, Sources &sources);
 
   /// The job that parses `file`, which lies in or is included from the paths given.
   UnitJob jobFor(const std::string &file);
@@ -34,15 +34,15 @@ private:
     CompileDatabase database;
   };
 
-  Plan(const Options &options, Configuration &configuration, Sources &sources)
-      : options_(options), configuration_(configuration), sources_(sources) {}
+  Plan(const LintSettings &settings, Configuration &configuration, Sources &sources)
+      : settings_(settings), configuration_(configuration), sources_(sources) {}
   llvm::Error addPath(const std::string &path);
   Tree &treeOf(const std::string &file);
   bool isCompiled(const std::string &file);
   std::vector<std::string> includersOf(const std::string &header);
   std::set<std::string> chooseUnits();
 
-  const Options &options_;
+  const LintSettings &settings_;
   Configuration &configuration_;
   Sources &sources_;
   std::map<std::string, Tree> trees_;

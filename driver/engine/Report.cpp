@@ -64,7 +64,7 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
             (same == other->findings.end() || !same->fix || same->fix->edits != finding.fix->edits))
           finding.fix->condition = "it also suits the way that other files use the kernel";
       }
-      if (isEverywhere || findCheck(finding.check)->scope == Scope::AnyLaunch)
+      if (isEverywhere || infoOf(finding.check).scope == Scope::AnyLaunch)
         report.findings.push_back(std::move(finding));
     }
 }

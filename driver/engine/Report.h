@@ -43,6 +43,8 @@ struct Report {
   std::vector<Problem> problems; ///< Files that could not be analysed.
   std::set<std::string> missingHeaders;
   std::vector<UnitJob> units; ///< The files that were parsed, with their flags.
+  /// The files in the paths given that were linted, each with the checks that are on in it.
+  std::map<std::string, CheckSet> checksByFile;
   Hidden hidden;
   std::optional<ProgramRun> run;
 

@@ -1,29 +1,48 @@
 #include "driver/engine/UnitJob.h"
 
 #include "driver/engine/FixChecker.h"
+#include "driver/engine/Records.h"
 #include "frontend/TranslationUnit.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 
 namespace cudalint {
 
-UnitResult analyseUnit(const UnitJob &job, const Environment &environment) {
+using namespace llvm;
+
+std::string hashOf(const UnitJob &job, StringRef salt) {
+  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(salt.str() + serialize(job)));
+  return utohexstr(hash.high64) + utohexstr(hash.low64);
+}
+
+uint64_t bytesOf(const UnitJob &job, Sources &sources) {
+  uint64_t bytes = 0;
+  for (const std::string &file : job.reaches)
+    bytes += sources.file(file).text.size();
+  return bytes;
+}
+
+UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {
+  monitor.begin("parsing");
   auto unit = TranslationUnit::parse(job.input, environment);
   if (!unit)
     return {.failure = toString(unit.takeError())};
   UnitResult result{.record = (*unit)->record()};
-  auto lowered = std::make_unique<LoweredUnit>(lowerKernels(**unit, [](const SourcePlace &) { return true; }));
+  auto lowered = std::make_unique<LoweredUnit>(lowerKernels(
+      **unit, [](const SourcePlace &) { return true; }, [&](const Twine &activity) { monitor.begin(activity); }));
   result.foreignLaunches = lowered->foreignLaunches;
-  std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks});
-  attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable});
+  std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks, monitor});
+  attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable, monitor});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
       finding.seenIn.unit = job.input.file;
     result.kernels.push_back(std::move(kernel.result));
   }
-  // The worker is about to exit, and freeing an AST takes longer than most analyses.
-  llvm::BuryPointer(std::move(*unit));
-  llvm::BuryPointer(std::move(lowered));
+  if (cleanup == Cleanup::LeaveToExit) {
+    BuryPointer(std::move(*unit));
+    BuryPointer(std::move(lowered));
+  }
   return result;
 }
 

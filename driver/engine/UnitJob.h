@@ -1,11 +1,13 @@
-// The analysis of one file, as a worker does it: what goes in, and the plain values that come out.
+// The analysis of one translation unit: what goes in, and the plain values that come out.
 #pragma once
 
 #include "driver/engine/KernelLinter.h"
+#include "driver/workspace/Sources.h"
 #include "frontend/Environment.h"
 
 namespace cudalint {
 
+/// It holds the text of each file that differs from the disk's, so equal jobs have equal results.
 struct UnitJob {
   ParseInput input;
   LaunchHints hints;
@@ -14,6 +16,11 @@ struct UnitJob {
   std::set<std::string> editable; ///< Those of them that lie in the paths given.
 };
 
+/// In hexadecimal. `salt` is hashed with it.
+std::string hashOf(const UnitJob &job, llvm::StringRef salt = "");
+/// The size of the files that it reaches, as a measure of how long it takes.
+uint64_t bytesOf(const UnitJob &job, Sources &sources);
+
 struct UnitResult {
   std::vector<KernelResult> kernels;
   LaunchMap foreignLaunches;
@@ -21,6 +28,9 @@ struct UnitResult {
   std::string failure; ///< Why the file could not be analysed at all.
 };
 
-UnitResult analyseUnit(const UnitJob &job, const Environment &environment);
+/// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
+enum class Cleanup : uint8_t { Free, LeaveToExit };
+
+UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup);
 
 } // namespace cudalint

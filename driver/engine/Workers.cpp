@@ -1,6 +1,8 @@
 #include "driver/engine/Workers.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <array>
@@ -23,11 +25,14 @@ namespace {
 
 constexpr int kOutOfMemory = 3;
 constexpr unsigned kWallFactor = 10;
+/// Of an activity, and of a worker's last output.
+constexpr off_t kLongestNote = 400;
 
 struct Worker {
   size_t job = 0;
   pid_t process = 0;
   int pipe = -1;
+  int activityFile = -1, errorFile = -1; ///< In memory. They outlive the child, however it dies.
   std::string output;
 };
 
@@ -44,12 +49,14 @@ void prepareHeap() {
   mallopt(M_TOP_PAD, kLargestBlock);
 }
 
-[[noreturn]] void runChild(int pipe, const WorkerLimits &limits, llvm::function_ref<std::string()> work) {
+[[noreturn]] void runChild(int pipe, int errorFile, const WorkerLimits &limits,
+                           llvm::function_ref<std::string()> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prepareHeap();
+  if (kCanLimitMemory)
+    prepareHeap();
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
-  if (const rlim_t bytes = rlim_t{limits.megabytes} << 20) {
+  if (const rlim_t bytes = rlim_t{limits.megabytes} << 20; bytes && kCanLimitMemory) {
     const rlimit memory{bytes, bytes};
     setrlimit(RLIMIT_AS, &memory);
   }
@@ -59,45 +66,76 @@ void prepareHeap() {
   const itimerval processorTime{.it_value = {.tv_sec = limits.seconds}};
   setitimer(ITIMER_PROF, &processorTime, nullptr);
   alarm(limits.seconds * kWallFactor);
-  // Clang's last words would land in the middle of the report.
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  dup2(errorFile, STDERR_FILENO);
+  // After a crash, Clang then prints the place in the source that it was at.
+  llvm::setBugReportMsg("");
+  llvm::EnablePrettyStackTrace();
   llvm::raw_fd_ostream out(pipe, /*shouldClose=*/false);
   out << work();
   out.flush();
   _exit(0);
 }
 
+/// The last bytes of a file, which it then closes.
+std::string takeTail(int file) {
+  std::string text(kLongestNote, '\0');
+  const off_t start = std::max<off_t>(lseek(file, 0, SEEK_END) - kLongestNote, 0);
+  text.resize(std::max<ssize_t>(pread(file, text.data(), text.size(), start), 0));
+  close(file);
+  return text;
+}
+
+std::string describeCrash(int status, llvm::StringRef activity, llvm::StringRef lastOutput) {
+  std::string text =
+      std::string("its worker crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")";
+  if (!activity.empty())
+    text += " while " + activity.str();
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(lastOutput, words);
+  return words.empty() ? text : text + "; its last output: " + llvm::join(words, " ");
+}
+
 llvm::Expected<std::string> collect(Worker &worker, const WorkerLimits &limits) {
   close(worker.pipe);
   int status = 0;
   waitpid(worker.process, &status, 0);
+  const std::string activity = takeTail(worker.activityFile), lastOutput = takeTail(worker.errorFile);
   if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
     return std::move(worker.output);
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
     return llvm::createStringError("it needs more than " + llvm::Twine(limits.megabytes) + " MB; see --memory-limit");
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
     return llvm::createStringError("it takes more than " + llvm::Twine(limits.seconds) + " s; see --time-limit");
-  return llvm::createStringError("its worker crashed (" +
-                                 llvm::Twine(WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")");
+  return llvm::createStringError(describeCrash(status, activity, lastOutput));
 }
 
 } // namespace
 
-void runInWorkers(size_t count, const WorkerLimits &limits, llvm::function_ref<std::string(size_t)> work,
+void WorkerChannel::noteActivity(const llvm::Twine &activity) const {
+  const std::string text = activity.str().substr(0, kLongestNote);
+  std::ignore = pwrite(activityFile_, text.data(), text.size(), 0);
+  std::ignore = ftruncate(activityFile_, static_cast<off_t>(text.size()));
+}
+
+void runInWorkers(size_t count, const WorkerLimits &limits,
+                  llvm::function_ref<std::string(size_t, WorkerChannel &)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> finished) {
   std::vector<Worker> running;
   for (size_t next = 0; next < count || !running.empty();) {
     if (next < count && running.size() < std::max(limits.jobs, 1U)) {
       std::array<int, 2> ends{-1, -1};
+      const int activityFile = memfd_create("activity", MFD_CLOEXEC), errorFile = memfd_create("errors", MFD_CLOEXEC);
+      WorkerChannel channel(activityFile);
       const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
       if (process == 0)
-        runChild(ends[1], limits, [&] { return work(next); });
+        runChild(ends[1], errorFile, limits, [&] { return work(next, channel); });
       const std::error_code error = llvm::errnoAsErrorCode();
       close(ends[1]);
       if (process > 0) {
-        running.push_back({next, process, ends[0]});
+        running.push_back({next, process, ends[0], activityFile, errorFile});
       } else {
-        close(ends[0]);
+        for (const int file : {ends[0], activityFile, errorFile})
+          close(file);
         finished(next, llvm::createStringError("no worker could start: " + error.message()));
       }
       ++next;

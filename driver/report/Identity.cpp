@@ -55,7 +55,8 @@ const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources) {
 
 Identity identityOf(const Finding &finding, Sources &sources) {
   const WrittenKernel *kernel = kernelAround(finding.place, sources);
-  return {validUtf8(repositoryPath(finding.place.file)), finding.check, kernel ? validUtf8(kernel->name) : "",
+  return {validUtf8(repositoryPath(finding.place.file)), nameOf(finding.check).str(),
+          kernel ? validUtf8(kernel->name) : "",
           validUtf8(withoutSpaces(withoutComments(sources.file(finding.place.file).line(finding.place.line))))};
 }
 

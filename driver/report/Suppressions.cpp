@@ -1,6 +1,7 @@
 #include "driver/report/Suppressions.h"
 
 #include "driver/report/Identity.h"
+#include "driver/workspace/Choices.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -18,13 +19,13 @@ struct Comment {
   SourcePlace place;
   std::vector<std::string> patterns;
   unsigned firstLine = 0, lastLine = 0;
-  std::set<std::string> usedFor;
+  CheckSet usedFor;
 
   bool covers(const Finding &finding) const {
     return firstLine <= finding.place.line && finding.place.line <= lastLine &&
            any_of(patterns, [&](const std::string &pattern) {
              const std::optional<GlobPattern> glob = expectedToOptional(GlobPattern::create(pattern));
-             return glob && glob->match(finding.check);
+             return glob && glob->match(nameOf(finding.check));
            });
   }
 };
@@ -82,13 +83,14 @@ bool isInDoubt(const Comment &comment, const Report &report, Sources &sources) {
   });
 }
 
-void reportUnused(const Comment &comment, const Settings &settings, Report &report, Sources &sources) {
+void reportUnused(const Comment &comment, const CheckSet &enabled, Report &report, Sources &sources) {
   for (const std::string &name : comment.patterns) {
-    Finding finding{.check = kUnusedNolint.str(), .place = comment.place};
-    if (!findCheck(name) && nearestCheck(name).edit_distance(name) <= kMostTypos && !StringRef(name).contains('*')) {
+    Finding finding{.check = CheckId::UnusedNolint, .place = comment.place};
+    const CheckInfo *check = findCheck(name);
+    if (!check && nearestCheck(name).edit_distance(name) <= kMostTypos && !StringRef(name).contains('*')) {
       finding.message = "'" + name + "' is not a check, so this comment suppresses nothing";
       finding.advice = "write '" + nearestCheck(name).str() + "'";
-    } else if (settings.checks.enabled.contains(name) && !comment.usedFor.contains(name) &&
+    } else if (check && enabled.contains(check->id) && !comment.usedFor.contains(check->id) &&
                !isInDoubt(comment, report, sources)) {
       finding.message = "this comment suppresses no '" + name + "' finding";
       finding.advice = "remove '" + name + "' from it";
@@ -104,8 +106,7 @@ void reportUnused(const Comment &comment, const Settings &settings, Report &repo
 
 } // namespace
 
-void applySuppressions(Report &report, const std::set<std::string> &audited, Configuration &configuration,
-                       Sources &sources) {
+void applySuppressions(Report &report, Sources &sources, bool reportsUnused) {
   std::map<std::string, std::vector<Comment>> comments;
   const auto commentsOf = [&](const std::string &file) -> std::vector<Comment> & {
     if (!comments.contains(file))
@@ -121,9 +122,10 @@ void applySuppressions(Report &report, const std::set<std::string> &audited, Con
       }
     return isCovered;
   });
-  for (const std::string &file : audited)
-    for (const Comment &comment : commentsOf(file))
-      reportUnused(comment, configuration.settingsFor(file), report, sources);
+  if (reportsUnused)
+    for (const auto &[file, enabled] : report.checksByFile)
+      for (const Comment &comment : commentsOf(file))
+        reportUnused(comment, enabled, report, sources);
   keepWorstOfEachLine(report.findings);
 }
 

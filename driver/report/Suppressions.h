@@ -2,15 +2,10 @@
 #pragma once
 
 #include "driver/engine/Report.h"
-#include "driver/workspace/Configuration.h"
 
 namespace cudalint {
 
-/// The check of the findings that are about comments. It is not in the registry, as it looks at no kernel.
-constexpr llvm::StringLiteral kUnusedNolint = "unused-nolint";
-
-/// Removes the findings that a comment covers. Comments that cover none are looked for in the files of `audited`.
-void applySuppressions(Report &report, const std::set<std::string> &audited, Configuration &configuration,
-                       Sources &sources);
+/// Removes the findings that a comment covers. With `reportsUnused`, a comment that covers none is a finding.
+void applySuppressions(Report &report, Sources &sources, bool reportsUnused);
 
 } // namespace cudalint

@@ -28,7 +28,9 @@ void Builder::build(ArrayRef<const BuildRequest *> requests) {
     errs() << "building " << counted(missing.size(), "version") << " with nvcc\n";
   runInWorkers(
       missing.size(), {jobs_, 0, 0},
-      [&](size_t index) { return toString(nvcc_.build(*missing[index], lab_.folderOf(*missing[index]))); },
+      [&](size_t index, WorkerChannel &) {
+        return toString(nvcc_.build(*missing[index], lab_.folderOf(*missing[index])));
+      },
       [&](size_t index, Expected<std::string> answer) {
         if (const std::string failure = answer ? *answer : toString(answer.takeError()); !failure.empty())
           failures_[missing[index]->key()] = failure;

@@ -2,7 +2,7 @@
 
 #include "observer/Sampling.h"
 #include "validation/Judge.h"
-#include "validation/Messages.h"
+#include "validation/Records.h"
 #include "validation/run/Identify.h"
 #include "validation/run/PyTorch.h"
 #include "validation/run/Savings.h"
@@ -14,8 +14,8 @@ namespace cudalint {
 using namespace llvm;
 
 Error ObservedProgram::open() {
-  observation_.mostBytes = uint64_t{options_.validation.captureMegabytes} << 20;
-  observation_.waitSeconds = options_.validation.launchSeconds;
+  observation_.mostBytes = uint64_t{options_.captureMegabytes} << 20;
+  observation_.waitSeconds = options_.launchSeconds;
   if (Error error = observation_.findLibraries(environment_))
     return error;
   return folder_.create();
@@ -26,7 +26,7 @@ Error ObservedProgram::run(const Report &report) {
     observation_.kernelNames.insert(kernel.name);
   for (const Finding &finding : report.findings)
     observation_.flaggedSymbols.insert(finding.seenIn.symbol);
-  if (Error error = observation_.run(options_.validation.command, folder_.path()).moveInto(status_))
+  if (Error error = observation_.run(options_.command, folder_.path()).moveInto(status_))
     return error;
   recording_ = Recording::read(folder_.path());
   builder_.extensionFlags = extensionFlagsOf(recording_.mappedFiles);
@@ -57,10 +57,12 @@ void ObservedProgram::identify(const Report &report) {
 
   std::vector<UnitSignatures> found(symbols.empty() ? 0 : units.size());
   runInWorkers(
-      found.size(), options_.workers,
-      [&](size_t index) { return toMessage(identifyKernels(units[index]->input, environment_, recording_)); },
+      found.size(), workers_,
+      [&](size_t index, WorkerChannel &) {
+        return serialize(identifyKernels(units[index]->input, environment_, recording_));
+      },
       [&](size_t index, Expected<std::string> message) {
-        if (Error error = message ? fromMessage<UnitSignatures>(*message).moveInto(found[index]) : message.takeError())
+        if (Error error = message ? deserialize<UnitSignatures>(*message).moveInto(found[index]) : message.takeError())
           found[index].problem = toString(std::move(error));
       });
   for (auto [job, unit] : zip(units, found)) {
@@ -103,10 +105,8 @@ SourceCheck ObservedProgram::checkSource(const Candidate &candidate,
   if (check.likeness != Likeness::SameLayout || !own || own->codeOf(ours.symbol).empty() || programs.empty() ||
       replays.empty() || signature.usesTextures)
     return check;
-  Trial trial{.before = theirs,
-              .after = ours,
-              .plan = signature.planOf(*replays[0]),
-              .launchSeconds = options_.validation.launchSeconds};
+  Trial trial{
+      .before = theirs, .after = ours, .plan = signature.planOf(*replays[0]), .launchSeconds = options_.launchSeconds};
   trial.plan.tolerance = kToleranceBetweenBuilds;
   return compareBehaviour(lab_.run(trial).result);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "driver/engine/Report.h"
+#include "driver/engine/Workers.h"
 #include "driver/validate/Builder.h"
+#include "driver/validate/ValidateOptions.h"
 #include "validation/Experiment.h"
 #include "validation/PrivateFolder.h"
 #include "validation/run/Observe.h"
@@ -15,8 +17,10 @@ namespace cudalint {
 class ObservedProgram {
 public:
   /// The arguments must outlive it.
-  ObservedProgram(const Options &options, const Environment &environment, Sources &sources, Builder &builder, Lab &lab)
-      : options_(options), environment_(environment), sources_(sources), builder_(builder), lab_(lab) {}
+  ObservedProgram(const ValidateOptions &options, const WorkerLimits &workers, const Environment &environment,
+                  Sources &sources, Builder &builder, Lab &lab)
+      : options_(options), workers_(workers), environment_(environment), sources_(sources), builder_(builder),
+        lab_(lab) {}
 
   llvm::Error open();
   /// Runs the program, and matches its kernels to those of the report.
@@ -53,7 +57,8 @@ private:
   std::string whyNeverRan() const;
   bool liesInHelper(const Finding &finding) const;
 
-  const Options &options_;
+  const ValidateOptions &options_;
+  const WorkerLimits &workers_;
   const Environment &environment_;
   Sources &sources_;
   Builder &builder_;

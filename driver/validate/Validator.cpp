@@ -3,7 +3,7 @@
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/Verdicts.h"
 #include "validation/Judge.h"
-#include "validation/Messages.h"
+#include "validation/Records.h"
 #include "validation/planning/PrepareUnit.h"
 #include "validation/tools/Programs.h"
 
@@ -22,44 +22,44 @@ constexpr unsigned kBuildTimeFactor = 5;
 
 } // namespace
 
-Expected<std::unique_ptr<Validator>> Validator::create(const Options &options, const Environment &environment,
-                                                       Sources &sources) {
-  auto validator = std::make_unique<Validator>(options, environment, sources);
-  if (const std::string &file = options.validation.specFile; !file.empty())
+Expected<std::unique_ptr<Validator>> Validator::create(const ValidateOptions &options, const WorkerLimits &workers,
+                                                       const Environment &environment, Sources &sources) {
+  auto validator = std::make_unique<Validator>(options, workers, environment, sources);
+  if (const std::string &file = options.specFile; !file.empty())
     if (Error error = Spec::read(file).moveInto(validator->spec_))
       return error;
-  if (Error error = validator->folder_.create(options.validation.keepFolder))
+  if (Error error = validator->folder_.create(options.keepFolder))
     return error;
   if (Error error = validator->findTools())
     return error;
-  if (!options.validation.command.empty())
+  if (!options.command.empty())
     if (Error error =
-            validator->program_.emplace(options, environment, sources, *validator->builder_, *validator->lab_).open())
+            validator->program_.emplace(options, workers, environment, sources, *validator->builder_, *validator->lab_)
+                .open())
       return error;
   return validator;
 }
 
 Error Validator::findTools() {
-  const ValidateOptions &options = options_.validation;
-  lab_.emplace(options.program.empty() ? sys::fs::getMainExecutable("cudalint", nullptr) : options.program,
+  lab_.emplace(options_.program.empty() ? sys::fs::getMainExecutable("cudalint", nullptr) : options_.program,
                folder_.path());
-  Nvcc nvcc{.program = findTool("nvcc", environment_.toolkit), .seconds = options_.workers.seconds * kBuildTimeFactor};
+  Nvcc nvcc{.program = findTool("nvcc", environment_.toolkit), .seconds = workers_.seconds * kBuildTimeFactor};
   if (nvcc.program.empty())
     return createStringError("validate needs nvcc; put it on the PATH, or pass its toolkit with --cuda-path");
-  instruments_ = {options.usesCounters ? findTool("ncu", environment_.toolkit) : "",
-                  findTool("compute-sanitizer", environment_.toolkit), options.sanitizesFixes, options.launchSeconds};
-  if (!options.compilesOnly) {
+  instruments_ = {options_.usesCounters ? findTool("ncu", environment_.toolkit) : "",
+                  findTool("compute-sanitizer", environment_.toolkit), options_.sanitizesFixes, options_.launchSeconds};
+  if (!options_.compilesOnly) {
     // The driver stays out of this process: it reserves more address space than the linting workers are allowed.
     const TrialResult &answer = lab_->run({}).result;
     if (answer.stage != Stage::Done)
       return createStringError(answer.failure +
-                               (options.command.empty() ? "; --compile-only works without a GPU" : ""));
+                               (options_.command.empty() ? "; --compile-only works without a GPU" : ""));
     gpuName_ = answer.gpuName;
     nvcc.architecture = answer.architecture;
-    if (options.sanitizesFixes && instruments_.sanitizer.empty())
+    if (options_.sanitizesFixes && instruments_.sanitizer.empty())
       return createStringError("--sanitize needs compute-sanitizer, which was not found");
   }
-  builder_.emplace(nvcc, options_.workers.jobs, sources_, *lab_);
+  builder_.emplace(nvcc, workers_.jobs, sources_, *lab_);
   return Error::success();
 }
 
@@ -82,14 +82,14 @@ std::map<Finding *, Validator::Prepared> Validator::prepare(Report &report) {
   }
 
   std::map<Finding *, Prepared> experiments;
-  const auto work = [&](size_t index) {
-    return toMessage(
+  const auto work = [&](size_t index, WorkerChannel &) {
+    return serialize(
         prepareUnit(units[index].first->input, environment_, units[index].second, program_ ? nullptr : &spec_));
   };
-  runInWorkers(units.size(), options_.workers, work, [&](size_t index, Expected<std::string> message) {
+  runInWorkers(units.size(), workers_, work, [&](size_t index, Expected<std::string> message) {
     const auto &[job, findings] = units[index];
     UnitPreparation prepared;
-    if (Error error = message ? fromMessage<UnitPreparation>(*message).moveInto(prepared) : message.takeError())
+    if (Error error = message ? deserialize<UnitPreparation>(*message).moveInto(prepared) : message.takeError())
       prepared.findings.assign(findings.size(),
                                {.problem = "no launch could be planned: " + toString(std::move(error))});
     const BuildRequest original = builder_->originalOf(*job, prepared.userFiles);
@@ -104,7 +104,7 @@ Validation Validator::conclude(const Finding &finding, Prepared &prepared) {
   if (std::optional<Validation> failure = prepared.experiment.whyNotBuilt(builder_->failures()))
     return *failure;
   return program_ ? program_->replay(finding, prepared.unit, prepared.experiment)
-                  : prepared.experiment.conclude(options_.validation.compilesOnly);
+                  : prepared.experiment.conclude(options_.compilesOnly);
 }
 
 Error Validator::validate(Report &report) {
@@ -125,7 +125,7 @@ Error Validator::validate(Report &report) {
     finding->validation = conclude(*finding, prepared);
     finding->validation->gpu = gpuName_;
     errs() << printable(formatv("[{0}/{1}] {2}:{3} {4}: {5} ({6:f1} s)", ++done, experiments.size(),
-                                displayPath(finding->place.file), finding->place.line, finding->check,
+                                displayPath(finding->place.file), finding->place.line, nameOf(finding->check),
                                 verdictLine(*finding->validation),
                                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())
                             .str())
@@ -139,11 +139,5 @@ Error Validator::validate(Report &report) {
       finding.validation->usage = program_->usageFor(finding);
   return Error::success();
 }
-
-bool hasConfirmedFix(const Finding &finding) {
-  return finding.fix && finding.validation && finding.validation->verdict == Verdict::Confirmed;
-}
-
-Error runTrialFile(const std::string &path) { return serveTrial(path); }
 
 } // namespace cudalint

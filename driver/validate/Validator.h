@@ -9,10 +9,11 @@ namespace cudalint {
 class Validator {
 public:
   /// Fails when the driver, a GPU or nvcc is missing, or the spec file is wrong. The arguments must outlive it.
-  static llvm::Expected<std::unique_ptr<Validator>> create(const Options &options, const Environment &environment,
-                                                           Sources &sources);
-  Validator(const Options &options, const Environment &environment, Sources &sources)
-      : options_(options), environment_(environment), sources_(sources) {}
+  static llvm::Expected<std::unique_ptr<Validator>> create(const ValidateOptions &options, const WorkerLimits &workers,
+                                                           const Environment &environment, Sources &sources);
+  Validator(const ValidateOptions &options, const WorkerLimits &workers, const Environment &environment,
+            Sources &sources)
+      : options_(options), workers_(workers), environment_(environment), sources_(sources) {}
   Validator(const Validator &) = delete;
   Validator &operator=(const Validator &) = delete;
 
@@ -33,7 +34,8 @@ private:
   std::map<Finding *, Prepared> prepare(Report &report);
   Validation conclude(const Finding &finding, Prepared &prepared);
 
-  const Options &options_;
+  const ValidateOptions &options_;
+  const WorkerLimits &workers_;
   const Environment &environment_;
   Sources &sources_;
   Spec spec_;
@@ -44,11 +46,5 @@ private:
   std::optional<Builder> builder_;
   std::optional<ObservedProgram> program_;
 };
-
-/// Whether `validate --fix` may apply the finding's fix.
-bool hasConfirmedFix(const Finding &finding);
-
-/// The body of the child process that uses the GPU.
-llvm::Error runTrialFile(const std::string &path);
 
 } // namespace cudalint

@@ -1,8 +1,7 @@
 #include "driver/workspace/ConfigFile.h"
 
-#include "driver/workspace/Sources.h"
+#include "driver/workspace/Choices.h"
 #include "driver/workspace/YamlTree.h"
-#include "frontend/Environment.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
@@ -136,7 +135,7 @@ private:
   }
 
   void readChecks(const YamlNode &node, ConfigSection &section) {
-    std::set<std::string, std::less<>> ignored;
+    CheckSet ignored;
     for (const YamlNode &item : items(node))
       check(item, selectChecks(text(item), ignored));
     section.checks = join(texts(node), ",");
@@ -144,15 +143,16 @@ private:
 
   void readSeverities(const YamlNode &node, ConfigSection &section) {
     for (const YamlNode &entry : entries(node)) {
-      if (!findCheck(entry.key))
+      const CheckInfo *named = findCheck(entry.key);
+      if (!named)
         check(entry, unknownCheck(entry.key));
       const std::array all{Severity::Error, Severity::Warning, Severity::Note};
       const auto *const severity = find_if(all, [&](Severity each) { return entry.text == nameOf(each); });
       if (severity == all.end())
         fail(entry,
              "'" + entry.text + "' is not a severity; use error, warning or note, or turn the check off in `checks`");
-      else
-        section.severities[entry.key] = *severity;
+      else if (named)
+        section.severities[named->id] = *severity;
     }
   }
 
@@ -226,8 +226,7 @@ private:
 
 } // namespace
 
-Expected<ConfigFile> ConfigFile::load(const std::string &path) {
-  Sources sources;
+Expected<ConfigFile> ConfigFile::load(const std::string &path, Sources &sources) {
   const SourceFile &source = sources.file(path);
   if (!source.problem.empty())
     return createStringError("cannot read '" + displayPath(path) + "': " + source.problem);

@@ -1,7 +1,9 @@
 // Reads and checks one .cudalint.yaml.
 #pragma once
 
-#include "driver/cli/Options.h"
+#include "checks/Checks.h"
+#include "driver/workspace/Sources.h"
+#include "frontend/CompileFlags.h"
 
 #include <map>
 
@@ -11,7 +13,7 @@ namespace cudalint {
 struct ConfigSection {
   std::vector<std::string> paths; ///< Empty at the top of the file, which is about every path.
   std::string checks;
-  std::map<std::string, Severity> severities;
+  std::map<CheckId, Severity> severities;
   std::vector<std::pair<unsigned Thresholds::*, unsigned>> thresholds;
   CompileFlags flags;
   std::optional<Dim3> block;
@@ -29,7 +31,7 @@ struct ConfigFile {
   std::optional<std::string> baseline, database, cudaPath, launches;
 
   /// The error names the file and the line.
-  static llvm::Expected<ConfigFile> load(const std::string &path);
+  static llvm::Expected<ConfigFile> load(const std::string &path, Sources &sources);
 };
 
 } // namespace cudalint

@@ -1,9 +1,8 @@
 #include "driver/workspace/Configuration.h"
 
-#include "frontend/Environment.h"
+#include "driver/workspace/Choices.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
@@ -39,8 +38,8 @@ Severity Settings::severityOf(const Finding &finding) const {
   const auto chosen = severities.find(finding.check);
   if (chosen == severities.end())
     return finding.severity;
-  return finding.severity < findCheck(finding.check)->severity ? std::min(finding.severity, chosen->second)
-                                                               : chosen->second;
+  return finding.severity < infoOf(finding.check).severity ? std::min(finding.severity, chosen->second)
+                                                           : chosen->second;
 }
 
 const Configuration::Loaded *Configuration::load(const std::string &path) {
@@ -48,7 +47,7 @@ const Configuration::Loaded *Configuration::load(const std::string &path) {
   Loaded &loaded = entry->second;
   if (!isNew)
     return &loaded;
-  if (Error error = ConfigFile::load(path).moveInto(loaded.file)) {
+  if (Error error = ConfigFile::load(path, sources_).moveInto(loaded.file)) {
     const std::string message = toString(std::move(error));
     error_ = error_.empty() ? message : error_;
   }
@@ -59,14 +58,14 @@ const Configuration::Loaded *Configuration::load(const std::string &path) {
 }
 
 const Configuration::Loaded *Configuration::nearestTo(const std::string &folder) {
-  if (options_.configFile == "none" || folder.empty())
+  if (given_.configFile == "none" || folder.empty())
     return nullptr;
-  if (!options_.configFile.empty())
-    return load(realPathOf(options_.configFile));
+  if (!given_.configFile.empty())
+    return load(realPathOf(given_.configFile));
   if (const auto known = nearest_.find(folder); known != nearest_.end())
     return known->second;
   for (const char *name : {"/.cudalint.yaml", "/.cudalint.yml"})
-    if (sys::fs::exists(folder + name))
+    if (sources_.fileSystem().exists(folder + name))
       return nearest_[folder] = load(folder + name);
   return nearest_[folder] = nearestTo(sys::path::parent_path(folder).str());
 }
@@ -74,7 +73,7 @@ const Configuration::Loaded *Configuration::nearestTo(const std::string &folder)
 const Configuration::Loaded *Configuration::ofRun() {
   // A hook names other files in each run, and must get the same baseline each time.
   const std::string working = realPathOf(".");
-  const std::string first = options_.paths.empty() ? working : realPathOf(options_.paths[0]);
+  const std::string first = given_.paths.empty() ? working : realPathOf(given_.paths[0]);
   const Loaded *loaded = isWithin(first, working) ? nearestTo(working) : nullptr;
   return loaded ? loaded : nearestTo(first);
 }
@@ -92,31 +91,18 @@ const Settings &Configuration::settingsFor(const std::string &file) {
       if (section.paths.empty() || names(paths, file))
         apply(section, settings);
   }
-  apply({.checks = options_.checks, .flags = options_.flags, .block = options_.block}, settings);
+  apply({.checks = given_.checks, .flags = given_.flags, .block = given_.block}, settings);
   // The first folder that holds a header wins, so the command line's go first.
   std::vector<std::string> &folders = settings.flags.includeFolders;
-  std::rotate(folders.begin(), folders.end() - std::ssize(options_.flags.includeFolders), folders.end());
+  std::rotate(folders.begin(), folders.end() - std::ssize(given_.flags.includeFolders), folders.end());
   return settings;
 }
 
 Error Configuration::firstError() const { return error_.empty() ? Error::success() : createStringError(error_); }
 
-Error Configuration::completeOptions(Options &options) {
-  Configuration configuration(options);
-  if (const Loaded *loaded = configuration.ofRun()) {
-    const auto fill = [&](const char *option, auto &value, const auto &configured) {
-      if (configured && !options.stated.contains(option))
-        value = *configured;
-    };
-    fill("fail-on", options.failOn, loaded->file.failOn);
-    fill("strict", options.isStrict, loaded->file.isStrict);
-    fill("report-unused-nolint", options.reportsUnusedNolint, loaded->file.reportsUnusedNolint);
-    fill("baseline", options.baseline, loaded->file.baseline);
-    fill("launches", options.launchFile, loaded->file.launches);
-    fill("p", options.database, loaded->file.database);
-    fill("cuda-path", options.cudaPath, loaded->file.cudaPath);
-  }
-  return configuration.firstError();
+const ConfigFile *Configuration::fileOfRun() {
+  const Loaded *loaded = ofRun();
+  return loaded ? &loaded->file : nullptr;
 }
 
 } // namespace cudalint

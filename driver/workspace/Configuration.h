@@ -1,15 +1,16 @@
-// The settings for each file: those of the nearest .cudalint.yaml, and over them the command line's.
+// The settings for each file: those of the nearest .cudalint.yaml, and over them the `LintSettings`.
 #pragma once
 
 #include "driver/workspace/ConfigFile.h"
 #include "driver/workspace/IgnoreRules.h"
+#include "driver/workspace/LintSettings.h"
 
 namespace cudalint {
 
 struct Settings {
   bool isExcluded = false;
   CheckSettings checks = defaultCheckSettings();
-  std::map<std::string, Severity> severities;
+  std::map<CheckId, Severity> severities;
   CompileFlags flags;
   std::optional<Dim3> block;
   std::map<std::string, std::vector<Dim3>> kernelBlocks; ///< By the kernel's name.
@@ -20,11 +21,11 @@ struct Settings {
 
 class Configuration {
 public:
-  explicit Configuration(const Options &options) : options_(options) {}
+  Configuration(const LintSettings &given, Sources &sources) : given_(given), sources_(sources) {}
 
-  /// Fills in what the command line left open and a whole run shares, from the working folder's file or else
-  /// that of the first path.
-  static llvm::Error completeOptions(Options &options);
+  /// The file with the keys that are about a whole run: the working folder's, or else that of the first path. May be
+  /// null.
+  const ConfigFile *fileOfRun();
 
   /// A file that cannot be read counts as empty, until `firstError` is asked.
   const Settings &settingsFor(const std::string &file);
@@ -40,7 +41,8 @@ private:
   const Loaded *nearestTo(const std::string &folder);
   const Loaded *ofRun();
 
-  const Options &options_;
+  const LintSettings &given_;
+  Sources &sources_;
   std::map<std::string, Loaded> loaded_;
   std::map<std::string, const Loaded *> nearest_;
   std::map<std::string, Settings> settings_;

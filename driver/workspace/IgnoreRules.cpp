@@ -1,6 +1,6 @@
 #include "driver/workspace/IgnoreRules.h"
 
-#include "frontend/Environment.h"
+#include "core/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,8 +1,8 @@
 #include "driver/workspace/LaunchFile.h"
 
 #include "core/Files.h"
+#include "core/Paths.h"
 #include "core/YamlTraits.h"
-#include "frontend/Environment.h"
 
 #include <llvm/Support/Path.h>
 

@@ -1,11 +1,8 @@
 #include "driver/workspace/Project.h"
 
+#include "core/Files.h"
 #include "driver/workspace/IgnoreRules.h"
-#include "frontend/CompileDatabase.h"
-#include "frontend/Environment.h"
 
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
@@ -22,20 +19,22 @@ bool isSource(StringRef path) {
       StringRef(sys::path::extension(path).lower()));
 }
 
-bool isGenerated(const std::string &folder) {
+bool isGenerated(const std::string &folder, vfs::FileSystem &files) {
   const StringRef name = sys::path::filename(folder);
   return name.starts_with(".") || name.starts_with("cmake-build-") ||
          is_contained({"build", "CMakeFiles", "node_modules", "site-packages", "__pycache__"}, name) ||
          any_of(std::array{"/CMakeCache.txt", "/CACHEDIR.TAG", "/pyvenv.cfg", "/conda-meta"},
-                [&](const char *mark) { return sys::fs::exists(folder + mark); });
+                [&](const char *mark) { return files.exists(folder + mark); });
 }
 
 class Walker {
 public:
-  std::set<std::string> files;
+  explicit Walker(vfs::FileSystem &files) : files_(files) {}
+
+  std::set<std::string> found;
 
   void readRules(const std::string &folder, const char *name = "/.gitignore") {
-    if (const auto text = MemoryBuffer::getFile(folder + name))
+    if (const auto text = files_.getBufferForFile(folder + name))
       rules_.add(folder, (*text)->getBuffer());
   }
 
@@ -45,56 +44,58 @@ public:
       return;
     readRules(folder);
     std::error_code error;
-    for (sys::fs::directory_iterator entry(folder, error), end; entry != end && !error && entries_++ < mostEntries;
-         entry.increment(error)) {
-      const std::string &path = entry->path();
+    for (vfs::directory_iterator entry = files_.dir_begin(folder, error), end;
+         entry != end && !error && entries_++ < mostEntries; entry.increment(error)) {
+      const std::string path = entry->path().str();
       const bool isPlain = entry->type() == sys::fs::file_type::regular_file;
-      const bool isFolder = entry->type() == sys::fs::file_type::directory_file;
+      const bool isPlainFolder = entry->type() == sys::fs::file_type::directory_file;
       const auto target = [&] {
-        return isPlain || isFolder ? (real + "/" + sys::path::filename(path)).str() : realPathOf(path);
+        return isPlain || isPlainFolder ? (real + "/" + sys::path::filename(path)).str() : realPathOf(path);
       };
-      if (isFolder || (!isPlain && sys::fs::is_directory(path))) {
-        if (!rules_.ignores(path, true) && !isGenerated(path) && !isWithin(folder, target()))
+      if (isPlainFolder || (!isPlain && isFolder(files_, path))) {
+        if (!rules_.ignores(path, true) && !isGenerated(path, files_) && !isWithin(folder, target()))
           walk(path, target(), mostEntries);
-      } else if (isSource(path) && !rules_.ignores(path, false) && (isPlain || sys::fs::is_regular_file(path))) {
-        files.insert(target());
+      } else if (isSource(path) && !rules_.ignores(path, false) && (isPlain || isRegularFile(files_, path))) {
+        found.insert(target());
       }
     }
   }
 
 private:
+  vfs::FileSystem &files_;
   IgnoreRules rules_;
   std::set<std::string> visited_;
   size_t entries_ = 0;
 };
 
-std::set<std::string> walkFrom(const std::string &folder, const std::string &root, size_t mostEntries) {
-  Walker walker;
+std::set<std::string> walkFrom(const std::string &folder, const std::string &root, size_t mostEntries,
+                               vfs::FileSystem &files) {
+  Walker walker(files);
   walker.readRules(root, "/.git/info/exclude");
   for (size_t end = root.size(); isWithin(folder, root) && end < folder.size(); end = folder.find('/', end + 1))
     walker.readRules(folder.substr(0, end));
   walker.walk(folder, realPathOf(folder), mostEntries);
-  return std::move(walker.files);
+  return std::move(walker.found);
 }
 
 } // namespace
 
-std::string projectRootOf(const std::string &path) {
-  const std::string folder = sys::fs::is_directory(path) ? path : sys::path::parent_path(path).str();
+std::string projectRootOf(const std::string &path, vfs::FileSystem &files) {
+  const std::string folder = isFolder(files, path) ? path : sys::path::parent_path(path).str();
   for (StringRef above = folder; !above.empty(); above = sys::path::parent_path(above))
-    if (sys::fs::exists(above + "/.git"))
+    if (files.exists(above + "/.git"))
       return above.str();
   const std::string working = realPathOf(".");
   return isWithin(folder, working) && working != "/" ? working : folder;
 }
 
-std::set<std::string> sourceFilesIn(const std::string &folder, const std::string &root) {
-  return walkFrom(folder, root, ~size_t{0});
+std::set<std::string> sourceFilesIn(const std::string &folder, const std::string &root, vfs::FileSystem &files) {
+  return walkFrom(folder, root, ~size_t{0}, files);
 }
 
 const std::set<std::string> &Project::files() {
   if (!files_) {
-    files_ = walkFrom(root_, root_, kMostEntries);
+    files_ = walkFrom(root_, root_, kMostEntries, sources_.fileSystem());
     for (const std::string &file : *files_)
       filesByName_[sys::path::filename(file)].push_back(file);
   }
@@ -120,9 +121,9 @@ const std::vector<Project::Resolved> &Project::directIncludesOf(const std::strin
     return entry->second;
   const std::string folder = sys::path::parent_path(file).str();
   for (const WrittenInclude &include : sources_.scan(file).includes)
-    if (sys::fs::is_regular_file(folder + "/" + include.name))
+    if (isRegularFile(sources_.fileSystem(), folder + "/" + include.name))
       entry->second.push_back({realPathOf(folder + "/" + include.name), include.isQuoted ? "" : folder});
-    else if (include.isQuoted || !sys::fs::exists("/usr/include/" + include.name))
+    else if (include.isQuoted || !sources_.fileSystem().exists("/usr/include/" + include.name))
       if (const std::optional<Resolved> found = search(include.name, file))
         entry->second.push_back(*found);
   return entry->second;

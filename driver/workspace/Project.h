@@ -11,11 +11,12 @@ namespace cudalint {
 
 /// The repository that holds the path. Outside one, the working folder if it holds the path, else the path's own
 /// folder.
-std::string projectRootOf(const std::string &path);
+std::string projectRootOf(const std::string &path, llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
 
 /// The C, C++ and CUDA files below `folder`, by real path. Hidden folders, build folders and what the `.gitignore`
 /// files from `root` down name are left out, though never `folder` itself.
-std::set<std::string> sourceFilesIn(const std::string &folder, const std::string &root);
+std::set<std::string> sourceFilesIn(const std::string &folder, const std::string &root,
+                                    llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
 
 class Project {
 public:

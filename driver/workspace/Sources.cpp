@@ -1,7 +1,5 @@
 #include "driver/workspace/Sources.h"
 
-#include "frontend/Environment.h"
-
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
@@ -68,14 +66,19 @@ const SourceScan &Sources::scan(const std::string &path) {
 void Sources::replace(const std::string &path, std::string text) {
   files_[path] = {text, "", xxh3_64bits(text)};
   scans_.erase(path);
+  fileSystem_.reset();
   replaced_[path] = std::move(text);
 }
 
-std::string displayPath(StringRef path) {
-  static const std::string kWorkingFolder = realPathOf(".");
-  return (isWithin(path, kWorkingFolder) && path != kWorkingFolder ? path.substr(kWorkingFolder.size()).ltrim('/')
-                                                                   : path)
-      .str();
+vfs::FileSystem &Sources::fileSystem() {
+  if (!fileSystem_) {
+    const auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    for (const auto &[path, text] : replaced_)
+      memory->addFile(path, 0, MemoryBuffer::getMemBuffer(text, path));
+    fileSystem_ = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    fileSystem_->pushOverlay(memory);
+  }
+  return *fileSystem_;
 }
 
 } // namespace cudalint

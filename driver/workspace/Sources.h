@@ -1,8 +1,12 @@
-// Reads each source file once, so that the scan, the snippets and the fixes all see the same bytes.
+// The files that are linted: those on the disk, and over them any that exist only in memory. Each is read once, so
+// that the scan, the snippets and the fixes all see the same bytes.
 #pragma once
 
+#include "core/Paths.h"
 #include "core/SourcePlace.h"
 #include "frontend/SourceScan.h"
+
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include <map>
 
@@ -25,18 +29,18 @@ class Sources {
 public:
   const SourceFile &file(const std::string &path);
   const SourceScan &scan(const std::string &path);
-  /// Uses `text` for the file from now on, whatever is on the disk.
+  /// Uses `text` for the file from now on, whether or not the disk has such a file. `path` is a real path.
   void replace(const std::string &path, std::string text);
   /// The text of each replaced file.
   const std::map<std::string, std::string> &replaced() const { return replaced_; }
+  /// For finding files and folders. It is valid until the next `replace`.
+  llvm::vfs::FileSystem &fileSystem();
 
 private:
   std::map<std::string, SourceFile> files_;
   std::map<std::string, SourceScan> scans_;
   std::map<std::string, std::string> replaced_;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> fileSystem_;
 };
-
-/// Relative to the working folder when it lies below it.
-std::string displayPath(llvm::StringRef path);
 
 } // namespace cudalint

@@ -1,3 +1,4 @@
+#include "driver/engine/Workers.h"
 #include "frontend/Environment.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
@@ -65,6 +66,8 @@ TEST_F(Cache, KeepsTheMeaningOfFilesThatUseThrustOrCub) {
 }
 
 TEST_F(Cache, SparesTheParse) {
+  if (!kCanLimitMemory)
+    GTEST_SKIP() << "this build cannot limit memory";
   lint();
   // No worker could finish within one megabyte.
   EXPECT_THAT(lint("--memory-limit 1").findings(), SizeIs(1));

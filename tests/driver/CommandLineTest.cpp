@@ -62,7 +62,7 @@ TEST_F(CommandLine, ColourIsForTerminalsThatWantIt) {
 }
 
 TEST_F(CommandLine, ExplainPrintsEachPageOfTheManual) {
-  for (const Check &check : allChecks())
+  for (const CheckInfo &check : allChecks())
     EXPECT_EQ(shell("cudalint explain " + check.name.str()).out,
               readFile(CUDALINT_SOURCE_DIR "/docs/checks/" + check.name.str() + ".md"));
   EXPECT_THAT(shell("cudalint --help").out, HasSubstr("--fail-on"));

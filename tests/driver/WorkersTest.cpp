@@ -1,4 +1,5 @@
 #include "driver/engine/Workers.h"
+#include "core/Assert.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
 
@@ -12,11 +13,29 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+TEST(Workers, ACrashNamesItsActivityAndItsLastOutput) {
+  std::string failure;
+  runInWorkers(
+      1, {},
+      [](size_t job, WorkerChannel &channel) {
+        channel.noteActivity("doing something with a longer name");
+        channel.noteActivity("simulating kernel 'k'");
+        CUDALINT_ASSERT(job == 1);
+        return std::string();
+      },
+      [&](size_t, llvm::Expected<std::string> bytes) { failure = toString(bytes.takeError()); });
+  EXPECT_THAT(failure,
+              testing::MatchesRegex("its worker crashed .Aborted. while simulating kernel 'k'; its last output: "
+                                    "WorkersTest.cpp:[0-9]+: assertion failed: job == 1"));
+}
+
 TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
+  if (!kCanLimitMemory)
+    GTEST_SKIP() << "this build cannot limit memory";
   std::vector<std::string> answers(4);
   runInWorkers(
       answers.size(), {.jobs = 2, .seconds = 1, .megabytes = 2048},
-      [](size_t job) {
+      [](size_t job, WorkerChannel &) {
         if (job == 0)
           abort();
         if (job == 1)
@@ -36,7 +55,8 @@ TEST(Workers, AFileThatCrashesClangIsNamedAndTheRestAreReported) {
   scratch.write("crash.cu", "#pragma clang __debug crash\n" + columnRead("lost"));
   const CommandResult result = scratch.lint();
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("crash.cu: its worker crashed"));
+  EXPECT_THAT(result.err,
+              testing::ContainsRegex("crash.cu: its worker crashed .* while parsing; its last output: .*crash.cu:1:"));
   EXPECT_THAT(result.findings(), ElementsAre("a.cu:4 bank-conflict"));
   EXPECT_THAT(result.kernels(), ElementsAre("k analysed", "lost skipped"));
 }

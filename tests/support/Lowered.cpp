@@ -7,13 +7,16 @@
 
 namespace cudalint::test {
 
-LoweredUnit lower(const std::string &source) {
-  const Scratch scratch;
-  scratch.write("input.cu", source);
+Environment testEnvironment() {
   Environment environment = llvm::cantFail(findEnvironment("none"));
   environment.cache = testCache();
-  const auto unit = llvm::cantFail(
-      TranslationUnit::parse({.file = scratch.path("input.cu"), .projectRoot = scratch.path()}, environment));
+  return environment;
+}
+
+LoweredUnit lower(const std::string &source) {
+  const std::string file = "/in-memory/input.cu";
+  const auto unit = llvm::cantFail(TranslationUnit::parse(
+      {.file = file, .projectRoot = "/in-memory", .overlays = {{file, source}}}, testEnvironment()));
   for (const ParseError &error : unit->record().errors)
     ADD_FAILURE() << "line " << error.place.line << ": " << error.message;
   return lowerKernels(*unit, [](const SourcePlace &) { return true; });

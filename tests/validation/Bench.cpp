@@ -1,6 +1,8 @@
 #include "tests/validation/Bench.h"
 
-#include "driver/cli/Session.h"
+#include "driver/engine/Lint.h"
+#include "driver/engine/WorkerRunner.h"
+#include "driver/validate/Validator.h"
 #include "validation/gpu/Gpu.h"
 #include "validation/planning/PrepareUnit.h"
 
@@ -33,13 +35,12 @@ std::string launchedTranspose(unsigned side) {
 }
 
 Bench::Bench(const std::string &source, const std::string &check)
-    : options{.paths = {scratch.path()}, .workers = {.jobs = 4, .megabytes = 0}}, environment_(environmentOfTests()) {
+    : options{.lint = {.paths = {scratch.path()}, .checks = check}, .workers = {.jobs = 4, .megabytes = 0}},
+      environment_(environmentOfTests()) {
   scratch.write("kernel.cu", source);
   options.validation = {.usesCounters = false, .program = CUDALINT_BINARY_DIR "/bin/cudalint"};
-  options.checks = check;
-  Session session(options);
-  cantFail(session.open());
-  report = cantFail(session.lint());
+  WorkerRunner workers(environment_, options.workers, options.usesCache);
+  report = cantFail(lint(options.lint, sources_, workers));
 }
 
 Preparation Bench::prepare(const std::string &spec) {
@@ -57,7 +58,7 @@ void Bench::plantFix(const std::string &from, const std::string &to) {
 }
 
 Validation Bench::validate() {
-  cantFail(cantFail(Validator::create(options, environment_, sources_))->validate(report));
+  cantFail(cantFail(Validator::create(options.validation, options.workers, environment_, sources_))->validate(report));
   return *report.findings.at(0).validation;
 }
 

@@ -2,7 +2,8 @@
 // planned or validated.
 #pragma once
 
-#include "driver/engine/Lint.h"
+#include "driver/cli/Options.h"
+#include "driver/engine/Report.h"
 #include "tests/support/Scratch.h"
 #include "validation/Preparation.h"
 #include "validation/Spec.h"

@@ -1,6 +1,6 @@
-#include "core/Edits.h"
+#include "core/Edit.h"
 #include "tests/validation/Bench.h"
-#include "validation/Messages.h"
+#include "validation/Records.h"
 
 #include <gmock/gmock.h>
 
@@ -128,7 +128,7 @@ TEST(Planning, RemovesAndKeepsDeadWork) {
 TEST(Planning, SurvivesTheTripBetweenProcesses) {
   UnitPreparation sent{{"/a b/\"c\".cu"}, {Bench(launchedTranspose(64)).prepare()}};
   sent.findings[0].deadCode.keeping = {{"f", 1, 2, " two\n\tlines: '#' "}};
-  const UnitPreparation received = cantFail(fromMessage<UnitPreparation>(toMessage(sent)));
+  const UnitPreparation received = cantFail(deserialize<UnitPreparation>(serialize(sent)));
   EXPECT_EQ(received.userFiles, sent.userFiles);
   EXPECT_EQ(received.findings.at(0).deadCode.keeping, sent.findings[0].deadCode.keeping);
   EXPECT_EQ(received.findings[0].spec, sent.findings[0].spec);

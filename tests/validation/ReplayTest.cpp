@@ -102,7 +102,7 @@ TEST(Savings, AddUpOverShapesAndLeaveOutWhatWasNotMeasured) {
 TEST(Savings, RankFindingsAfterErrorsAndCountASharedFixOnce) {
   Report report{.run = ProgramRun{.microseconds = 310'000, .kernels = {{"k", {}, 1, 100'000}}}};
   const auto add = [&](Severity severity, double saved, uint64_t edit) {
-    report.findings.push_back({.check = "c",
+    report.findings.push_back({.check = CheckId::BankConflict,
                                .severity = severity,
                                .place = {"/a.cu", static_cast<unsigned>(report.findings.size() + 1), 1},
                                .fix = Fix{.edits = {{"/a.cu", edit}}},
@@ -119,7 +119,8 @@ TEST(Savings, RankFindingsAfterErrorsAndCountASharedFixOnce) {
   EXPECT_THAT(lines, ElementsAre(5, 3, 4, 2, 1));
   const std::vector<std::string> tables = runTablesOf(report, displayPath);
   EXPECT_THAT(std::vector(tables.begin() + 3, tables.end()),
-              ElementsAre("   41.0 ms     13.2%  /a.cu:3:1 [c]", "    900 us      0.3%  /a.cu:2:1 [c]"));
+              ElementsAre("   41.0 ms     13.2%  /a.cu:3:1 [bank-conflict]",
+                          "    900 us      0.3%  /a.cu:2:1 [bank-conflict]"));
 }
 
 TEST(SourceCheck, AcceptsOtherMachineCodeOnlyWithTheSameResultsAndSpeed) {

@@ -58,9 +58,9 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
     } else if (spec) {
       preparation.problem = "the kernel is no longer in its file";
     }
-    if (finding->check == "unused-result")
+    if (infoOf(finding->check).evidence == Evidence::DeadCode)
       preparation.deadCode = editDeadCode(**unit, *finding);
-    if (finding->check == "double-promotion")
+    if (infoOf(finding->check).evidence == Evidence::RoundedTiming)
       preparation.plan.tolerance = std::max(preparation.plan.tolerance, kPromotionTolerance);
   }
   return result;

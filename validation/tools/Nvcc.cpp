@@ -1,6 +1,6 @@
 #include "validation/tools/Nvcc.h"
 
-#include "core/Edits.h"
+#include "core/Edit.h"
 #include "core/Files.h"
 #include "validation/tools/Cubin.h"
 #include "validation/tools/Programs.h"

@@ -3,7 +3,6 @@
 #include "validation/tools/Programs.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
@@ -11,12 +10,18 @@ namespace cudalint {
 
 using namespace llvm;
 
-const char *sanitizerToolFor(StringRef check) {
-  return StringSwitch<const char *>(check)
-      .Case("shared-race", "racecheck")
-      .Case("divergent-barrier", "synccheck")
-      .Case("shared-out-of-bounds", "memcheck")
-      .Default(nullptr);
+const char *sanitizerToolFor(CheckId check) {
+  switch (infoOf(check).evidence) {
+  case Evidence::Racecheck: return "racecheck";
+  case Evidence::Synccheck: return "synccheck";
+  case Evidence::Memcheck: return "memcheck";
+  case Evidence::Timing:
+  case Evidence::RoundedTiming:
+  case Evidence::Wavefronts:
+  case Evidence::Sectors:
+  case Evidence::DeadCode: break;
+  }
+  return nullptr;
 }
 
 std::vector<std::string> sanitizerOptions(StringRef tool) {

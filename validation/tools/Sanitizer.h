@@ -1,6 +1,7 @@
 // Reads what compute-sanitizer reports.
 #pragma once
 
+#include "core/CheckInfo.h"
 #include "core/SourcePlace.h"
 
 #include <llvm/Support/Error.h>
@@ -8,7 +9,7 @@
 namespace cudalint {
 
 /// The sanitizer's tool that sees the faults of a check, or null.
-const char *sanitizerToolFor(llvm::StringRef check);
+const char *sanitizerToolFor(CheckId check);
 std::vector<std::string> sanitizerOptions(llvm::StringRef tool);
 
 struct SanitizerReport {

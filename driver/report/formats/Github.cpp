@@ -38,7 +38,7 @@ void writeGithub(const Report &report, Sources &sources, raw_ostream &out) {
     const auto [first, end] = columnsOfTerm(place, sources);
     out << "::" << commandFor(finding->severity) << " file=" << property(repositoryPath(place.file))
         << ",line=" << place.line << ",endLine=" << place.line << ",col=" << first << ",endColumn=" << end
-        << ",title=" << property("cudalint " + finding->check)
+        << ",title=" << property("cudalint " + nameOf(finding->check).str())
         << "::" << content(fullMessageOf(*finding, repositoryPath)) << "\n";
   }
 }

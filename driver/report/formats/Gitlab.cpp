@@ -11,7 +11,7 @@ void writeGitlab(const Report &report, Sources &sources, raw_ostream &out) {
   json::Array issues;
   for (const auto &[finding, fingerprint] : zip(report.findings, fingerprintsOf(report.findings, sources)))
     issues.push_back(json::Object{
-        {"check_name", finding.check},
+        {"check_name", nameOf(finding.check)},
         {"description",
          printable(finding.message + (finding.validation ? " (GPU: " + verdictLine(*finding.validation) + ")" : ""))},
         {"fingerprint", fingerprint},

@@ -115,7 +115,7 @@ void writeArticle(const Finding &finding, size_t rank, Sources &sources, raw_ost
   out << formatv(R"(<article id="finding-{0}"><h2>{0}. <span class="{1}">{1}:</span> {2}</h2>)", rank,
                  nameOf(finding.severity), escapeHtml(finding.message))
       << "\n<p><code class=\"place\">" << escapeHtml(locationOf(finding.place, repositoryPath)) << "</code> · "
-      << finding.check << "</p>\n";
+      << nameOf(finding.check) << "</p>\n";
   writeSource(finding.place, sources.file(finding.place.file), out);
   out << "<dl>";
   for (const Remark &remark : remarksOf(finding, repositoryPath))

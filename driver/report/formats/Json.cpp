@@ -110,7 +110,7 @@ private:
   }
 
   void members(const Finding &finding) {
-    text("check", finding.check);
+    text("check", nameOf(finding.check));
     text("severity", nameOf(finding.severity));
     members(finding.place);
     text("kernel", finding.seenIn.kernel);

@@ -47,7 +47,7 @@ std::string folded(const std::string &title, const std::string &body, bool isOpe
 
 std::string rowOf(const Finding &finding, size_t rank, bool hasVerdicts) {
   return formatv("| {0} | {1} | {2} | {3} | {4} |{5}\n", rank, nameOf(finding.severity),
-                 codeInCell(locationOf(finding.place, repositoryPath)), prose(finding.message), finding.check,
+                 codeInCell(locationOf(finding.place, repositoryPath)), prose(finding.message), nameOf(finding.check),
                  hasVerdicts ? " " + shortVerdictOf(finding) + " |" : "");
 }
 

@@ -1,6 +1,6 @@
 #include "driver/report/formats/Presentation.h"
 
-#include "core/Edits.h"
+#include "core/Edit.h"
 #include "driver/engine/Patch.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
@@ -25,7 +25,7 @@ auto costOf(const Finding &finding) {
       finding.validation && finding.validation->usage ? finding.validation->usage->microseconds : 0;
   const unsigned wasted = finding.conflict ? finding.conflict->cost.wavefronts - finding.conflict->cost.ideal : 0;
   return std::tuple(finding.severity == Severity::Error, savedMicrosecondsOf(finding), finding.severity, saved,
-                    timeInProgram, finding.check == "unused-result", wasted);
+                    timeInProgram, finding.check == CheckId::UnusedResult, wasted);
 }
 
 /// A CI runner obeys a line of the log that starts with two colons.

@@ -41,7 +41,7 @@ std::vector<std::string> runTablesOf(const Report &report, PathStyle style) {
       lines.push_back(formatv("{0,10} {1,9}  fix", "saves", "of run"));
     listed.push_back(&*finding->fix);
     lines.push_back(formatv("{0,10} {1,8:f1}%  {2} [{3}]", durationText(saved), 100 * saved / report.run->microseconds,
-                            locationOf(finding->place, style), finding->check));
+                            locationOf(finding->place, style), nameOf(finding->check)));
   }
   return lines;
 }

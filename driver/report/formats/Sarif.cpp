@@ -1,6 +1,7 @@
 // SARIF 2.1.0, for code scanning and for editors.
+#include "checks/Pages.h"
+#include "core/Version.h"
 #include "driver/report/Identity.h"
-#include "driver/report/Suppressions.h"
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/Verdicts.h"
 
@@ -36,8 +37,8 @@ Object artifactOf(const std::string &file) {
   return path.starts_with('/') ? Object{{"uri", "file://" + uri}} : Object{{"uri", uri}, {"uriBaseId", "%SRCROOT%"}};
 }
 
-Object ruleOf(const Check &check) {
-  const StringRef page = pageOf(check).trim().empty() ? StringRef(check.summary) : pageOf(check);
+Object ruleOf(const CheckInfo &check) {
+  const StringRef page = pageOf(check.id).trim().empty() ? StringRef(check.summary) : pageOf(check.id);
   return Object{{"id", check.name},
                 {"shortDescription", plain(check.summary)},
                 {"fullDescription", plain(check.summary.str() + ".")},
@@ -49,17 +50,14 @@ Object ruleOf(const Check &check) {
 
 class SarifWriter {
 public:
-  explicit SarifWriter(Sources &sources) : sources_(sources) {
-    append_range(checks_, allChecks());
-    checks_.push_back({kUnusedNolint, Severity::Warning, Scope::Source, false, "A NOLINT comment suppresses nothing"});
-  }
+  explicit SarifWriter(Sources &sources) : sources_(sources) {}
 
   Object runOf(const Report &report) {
     Array results;
     for (const auto &[finding, fingerprint] : zip(report.findings, fingerprintsOf(report.findings, sources_)))
       results.push_back(resultOf(finding, fingerprint));
     Array rules;
-    for (const Check &check : checks_)
+    for (const CheckInfo &check : kCheckInfos)
       rules.push_back(ruleOf(check));
     Object driver{{"name", "cudalint"}, {"version", version()}, {"rules", std::move(rules)}};
     return Object{{"tool", Object{{"driver", std::move(driver)}}},
@@ -121,8 +119,8 @@ private:
     Object location = locationOf(finding.place);
     if (!finding.seenIn.kernel.empty())
       location["logicalLocations"] = Array{Object{{"name", validUtf8(finding.seenIn.kernel)}, {"kind", "function"}}};
-    Object result{{"ruleId", finding.check},
-                  {"ruleIndex", std::ranges::find(checks_, StringRef(finding.check), &Check::name) - checks_.begin()},
+    Object result{{"ruleId", nameOf(finding.check)},
+                  {"ruleIndex", static_cast<int>(finding.check)},
                   {"level", nameOf(finding.severity)},
                   {"message", message(fullMessageOf(finding, repositoryPath))},
                   {"locations", Array{std::move(location)}},
@@ -150,7 +148,6 @@ private:
   }
 
   Sources &sources_;
-  std::vector<Check> checks_;
 };
 
 } // namespace

@@ -104,7 +104,7 @@ void writeFinding(const Finding &finding, Sources &sources, PathStyle style, raw
                                                 : raw_ostream::CYAN,
         std::string(nameOf(finding.severity)) + ": ");
   paint(out, raw_ostream::SAVEDCOLOR, printable(finding.message));
-  out << " [" << finding.check << "]\n";
+  out << " [" << nameOf(finding.check) << "]\n";
   writeSnippet(finding.place, sources, out);
 
   for (const Remark &remark : remarksOf(finding, style)) {

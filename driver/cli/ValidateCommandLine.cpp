@@ -1,4 +1,4 @@
-#include "driver/validate/ValidateOptions.h"
+#include "driver/cli/ValidateCommandLine.h"
 
 namespace cudalint {
 

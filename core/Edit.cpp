@@ -1,4 +1,6 @@
-#include "core/Edits.h"
+#include "core/Edit.h"
+
+#include "core/Assert.h"
 
 namespace cudalint {
 
@@ -9,6 +11,7 @@ std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<E
   uint64_t copied = 0;
   for (const Edit &edit : edits)
     if (edit.file == file) {
+      CUDALINT_ASSERT(copied <= edit.offset);
       edited.append(text.slice(copied, edit.offset)).append(edit.text);
       copied = edit.offset + edit.length;
     }

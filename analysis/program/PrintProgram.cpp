@@ -1,0 +1,110 @@
+#include "analysis/program/PrintProgram.h"
+
+#include "analysis/ir/Places.h"
+#include "analysis/program/AddressSpace.h"
+#include "analysis/ptx/Calls.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr std::array kStepNames{"compute",  "move",  "select", "special", "unknown", "shuffle", "vote", "barrier",
+                                "syncwarp", "fence", "trap",   "load",    "store",   "atomic",  "copy", "fill"};
+static_assert(kStepNames.size() == static_cast<size_t>(StepKind::Fill) + 1);
+
+constexpr std::array kOperationNames{
+    "add",  "sub",    "mul",    "shl",   "and",  "or",   "xor",  "lshr", "ashr", "udiv", "sdiv", "urem",  "srem", "eq",
+    "ne",   "ult",    "ule",    "slt",   "sle",  "smin", "smax", "umin", "umax", "abs",  "popc", "clz",   "ctz",  "ffs",
+    "brev", "umulhi", "smulhi", "trunc", "zext", "fadd", "fsub", "fmul", "fdiv", "fneg", "feq",  "fne",   "flt",  "fle",
+    "fmin", "fmax",   "floor",  "ceil",  "sqrt", "log2", "exp2", "pow",  "itof", "ftoi", "ftof", "opaque"};
+static_assert(kOperationNames.size() == static_cast<size_t>(Operation::Opaque) + 1);
+
+constexpr std::array kRegisterNames{"threadIdx", "blockDim", "blockIdx",   "gridDim",
+                                    "laneid",    "warpSize", "lanemask_lt"};
+
+class ProgramPrinter {
+public:
+  ProgramPrinter(const PreparedKernel &kernel, raw_ostream &out)
+      : kernel_(kernel), program_(kernel.program(Detail::Addresses)), out_(out) {}
+
+  void print() {
+    for (const auto &[parameter, slot] : zip(kernel_.source.parameters, program_.parameters))
+      out_ << "r" << slot << " = parameter " << parameter.name << "\n";
+    for (const auto &[index, block] : enumerate(program_.blocks)) {
+      out_ << "b" << index << ":";
+      if (block.loopEnd)
+        out_ << " loop to b" << block.loopEnd - 1;
+      out_ << "\n";
+      for (const Step &step : block.steps)
+        print(step);
+      for (const Edge &edge : block.edges)
+        print(edge, &edge == &block.edges.back() ? kNoSlot : block.condition);
+    }
+  }
+
+private:
+  std::string nameOf(Slot slot) const {
+    const ThreadValue value = program_.registers[slot].base;
+    if (!isKnown(value))
+      return "r" + utostr(slot);
+    const ArrayRef<MemoryObject> objects = kernel_.graph.objects.all();
+    if (const ObjectId id = objectNear(value); id && id < objects.size() && value == addressOf(id, objects[id].space))
+      return "&" + objectName(kernel_.source, objects, id);
+    return itostr(static_cast<int64_t>(value));
+  }
+
+  void print(const Step &step) {
+    out_ << "  " << (step.out == kNoSlot ? "" : "r" + utostr(step.out) + " = ");
+    if (step.kind == StepKind::Compute)
+      out_ << kOperationNames[static_cast<size_t>(step.operation)] << "." << unsigned{step.width};
+    else if (step.kind == StepKind::SpecialRegister)
+      out_ << kRegisterNames.at(step.mode)
+           << (step.mode <= static_cast<uint8_t>(SpecialRegister::GridSize) ? std::array{".x", ".y", ".z"}.at(step.axis)
+                                                                            : "");
+    else
+      out_ << kStepNames[static_cast<size_t>(step.kind)];
+    ListSeparator comma(",");
+    for (const Slot slot : {step.a, step.b, step.c})
+      if (slot != kNoSlot)
+        out_ << comma << " " << nameOf(slot);
+    if (step.kind == StepKind::Barrier || step.kind >= StepKind::Load)
+      out_ << "  ; "
+           << lineName(placeOf(*program_.sites[step.site].instruction, kernel_.source).place,
+                       kernel_.source.place.file);
+    out_ << "\n";
+  }
+
+  void print(const Edge &edge, Slot condition) {
+    out_ << "  goto b" << edge.target;
+    if (condition != kNoSlot)
+      out_ << " if " << nameOf(condition)
+           << (edge.when == kTrue ? "" : " == " + itostr(static_cast<int64_t>(edge.when)));
+    for (const auto &[to, from] : edge.moves)
+      out_ << ", r" << to << " = " << nameOf(from);
+    out_ << "\n";
+  }
+
+  const PreparedKernel &kernel_;
+  const Program &program_;
+  raw_ostream &out_;
+};
+
+} // namespace
+
+std::string objectName(const KernelSource &source, ArrayRef<MemoryObject> objects, ObjectId id) {
+  const Value *value = objects[id].value;
+  if (const auto *parameter = dyn_cast_or_null<Argument>(value);
+      parameter && parameter->getArgNo() < source.parameters.size())
+    return source.parameters[parameter->getArgNo()].name;
+  for (const SharedDeclaration &buffer : source.buffers)
+    if (value && buffer.symbol == value->getName())
+      return buffer.name;
+  return "object " + utostr(id);
+}
+
+void printProgram(const PreparedKernel &kernel, raw_ostream &out) { ProgramPrinter(kernel, out).print(); }
+
+} // namespace cudalint

@@ -1,0 +1,29 @@
+// Makes the plain values of this folder serialisable.
+#pragma once
+
+#include "core/Finding.h"
+#include "core/Serialization.h"
+
+namespace cudalint {
+
+CUDALINT_RECORD(SourcePlace, a, b, c)
+CUDALINT_RECORD(Dim3, a, b, c)
+CUDALINT_RECORD(LaunchArgument, a, b, c, d, e, f, g)
+CUDALINT_RECORD(Launch, a, b, c, d, e, f)
+CUDALINT_RECORD(ObservedLaunch, a, b, c, d, e, f, g)
+CUDALINT_RECORD(LaunchHints, a, b, c, d)
+CUDALINT_RECORD(WarpRequest, a, b, c, d)
+CUDALINT_RECORD(BankCost, a, b, c, d, e)
+CUDALINT_RECORD(Conflict, a, b)
+CUDALINT_RECORD(Edit, a, b, c, d)
+CUDALINT_RECORD(Fix, a, b, c, d)
+CUDALINT_RECORD(Note, a, b)
+CUDALINT_RECORD(LaunchedKernel, a, b, c, d, e, f, g)
+CUDALINT_RECORD(Timing, a, b, c, d, e, f, g, h)
+CUDALINT_RECORD(Resources, a, b, c)
+CUDALINT_RECORD(Count, a, b, c, d)
+CUDALINT_RECORD(Usage, a, b, c, d, e)
+CUDALINT_RECORD(Validation, a, b, c, d, e, f, g, h, i, j, k, l, m)
+CUDALINT_RECORD(Finding, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+
+} // namespace cudalint

@@ -1,0 +1,62 @@
+#include "driver/cli/Delivery.h"
+
+#include "driver/cli/Outputs.h"
+#include "driver/report/formats/Formats.h"
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+ExitStatus statusOf(const Options &options, const Report &report) {
+  if (!report.problems.empty() || (report.run && (report.run->status || !report.run->problem.empty())))
+    return kFailed;
+  const bool hasFindings = options.failOn && any_of(report.findings, [&](const Finding &finding) {
+                             return finding.severity >= *options.failOn;
+                           });
+  return hasFindings || (options.isStrict && report.count(KernelStatus::Skipped) > 0) ? kFindings : kClean;
+}
+
+bool mayApply(const Finding &finding, const Options &options) {
+  const bool isConfirmed = finding.validation && finding.validation->verdict == Verdict::Confirmed;
+  return (finding.fix->isSafe() || options.allowsUnsafeFixes) && (options.command != Command::Validate || isConfirmed);
+}
+
+} // namespace
+
+Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardData *shards) {
+  const Options &options = bench.options;
+  Expected<Report> report = lint();
+  if (!report)
+    return report.takeError();
+
+  Fixer fixer(bench.sources);
+  if (options.fixMode != FixMode::None) {
+    Expected<Report> fixed = fixer.fix(*report, [&](const Finding &each) { return mayApply(each, options); }, lint);
+    if (!fixed)
+      return fixed.takeError();
+    if (options.fixMode == FixMode::Apply) {
+      *report = std::move(*fixed);
+      append_range(report->problems, fixer.save());
+    }
+  }
+  // A patch leaves the files as they are, so its report is about the text on the disk.
+  Sources onDisk;
+  Sources &sources = options.fixMode == FixMode::Diff ? onDisk : bench.sources;
+  if (Error error =
+          options.newBaseline.empty() ? Error::success() : moveToBaseline(*report, sources, options.newBaseline))
+    return error;
+  const json::Value shard = shards ? json::Value(shards->toJson(options)) : nullptr;
+  for (const Output &output : options.outputs)
+    if (Error error = options.fixMode == FixMode::Diff && &output == options.outputs.data()
+                          ? writeFile(output.file, [&](raw_ostream &out) { fixer.writePatch(out); })
+                          : writeReport(output, options, *report, sources, shard))
+      return error;
+  if (options.fixMode != FixMode::None)
+    errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << counted(fixer.applied(), "finding")
+           << "\n";
+  writeSummary(*report, errs());
+  return statusOf(options, *report);
+}
+
+} // namespace cudalint

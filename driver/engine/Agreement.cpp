@@ -1,0 +1,37 @@
+#include "driver/engine/Agreement.h"
+
+namespace cudalint {
+
+Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
+  Outcome agreed;
+  for (const Outcome &outcome : outcomes) {
+    agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
+    agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
+    for (const Finding &finding : outcome.findings) {
+      const Scope scope = infoOf(finding.check).scope;
+      const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
+      if (needsAll(scope) && llvm::any_of(agreed.findings, isSame))
+        continue;
+      const Finding *mildest = &finding;
+      for (const Outcome &other : needsAll(scope) ? outcomes : llvm::ArrayRef<Outcome>()) {
+        const auto same = llvm::find_if(other.findings, isSame);
+        if (same == other.findings.end() &&
+            (scope == Scope::Source || other.reached.contains({finding.place.file, finding.place.line})))
+          mildest = nullptr;
+        else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
+          mildest = &*same;
+      }
+      if (mildest)
+        agreed.findings.push_back(*mildest);
+    }
+  }
+  // A run's own finding stands against its refutation of another access on the same line.
+  for (const Outcome &outcome : outcomes)
+    for (const auto &key : outcome.refuted)
+      if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
+        std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
+  keepWorstOfEachLine(agreed.findings);
+  return agreed;
+}
+
+} // namespace cudalint

@@ -1,0 +1,98 @@
+#include "driver/engine/ResultCache.h"
+
+#include "driver/engine/Records.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+/// A dependency's name starts with the way that its state is taken.
+constexpr char kByContents = 'c';
+constexpr char kByStamp = 's';
+
+/// The state of each file that a result came from, and the result.
+using Entry = std::pair<std::map<std::string, std::string>, UnitResult>;
+
+} // namespace
+
+std::string ResultCache::entryPath(const UnitJob &job) const {
+  // LLVM's pruning touches only files with this prefix.
+  return environment_.cache + "/llvmcache-" + hashOf(job, environment_.buildId) + ".result";
+}
+
+std::string ResultCache::stateOf(const std::string &dependency) {
+  const std::string path = dependency.substr(1);
+  if (dependency[0] == kByContents)
+    return utohexstr(sources_.file(path).hash);
+  const auto [entry, isNew] = stamps_.try_emplace(path);
+  if (isNew)
+    entry->second = stampOf(path);
+  return entry->second;
+}
+
+std::map<std::string, std::string> ResultCache::dependenciesOf(const UnitJob &job, const ParseRecord &record) {
+  std::set<std::string> names;
+  std::set<std::string> folders{"/usr/include", "/usr/local/include", environment_.toolkitHeaders};
+  for (const std::string &file : record.userFiles) {
+    names.insert(kByContents + file);
+    folders.insert(sys::path::parent_path(file).str());
+  }
+  for (const std::string &file : record.libraryFiles)
+    names.insert(kByStamp + file);
+  const CompileFlags &flags = job.input.flags;
+  for (const std::string &folder :
+       concat<const std::string>(flags.includeFolders, flags.systemFolders, flags.guessedFolders))
+    folders.insert(folder);
+  // A header that appears where one was missing changes the file as much as an edit does.
+  for (const std::string &header : record.missingHeaders)
+    for (const std::string &folder : folders)
+      names.insert((Twine(kByStamp) + folder + "/" + header).str());
+
+  std::map<std::string, std::string> dependencies;
+  for (const std::string &name : names)
+    dependencies[name] = stateOf(name);
+  return dependencies;
+}
+
+std::optional<UnitResult> ResultCache::lookUp(const UnitJob &job) {
+  if (environment_.cache.empty())
+    return std::nullopt;
+  const auto bytes = MemoryBuffer::getFile(entryPath(job));
+  std::optional<Entry> entry = bytes ? expectedToOptional(deserialize<Entry>((*bytes)->getBuffer())) : std::nullopt;
+  if (!entry || any_of(entry->first, [&](const auto &each) { return stateOf(each.first) != each.second; }))
+    return std::nullopt;
+  return std::move(entry->second);
+}
+
+void ResultCache::store(const UnitJob &job, const UnitResult &result) {
+  // A file that was saved while its worker ran may not be the one that was analysed.
+  Sources now;
+  if (environment_.cache.empty() || any_of(result.record.userFiles, [&](const std::string &file) {
+        return !job.input.overlays.contains(file) && now.file(file).hash != sources_.file(file).hash;
+      }))
+    return;
+  // A cache that cannot be written only makes the next run slower.
+  consumeError(writeToOutput(entryPath(job), [&](raw_ostream &out) {
+    auto &file = static_cast<raw_fd_ostream &>(out << serialize(Entry{dependenciesOf(job, result.record), result}));
+    file.flush();
+    const std::error_code error = file.error();
+    file.clear_error();
+    return errorCodeToError(error);
+  }));
+}
+
+void ResultCache::prune() const {
+  if (!environment_.cache.empty())
+    pruneCache(
+        environment_.cache,
+        {.Interval = std::chrono::seconds(60), .Expiration = std::chrono::days(30), .MaxSizeBytes = kMaxCacheBytes});
+}
+
+} // namespace cudalint
