@@ -29,7 +29,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - if: matrix.toolkit
         run: |
-          micromamba create -y -q -p /opt/cuda --override-channels -c conda-forge cuda-version=13.0 \
+          micromamba create -y -q -p /opt/cuda --override-channels -c conda-forge cuda-version=12.9 \
             cuda-nvcc-impl cuda-cudart-dev cuda-cccl cuda-cupti-dev cuda-sanitizer-api libcurand-dev
           echo CUDA_PATH=/opt/cuda >>"$GITHUB_ENV"
           echo /opt/cuda/bin >>"$GITHUB_PATH"
