@@ -75,7 +75,7 @@ void keepWorstOfEachLine(std::vector<Finding> &findings) {
 }
 
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
-  Outcome outcome{.reached = kernel.reached};
+  Outcome outcome{.gaps = kernel.gaps, .reached = kernel.reached};
   for (const CheckInfo &check : allChecks())
     // The compiler removes all the rest of a kernel that has no effect.
     if (settings.enabled.contains(check.id) && (!kernel.hasNoEffect || check.id == CheckId::UnusedResult)) {

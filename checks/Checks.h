@@ -20,6 +20,7 @@ struct Thresholds {
 /// What the checks say of one or more runs of a kernel.
 struct Outcome {
   std::vector<Finding> findings;
+  std::vector<Gap> gaps;
   std::set<SourcePlace> reached; ///< The lines that could have been reported. Columns are 0.
   /// Lines that a check has seen to be sound by design, whatever other runs seem to show.
   std::set<std::tuple<std::string, unsigned, std::string_view>> refuted;
@@ -43,6 +44,8 @@ public:
                Guesses guessed = 0);
 
   void refute(const SourcePlace &place);
+  /// Says that the check holds back something that it cannot judge.
+  void passOver(Cause cause, const SourcePlace &place) { outcome_.gaps.push_back({cause, check_.reads, place}); }
 
   const Thresholds &thresholds;
 

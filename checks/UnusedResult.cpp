@@ -6,9 +6,9 @@ namespace cudalint {
 
 void checkUnusedResult(const KernelFacts &kernel, Findings &findings) {
   const KernelSource &source = *kernel.source;
-  if (source.hasDisabledCode)
-    return;
   const auto report = [&](const SourcePlace &place, const std::string &name, std::string message, const char *cause) {
+    if (source.hasDisabledCode)
+      return findings.passOver(Cause::DisabledCode, place);
     Finding &finding =
         findings.add(place, std::move(message), cause, "store the result to global memory, or remove the work");
     finding.buffer = name;

@@ -1,6 +1,8 @@
 // The one description of each check, made from the rows of Checks.def.
 #pragma once
 
+#include "core/Gap.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -48,6 +50,7 @@ struct CheckInfo {
   Severity severity; ///< Of its usual findings.
   Scope scope;
   Evidence evidence;
+  Models reads; ///< It inherits their gaps.
   bool hasFix;
   bool isOnByDefault;
   llvm::StringLiteral summary;
@@ -60,7 +63,7 @@ inline constexpr auto kCheckInfos = [] {
 #define CUDALINT_CHECK(Id, name, severity, scope, evidence, ...)                                                       \
   {CheckId::Id, name, Severity::severity, Scope::scope, Evidence::evidence, __VA_ARGS__},
 #include "core/Checks.def"
-      {CheckId::UnusedNolint, "unused-nolint", Severity::Warning, Scope::Source, Evidence::Timing, kNoFix, kOff,
+      {CheckId::UnusedNolint, "unused-nolint", Severity::Warning, Scope::Source, Evidence::Timing, 0, kNoFix, kOff,
        "A NOLINT comment suppresses nothing"},
   });
 }();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/BankModel.h"
+#include "core/Gap.h"
 #include "core/KernelSource.h"
 #include "core/Launch.h"
 
@@ -146,7 +147,7 @@ struct KernelFacts {
   std::set<SourcePlace> reached;
   /// Shared accesses that did not run, where an guessed value may be the reason. Columns are 0.
   std::set<SourcePlace> unreached;
-  std::vector<std::string> gaps; ///< Why the analysis is partial.
+  std::vector<Gap> gaps;
 
   const SharedBuffer &bufferOf(const SharedAccess &access) const { return buffers[access.buffer]; }
   /// Whether the block's shape and the template's arguments are the program's own, as an error needs.

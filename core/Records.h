@@ -7,6 +7,7 @@
 namespace cudalint {
 
 CUDALINT_RECORD(SourcePlace, a, b, c)
+CUDALINT_RECORD(Gap, a, b, c, d, e)
 CUDALINT_RECORD(Dim3, a, b, c)
 CUDALINT_RECORD(LaunchArgument, a, b, c, d, e, f, g)
 CUDALINT_RECORD(Launch, a, b, c, d, e, f)

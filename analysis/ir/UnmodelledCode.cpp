@@ -27,20 +27,20 @@ bool mayBeLockOrFlag(const Instruction &instruction, const KernelGraph &graph) {
 UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &source) {
   UnmodelledCode found;
   for (const Instruction &instruction : instructions(graph.function)) {
-    bool maySynchronise = mayBeLockOrFlag(instruction, graph);
-    if (const auto *call = dyn_cast<CallBase>(&instruction)) {
-      const CallInfo info = classifyCall(*call);
-      const Function *callee = call->getCalledFunction();
-      const bool isUnseen = info.isUnseenCode || (callee && is_contained(source.undefinedCallees, callee->getName()));
-      // A library's declared-only function may be any kind of barrier.
-      const bool isLibraryCall =
-          info.kind == CallKind::Opaque && info.isEffect && callee && callee->getName().starts_with("_Z");
-      maySynchronise |= info.kind == CallKind::OtherSync || isUnseen || isLibraryCall;
-      if (isUnseen && !found.unseenCall)
-        found.unseenCall = call;
-    }
-    if (maySynchronise && !found.synchronisation)
-      found.synchronisation = &instruction;
+    const auto note = [&](const Instruction *&first) { first = first ? first : &instruction; };
+    if (mayBeLockOrFlag(instruction, graph))
+      note(found.lockOrFlag);
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (!call)
+      continue;
+    const CallInfo info = classifyCall(*call);
+    const Function *callee = call->getCalledFunction();
+    if (info.isUnseenCode || (callee && is_contained(source.undefinedCallees, callee->getName())))
+      note(found.unseenCall);
+    else if (info.kind == CallKind::OtherSync)
+      note(found.barrier);
+    else if (info.kind == CallKind::Opaque && info.isEffect && callee && callee->getName().starts_with("_Z"))
+      note(found.libraryCall);
   }
   return found;
 }

@@ -8,10 +8,14 @@ namespace cudalint {
 
 /// Each is the first of its kind, or null.
 struct UnmodelledCode {
-  /// A named barrier, an mbarrier, a lock or flag in shared memory, or a call that may hide one of these.
-  const llvm::Instruction *synchronisation = nullptr;
   /// A call that is recursive, indirect or to a function of the user's that another file defines.
   const llvm::Instruction *unseenCall = nullptr;
+  const llvm::Instruction *libraryCall =
+      nullptr;                                ///< To a function that is only declared, and may be any kind of barrier.
+  const llvm::Instruction *barrier = nullptr; ///< A named barrier, an mbarrier, a bulk copy or one of their kin.
+  const llvm::Instruction *lockOrFlag = nullptr; ///< In shared memory.
+
+  bool maySynchronise() const { return unseenCall || libraryCall || barrier || lockOrFlag; }
 };
 
 UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &source);

@@ -2,6 +2,8 @@
 
 #include "analysis/models/Merging.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace cudalint {
 namespace {
 
@@ -88,6 +90,7 @@ ConflictFacts findBankConflicts(const Trace &trace) {
   // Moving every lane by whole words only renames the banks, so one result serves each pattern.
   llvm::DenseMap<std::tuple<PatternId, ThreadSetId, uint32_t>, WorstWarp> known;
   ConflictFacts facts;
+  llvm::SmallSetVector<AccessId, 4> doubtful;
   for (const IssuedAccess &access : issued) {
     const Event &event = *access.event;
     const Site &site = trace.siteOf(event);
@@ -100,7 +103,7 @@ ConflictFacts findBankConflicts(const Trace &trace) {
     if (!worst.cost.isConflict())
       continue;
     if (event.context.isScattered) {
-      facts.doubtful.push_back(accessOf(trace, event));
+      doubtful.insert(accessOf(trace, event));
       continue;
     }
     facts.requests.try_emplace(event.object);
@@ -109,6 +112,9 @@ ConflictFacts findBankConflicts(const Trace &trace) {
       conflict = {request, bankCostOf(request.request), event.guesses()};
     }
   }
+  for (const AccessId &access : doubtful)
+    if (!facts.conflicts.contains(access))
+      facts.gaps.add(Cause::DataChoosesLanes, kConflicts, *std::get<0>(access));
   for (auto &[object, requests] : facts.requests)
     requests = sampleRequests(trace, issued, object);
   return facts;

@@ -4,8 +4,8 @@
 
 namespace cudalint {
 
-std::vector<DivergentBarrier> findDivergentBarriers(const Trace &trace, const KernelSource &source) {
-  std::vector<DivergentBarrier> barriers;
+BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &source) {
+  BarrierFacts facts{.irregular = trace.irregularBarrier};
   llvm::DenseSet<SiteId> listed;
   unsigned blocks = 0;
   for (const Event &event : trace.events) {
@@ -13,12 +13,28 @@ std::vector<DivergentBarrier> findDivergentBarriers(const Trace &trace, const Ke
     if (!event.absent || !event.certain || event.context.guessed || event.context.extent != LoopExtent::Real ||
         !listed.insert(event.site).second)
       continue;
+    const llvm::Instruction &barrier = *trace.siteOf(event).instruction;
     const ThreadSet &arriving = trace.values.threadSet(event.certain);
     const ThreadSet &absent = trace.values.threadSet(event.absent);
-    barriers.push_back({placeOf(*trace.siteOf(event).instruction, source), arriving.count(), absent.count(),
-                        arriving.first(), absent.first(), blocks > 1});
+    facts.divergent.push_back(
+        {placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(), absent.first(), blocks > 1});
+    facts.irregular = facts.irregular ? facts.irregular : &barrier;
   }
-  return barriers;
+
+  for (const Event &event : trace.events) {
+    if (event.kind != EventKind::Barrier || !trace.siteOf(event).isDivergentBarrier || listed.contains(event.site))
+      continue;
+    const Context &context = event.context;
+    const llvm::Instruction &barrier = *trace.siteOf(event).instruction;
+    if (!context.mayLoseThreads && !event.absent && !context.doubts())
+      continue;
+    if (const Taint doubts = context.doubts() | context.bounds())
+      facts.gaps.addDoubts(doubts, kBarriers, barrier);
+    else
+      facts.gaps.add(context.extent == LoopExtent::Real ? Cause::DataChoosesThreads : Cause::LoopCut, kBarriers,
+                     barrier);
+  }
+  return facts;
 }
 
 } // namespace cudalint

@@ -12,12 +12,17 @@ BoundsFacts findOutOfBounds(const Trace &trace, const DistinctAccesses &blocks, 
       const SharedBuffer &buffer = bufferOf(buffers, event->object);
       const bool isSized = !buffer.declaration.isDynamic || launch.dynamicSharedBytes;
       const int64_t size = isSized ? static_cast<int64_t>(buffer.bytes) : kMaxSharedBytes;
-      trace.values.threadSet(event->certain).forEach([&](unsigned thread) {
+      if (!isSized)
+        facts.gaps.add(Cause::UnknownDynamicSize, kBounds, *trace.siteOf(*event).instruction);
+      trace.threadsOf(*event).forEach([&](unsigned thread) {
         const int64_t offset = trace.offsetOf(*event, thread);
         if (offset >= 0 && offset <= size - event->width)
           return;
-        facts.leavesBuffer = true;
-        if (!event->guesses() && !event->context.guessedLarge)
+        const bool isCertain = trace.values.threadSet(event->certain).has(thread);
+        facts.leavesBuffer |= isCertain;
+        if (!isCertain || event->guesses() || event->context.guessedLarge)
+          facts.gaps.add(Cause::MayLeaveBuffer, kBounds, trace, *event);
+        else
           facts.faults.try_emplace(accessOf(trace, *event), Fault{event, {thread, offset, block > 0}});
       });
     }

@@ -1,7 +1,7 @@
 // Finds accesses outside their shared buffer.
 #pragma once
 
-#include "analysis/models/Accesses.h"
+#include "analysis/models/TraceGaps.h"
 
 namespace cudalint {
 
@@ -14,6 +14,7 @@ struct Fault {
 struct BoundsFacts {
   ByAccess<Fault> faults;    ///< Those that rest on no guess.
   bool leavesBuffer = false; ///< Some access does, if only on a path that a guess chose.
+  TraceGaps gaps;
 };
 
 /// Dynamic shared memory of unknown size is taken to be as large as any can be.

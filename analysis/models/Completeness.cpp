@@ -1,49 +1,130 @@
 #include "analysis/models/Completeness.h"
 
-#include "analysis/ir/Places.h"
+#include <llvm/ADT/SetVector.h>
 
 namespace cudalint {
+namespace {
 
-Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace, const SharedBuffers &buffers) {
-  const auto lineOf = [&](const llvm::Instruction &instruction) {
-    return lineName(placeOf(instruction, kernel.source).place, kernel.source.place.file);
-  };
-  Completeness result;
-  if (const llvm::Instruction *call = kernel.unmodelled.unseenCall)
-    result.gaps.push_back("the call at " + lineOf(*call) +
-                          " is recursive, indirect or to a function defined elsewhere");
-  llvm::DenseSet<SiteId> ran;
-  llvm::DenseSet<SiteId> explained;
+using namespace llvm;
+
+/// The models that compare the addresses of one access with those of another, or with a buffer's size.
+constexpr Models kNeedWholeAddresses = kSharedModels & ~kConflicts;
+
+bool isSharedAccess(const Site &site, const KernelGraph &graph) {
+  return site.isRecorded && any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; });
+}
+
+void examineEvents(const Trace &trace, Completeness &result, DenseSet<SiteId> &ran) {
+  TraceGaps &gaps = result.gaps;
   for (const Event &event : trace.events) {
-    if (event.kind != EventKind::Access || (event.context.extent == LoopExtent::Repeated && ran.contains(event.site)))
+    const LoopExtent extent = event.context.extent;
+    if (event.kind != EventKind::Access || (extent == LoopExtent::Repeated && ran.contains(event.site)))
       continue;
-    const bool isReal = event.context.extent == LoopExtent::Real;
-    if (isReal)
+    if (extent == LoopExtent::Real)
       ran.insert(event.site);
     if (!trace.isAccess(event, Space::Shared))
       continue;
     if (!event.isExact())
       result.incomplete.insert(event.object);
-    const bool isGap = isReal ? event.precision == Precision::Unknown : event.context.extent == LoopExtent::Cut;
-    if (!isGap || !explained.insert(event.site).second)
+    const Site &site = trace.siteOf(event);
+    if (extent == LoopExtent::Cut && trace.ranOutOfSteps)
+      gaps.add(Cause::StepBudget, kSharedModels, *site.instruction);
+    else if (extent != LoopExtent::Real)
+      gaps.add(Cause::LoopCut,
+               extent == LoopExtent::Shifted && ran.contains(event.site) ? kNeedWholeAddresses : kSharedModels,
+               *site.instruction);
+    else if (event.precision == Precision::Unknown)
+      gaps.add(Cause::DataIndex, kSharedModels, trace, event);
+    else if (event.precision == Precision::Relative)
+      gaps.add(Cause::UnknownIndex, kNeedWholeAddresses, trace, event);
+    if (extent != LoopExtent::Real)
       continue;
-    const std::string line = lineOf(*trace.siteOf(event).instruction);
-    result.gaps.push_back(isReal ? "the index into '" + bufferOf(buffers, event.object).declaration.name + "' at " +
-                                       line + " depends on data"
-                          : trace.ranOutOfSteps ? "the step budget ran out in the loop around " + line
-                                                : "only the first passes of the loop around " + line + " were run");
+    if (site.isAsync && site.kind == AccessKind::Write)
+      gaps.add(Cause::AsyncCopy, kRaces | kUnwritten, trace, event);
+    const Taint ofAddress = event.offset.taint & (trace.hasOtherBlocks() ? kGuessed | kFromBlockIndex : kGuessed);
+    // Lanes that share one address cannot conflict.
+    gaps.addDoubts(ofAddress | event.context.doubts(), event.offset.isUniform() ? kNeedWholeAddresses : kSharedModels,
+                   *site.instruction);
   }
-  for (const auto &[id, site] : llvm::enumerate(trace.program.sites))
-    for (const ObjectId object : site.targets)
-      if (site.isRecorded && !ran.contains(id) && trace.objects[object].space == Space::Shared) {
-        result.incomplete.insert(object);
-        result.notRun.push_back(&site);
-      }
-  for (const auto &[object, buffer] : buffers)
-    if (const llvm::Instruction *escape = trace.objects[object].escape) {
-      result.incomplete.insert(object);
-      result.gaps.push_back("the address of '" + buffer.declaration.name + "' goes to assembly or an opaque call at " +
-                            lineOf(*escape));
+}
+
+/// Finds why no thread entered a basic block.
+class Detours {
+public:
+  Detours(const KernelGraph &graph, const Trace &trace) : graph_(graph) {
+    for (const auto &[block, visit] : zip(trace.program.blocks, trace.visits))
+      if (visit.wasEntered)
+        entered_[block.source] = visit.doubts;
+  }
+
+  /// What the branches that led away from it depended on, of that which other launches or blocks may change.
+  Taint doubtsAround(const BasicBlock &block) const {
+    Taint doubts = 0;
+    SmallSetVector<const BasicBlock *, 8> missed;
+    if (!entered_.contains(&block))
+      missed.insert(&block);
+    for (size_t next = 0; next < missed.size(); ++next)
+      for (const BasicBlock *controller : graph_.controllers.lookup(missed[next]))
+        if (entered_.contains(controller))
+          doubts |= entered_.lookup(controller);
+        else
+          missed.insert(controller);
+    return doubts;
+  }
+
+private:
+  const KernelGraph &graph_;
+  DenseMap<const BasicBlock *, Taint> entered_;
+};
+
+void examineSites(const PreparedKernel &kernel, const Trace &trace, const DenseSet<SiteId> &ran, Completeness &result) {
+  const Detours detours(kernel.graph, trace);
+  for (const auto &[id, site] : enumerate(trace.program.sites)) {
+    const BasicBlock &block = *site.instruction->getParent();
+    if (site.isDivergentBarrier)
+      result.gaps.addDoubts(detours.doubtsAround(block), kBarriers, *site.instruction);
+    if (!isSharedAccess(site, kernel.graph) || ran.contains(id))
+      continue;
+    result.notRun.push_back(&site);
+    result.incomplete.insert_range(site.targets);
+    result.gaps.addDoubts(detours.doubtsAround(block), kSharedModels, *site.instruction);
+  }
+}
+
+} // namespace
+
+Models subjectsOf(const PreparedKernel &kernel) {
+  // Other template arguments may keep code that the guessed ones remove.
+  Models subjects = kernel.source.hasGuessedTemplateArguments && !kernel.source.buffers.empty() ? kSharedModels : 0;
+  for (const Site &site : kernel.program(Detail::Addresses).sites)
+    subjects |= site.isDivergentBarrier ? kBarriers : isSharedAccess(site, kernel.graph) ? kSharedModels : 0;
+  for (const MemoryObject &object : kernel.graph.objects.all())
+    subjects |= object.space == Space::Shared && object.escape ? kSharedModels : 0;
+  return subjects;
+}
+
+Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace) {
+  Completeness result;
+  DenseSet<SiteId> ran;
+  examineEvents(trace, result, ran);
+  examineSites(kernel, trace, ran, result);
+
+  const Models subjects = subjectsOf(kernel);
+  const Models ordered = subjects & (kRaces | kUnwritten | kBarriers);
+  if (const Instruction *call = kernel.unmodelled.unseenCall)
+    result.gaps.add(Cause::UnseenCall, kAllModels & ~kArguments, *call);
+  if (const Instruction *call = kernel.unmodelled.barrier)
+    result.gaps.add(Cause::UnknownBarrier, ordered | kBarriers, *call);
+  if (const Instruction *call = kernel.unmodelled.libraryCall)
+    result.gaps.add(Cause::UnknownBarrier, ordered, *call);
+  if (const Instruction *access = kernel.unmodelled.lockOrFlag)
+    result.gaps.add(Cause::LockOrFlag, ordered, *access);
+  if (trace.trap)
+    result.gaps.add(Cause::Trap, subjects | kSectors, *trace.trap);
+  for (const auto &[id, object] : enumerate(kernel.graph.objects.all()))
+    if (object.space == Space::Shared && object.escape) {
+      result.incomplete.insert(id);
+      result.gaps.add(Cause::Escape, kSharedModels, *object.escape, id);
     }
   return result;
 }

@@ -35,15 +35,17 @@ public:
     describeBuffers();
     describeConflicts();
     describeSoloFills();
-    if (!kernel_.unmodelled.synchronisation)
-      facts_.divergentBarriers = findDivergentBarriers(trace_, kernel_.source);
-    describeFaults();
+    describeBarriers();
+    const DistinctAccesses blocks = distinctAccessesOf(trace_);
+    describeFaults(blocks);
+    describeDoubtfulReads(blocks);
     describeGlobalMemory();
     if (keepsFootprints || any_of(facts_.sharedAccesses, [](const SharedAccess &access) {
           return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
         }))
       for (auto &[access, footprint] : footprintsOf(trace_, buffers_))
         factsOf(access).footprint = std::move(footprint);
+    append_range(facts_.gaps, gaps_.describe(kernel_.source, buffers_));
     return std::move(facts_);
   }
 
@@ -71,8 +73,17 @@ private:
   }
 
   void describeBuffers() {
-    Completeness completeness = completenessOf(kernel_, trace_, buffers_);
-    facts_.gaps = std::move(completeness.gaps);
+    Completeness completeness = completenessOf(kernel_, trace_);
+    gaps_.append(completeness.gaps);
+    if (const Models subjects = subjectsOf(kernel_)) {
+      if (kernel_.source.hasGuessedTemplateArguments)
+        facts_.gaps.push_back({Cause::GuessedTemplate, subjects, kernel_.source.place});
+      if (!scenario_.launch.block)
+        facts_.gaps.push_back({Cause::GuessedBlock, subjects, kernel_.source.place});
+      // Once the budget has run out, the last block is not begun.
+      if (trace_.ranOutOfSteps && (trace_.steeredBy & kFromBlockIndex))
+        facts_.gaps.push_back({Cause::OtherBlocks, subjects, kernel_.source.place});
+    }
     if ((trace_.steeredBy & kGuessed) || !facts_.launch.block)
       for (const Site *site : completeness.notRun)
         facts_.unreached.insert(lineOnly(placeOf(*site->instruction, kernel_.source).place));
@@ -80,7 +91,7 @@ private:
       if (trace_.isAccess(event, Space::Shared) && event.context.extent != LoopExtent::Repeated)
         factsOf(event.object).guessed |= event.guesses();
     for (const auto &[object, buffer] : buffers_)
-      if (!completeness.incomplete.contains(object) && !trace_.hasIrregularBarrier)
+      if (!completeness.incomplete.contains(object) && !trace_.irregularBarrier)
         factsOf(object).singleUse = singleUseOf(trace_, object, buffer.declaration);
     if (any_of(facts_.buffers, [](const SharedBuffer &buffer) { return buffer.singleUse != SingleUse::No; }))
       facts_.globalOrdering = globalOrderingOf(trace_);
@@ -92,10 +103,7 @@ private:
       factsOf(access).conflict = worst;
     for (auto &[object, requests] : found.requests)
       factsOf(object).requests = std::move(requests);
-    for (const AccessId &access : found.doubtful)
-      if (!factsOf(access).conflict && facts_.gaps.empty())
-        facts_.gaps.push_back("data decides which lanes reach line " +
-                              std::to_string(factsOf(access).where.place.line));
+    gaps_.append(found.gaps);
   }
 
   void describeSoloFills() {
@@ -108,18 +116,31 @@ private:
       factsOf(access).isByManyThreads = true;
   }
 
-  /// Whether block barriers and warp synchronisation are all that orders the accesses, as the models take it.
-  bool isOrderKnown() const {
-    return !kernel_.unmodelled.synchronisation && !trace_.hasIrregularBarrier && facts_.divergentBarriers.empty();
+  void describeBarriers() {
+    BarrierFacts found = findDivergentBarriers(trace_, kernel_.source);
+    isOrderKnown_ = !kernel_.unmodelled.maySynchronise() && !found.irregular;
+    if (found.irregular)
+      gaps_.add(Cause::IrregularBarrier, subjectsOf(kernel_) & (kRaces | kUnwritten | kReuse), *found.irregular);
+    if (kernel_.unmodelled.maySynchronise())
+      return;
+    facts_.divergentBarriers = std::move(found.divergent);
+    gaps_.append(found.gaps);
   }
+
+  /// Whether to spend time on finding more gaps. One is enough to say that the model did not finish.
+  bool isWhole(Models model) const { return !((gaps_.models() | modelsOf(facts_.gaps)) & model); }
 
   void describeRaces(const Trace &trace, const RaceFacts &found) {
     const auto sideOf = [&](const Touch &touch) {
       return Race::Side{indexOf(accessOf(trace, *touch.event)), touch.thread, touch.event->isExact()};
     };
-    for (const RacingPair &race : isOrderKnown() ? ArrayRef(found.races) : ArrayRef<RacingPair>())
+    for (const RacingPair &race : isOrderKnown_ ? ArrayRef(found.races) : ArrayRef<RacingPair>())
       facts_.races.push_back({sideOf(race.first), sideOf(race.second), race.offset,
                               inSameWarp(race.first.thread, race.second.thread), race.isVolatile});
+    if (isOrderKnown_)
+      gaps_.append(found.gaps);
+    if (isWhole(kRaces))
+      gaps_.append(findPossibleRaces(trace, buffers_, found.races));
   }
 
   void describeRepeatedFills(const Trace &trace, const Ordering &ordering) {
@@ -141,14 +162,14 @@ private:
       facts_.sharedAccesses[race.first.access].undefinedRead.reset();
   }
 
-  void describeFaults() {
-    const DistinctAccesses blocks = distinctAccessesOf(trace_);
+  void describeFaults(const DistinctAccesses &blocks) {
     const BoundsFacts bounds = findOutOfBounds(trace_, blocks, buffers_, scenario_.launch);
+    gaps_.append(bounds.gaps);
     for (const auto &[access, fault] : bounds.faults)
       factsOf(access).outOfBounds = fault.witness;
 
     ByAccess<Fault> unwritten;
-    if (isOrderKnown() && facts_.isRealLaunch() && facts_.unreached.empty())
+    if (isOrderKnown_ && facts_.isRealLaunch() && facts_.unreached.empty())
       unwritten = findUnwrittenReads(trace_, blocks).reads;
     // What lies outside a buffer is unwritten too, and is reported as out of bounds.
     unwritten.remove_if([&](const std::pair<AccessId, Fault> &read) {
@@ -172,6 +193,18 @@ private:
     describeUndefinedReads(unwritten, *detailed);
   }
 
+  /// Every read that may find an element unwritten is a gap, unless it is reported as some fault.
+  void describeDoubtfulReads(const DistinctAccesses &blocks) {
+    if (!isWhole(kUnwritten))
+      return;
+    for (const auto &[access, event] : findDoubtfulReads(trace_, blocks)) {
+      const bool isRacing =
+          any_of(facts_.races, [&, index = indexOf(access)](const Race &race) { return race.first.access == index; });
+      if (!isRacing && !factsOf(access).undefinedRead && !factsOf(access).outOfBounds)
+        gaps_.add(Cause::MayReadUnwritten, kUnwritten, trace_, *event);
+    }
+  }
+
   void describeGlobalMemory() {
     GlobalFacts found = findGlobalAccesses(kernel_, trace_);
     facts_.globalAccesses = std::move(found.accesses);
@@ -191,6 +224,9 @@ private:
   const Ordering ordering_;
   const SharedBuffers buffers_;
   KernelFacts facts_;
+  TraceGaps gaps_;
+  bool isOrderKnown_ =
+      false; ///< Block barriers and warp syncs are all that orders the accesses, as the models take it.
   DenseMap<AccessId, unsigned> accesses_; ///< Indices into `facts_.sharedAccesses`.
 };
 

@@ -2,12 +2,14 @@
 
 namespace cudalint {
 
-Ordering::Ordering(const Trace &trace) {
-  for (const Event &event : trace.events)
-    if (event.kind == EventKind::BlockStart || event.kind == EventKind::Barrier)
+Ordering::Ordering(const Trace &trace, llvm::function_ref<bool(const Event &)> keeps) {
+  for (const Event &event : trace.events) {
+    const bool isKept = !keeps || keeps(event);
+    if (event.kind == EventKind::BlockStart || (isKept && event.kind == EventKind::Barrier))
       intervals_.emplace_back();
-    else if (event.kind == EventKind::WarpSync || trace.isAccess(event, Space::Shared))
+    else if (isKept && (event.kind == EventKind::WarpSync || trace.isAccess(event, Space::Shared)))
       intervals_.back().push_back(&event);
+  }
 
   llvm::DenseSet<uint64_t> seen;
   for (const Interval &interval : intervals_) {

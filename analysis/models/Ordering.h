@@ -10,7 +10,8 @@ using Interval = std::vector<const Event *>;
 
 class Ordering {
 public:
-  explicit Ordering(const Trace &trace);
+  /// As if the trace had only the events that `keeps` takes.
+  explicit Ordering(const Trace &trace, llvm::function_ref<bool(const Event &)> keeps = nullptr);
 
   llvm::ArrayRef<Interval> intervals() const { return intervals_; }
   /// Without those that repeat an earlier one, as the passes of a loop mostly do.

@@ -45,11 +45,11 @@ public:
 
   void startInterval() { ++interval_; }
 
-  /// Calls `visit(cell, touch, offset)` for each granule that a thread surely touches.
-  template <typename Visit> void forEachTouch(const Event &event, Visit visit) {
+  /// Calls `visit(cell, touch, offset)` for each granule that one of `threads` touches.
+  template <typename Visit> void forEachTouch(const Event &event, ThreadSetId threads, Visit visit) {
     Buffer &buffer = buffers_[event.object];
     buffer.granule = buffer.granule ? buffer.granule : granuleOf(trace_, event.object);
-    forEachGranule(trace_, event, event.certain, buffer.granule, [&](unsigned thread, size_t index) {
+    forEachGranule(trace_, event, threads, buffer.granule, [&](unsigned thread, size_t index) {
       visit(cellAt(buffer, index), Touch{&event, thread}, static_cast<int64_t>(index * buffer.granule));
     });
   }

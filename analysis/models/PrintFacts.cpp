@@ -51,8 +51,8 @@ void printFacts(const KernelFacts &facts, raw_ostream &out) {
   for (const DivergentBarrier &barrier : facts.divergentBarriers)
     out << formatv("{0}: barrier with {1} threads and without {2}\n", lineOf(barrier.where), barrier.arriving,
                    barrier.absent);
-  for (const std::string &gap : facts.gaps)
-    out << "gap: " << gap << "\n";
+  for (const Gap &gap : facts.gaps)
+    out << "gap: " << reasonOf(gap, facts.source->place.file) << "\n";
 }
 
 } // namespace cudalint

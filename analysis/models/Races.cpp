@@ -11,10 +11,15 @@ struct Cell {
   Touch read, otherRead; ///< The last, and an earlier one by a thread as far from it as there was.
 };
 
+void addGap(TraceGaps &gaps, Cause cause, const Trace &trace, const Event &first, const Event &second) {
+  gaps.add(cause, kRaces, *trace.siteOf(first).instruction, first.object, trace.siteOf(second).instruction);
+}
+
 class RaceFinder {
 public:
-  RaceFinder(const Trace &trace, const SharedBuffers &buffers)
-      : trace_(trace), buffers_(buffers), order_(trace), overwrites_(trace, order_), cells_(trace) {}
+  /// `threads` selects those of each event that count.
+  RaceFinder(const Trace &trace, const SharedBuffers &buffers, ThreadSetId Event::*threads)
+      : trace_(trace), buffers_(buffers), threads_(threads), order_(trace), overwrites_(trace, order_), cells_(trace) {}
 
   RaceFacts facts;
 
@@ -45,7 +50,7 @@ public:
 private:
   void visit(const Event &event) {
     const AccessKind kind = trace_.siteOf(event).kind;
-    cells_.forEachTouch(event, [&](Cell &cell, const Touch &touch, int64_t offset) {
+    cells_.forEachTouch(event, event.*threads_, [&](Cell &cell, const Touch &touch, int64_t offset) {
       if (kind != AccessKind::Atomic)
         compare(cell.atomic, touch, offset);
       kind == AccessKind::Read    ? read(cell, touch, offset)
@@ -92,10 +97,18 @@ private:
     facts.hasOverwrites |= overwrite.isConcurrent;
     if (overwrite.isConcurrent && overwrite.isSurelyDifferent)
       report(earlier, touch, offset);
+    else if (overwrite.isConcurrent && !overwrite.isSurelyEqual && !isEqualByItsCode(*earlier.event, *touch.event))
+      addGap(facts.gaps, Cause::UnknownStoredValues, trace_, *earlier.event, *touch.event);
     if (overwrite.writers)
       return; // The value stays, so a reader sees the same whichever comes first.
     compare(cell.read, touch, offset);
     compare(cell.otherRead, touch, offset);
+  }
+
+  bool isEqualByItsCode(const Event &a, const Event &b) const {
+    const Site &site = trace_.siteOf(a);
+    return a.site == b.site && site.storesUniformValue &&
+           (&a == &b || llvm::isa<llvm::Constant>(site.instruction->getOperand(0)));
   }
 
   void compare(const Touch &earlier, const Touch &later, int64_t offset) {
@@ -109,6 +122,8 @@ private:
     const bool isVolatile = a.isVolatile || b.isVolatile;
     const bool isPolling = isVolatile && (a.kind == AccessKind::Atomic || b.kind == AccessKind::Atomic);
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
+    if (isPolling)
+      facts.gaps.add(Cause::LockOrFlag, kRaces, *(a.isVolatile ? a : b).instruction);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
     if (!first.event->guesses() && !second.event->guesses() && !isPolling &&
         !(isWithinWarp && (a.isMatrix || b.isMatrix)) && !trace_.objects[first.event->object].escape &&
@@ -118,19 +133,66 @@ private:
 
   const Trace &trace_;
   const SharedBuffers &buffers_;
+  ThreadSetId Event::*threads_;
   WarpOrder order_;
   Overwrites overwrites_;
   IntervalCells<Cell> cells_;
   llvm::DenseSet<std::tuple<SiteId, SiteId, unsigned>> reported_;
 };
 
-} // namespace
-
-RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers) {
-  RaceFinder finder(trace, buffers);
+RaceFacts findIn(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers,
+                 ThreadSetId Event::*threads) {
+  RaceFinder finder(trace, buffers, threads);
   for (const Interval *interval : ordering.distinctIntervals())
     finder.examine(*interval);
   return std::move(finder.facts);
+}
+
+/// Whether the event is one that `findRaces` takes on trust. The last pass of a stopped loop is such an event: its
+/// barriers would part the loop's last real accesses from those after the loop.
+bool isUnreliable(const Event &event) {
+  return event.context.extent != LoopExtent::Real || event.isWeak ||
+         (event.kind == EventKind::Barrier && event.certain != event.threads);
+}
+
+Cause causeOf(const RacingPair &race) {
+  const auto between = llvm::make_range(race.first.event, race.second.event);
+  const bool hasWeakSync = llvm::any_of(between, [](const Event &event) { return event.isWeak; });
+  const bool hasBarrier = llvm::any_of(between, [](const Event &event) { return event.kind == EventKind::Barrier; });
+  return inSameWarp(race.first.thread, race.second.thread) && hasWeakSync && !hasBarrier ? Cause::WeakWarpOrder
+                                                                                         : Cause::MayRace;
+}
+
+} // namespace
+
+RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers) {
+  return findIn(trace, ordering, buffers, &Event::certain);
+}
+
+TraceGaps findPossibleRaces(const Trace &trace, const SharedBuffers &buffers, llvm::ArrayRef<RacingPair> sure) {
+  TraceGaps gaps;
+  const auto examine = [&](llvm::function_ref<bool(const Event &)> keeps) {
+    const RaceFacts found = findIn(trace, Ordering(trace, keeps), buffers, &Event::threads);
+    gaps.append(found.gaps);
+    for (const RacingPair &race : found.races)
+      if (llvm::none_of(sure, [&](const RacingPair &known) {
+            return std::minmax(known.first.event->site, known.second.event->site) ==
+                   std::minmax(race.first.event->site, race.second.event->site);
+          }))
+        addGap(gaps, causeOf(race), trace, *race.first.event, *race.second.event);
+  };
+  bool hasDoubts = false;
+  std::set<Taint> boundsOfBarriers;
+  for (const Event &event : trace.events) {
+    hasDoubts |= isUnreliable(event) || (trace.isAccess(event, Space::Shared) && event.certain != event.threads);
+    if (event.kind == EventKind::Barrier && event.context.bounds())
+      boundsOfBarriers.insert(event.context.bounds());
+  }
+  if (hasDoubts)
+    examine([](const Event &event) { return !isUnreliable(event); });
+  for (const Taint bounds : boundsOfBarriers)
+    examine([&](const Event &event) { return !isUnreliable(event) && (event.context.bounds() & bounds) != bounds; });
+  return gaps;
 }
 
 } // namespace cudalint

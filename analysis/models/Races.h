@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/models/Ordering.h"
+#include "analysis/models/TraceGaps.h"
 
 namespace cudalint {
 
@@ -15,8 +16,14 @@ struct RaceFacts {
   std::vector<RacingPair> races; ///< One for each pair of sites, within a warp and between warps.
   /// Threads store to one place. That is harmless if the values are equal, which only a trace with values can tell.
   bool hasOverwrites = false;
+  TraceGaps gaps; ///< Pairs that were passed over, as a flag or as stores of values that may be equal.
 };
 
+/// The races that surely happen.
 RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers);
+
+/// The further pairs that would race at worst: if every access that data guards ran, no such barrier did, shuffles
+/// ordered nothing, or a loop whose count was guessed did not run at all. With none, those doubts are no gaps.
+TraceGaps findPossibleRaces(const Trace &trace, const SharedBuffers &buffers, llvm::ArrayRef<RacingPair> sure);
 
 } // namespace cudalint

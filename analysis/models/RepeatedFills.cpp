@@ -46,7 +46,7 @@ ByAccess<RepeatedFill> findRepeatedFills(const Trace &trace, const Ordering &ord
       if (const Site &site = trace.siteOf(*event); site.kind != AccessKind::Write || site.isAsync || !event->isExact())
         continue;
       const uint64_t elementBytes = bufferOf(buffers, event->object).declaration.elementBytes;
-      cells.forEachTouch(*event, [&](LastWrite &last, const Touch &touch, int64_t offset) {
+      cells.forEachTouch(*event, event->certain, [&](LastWrite &last, const Touch &touch, int64_t offset) {
         if (const Overwrite overwrite = overwrites.store(last, touch, offset);
             overwrite.writers && overwrite.isSurelyEqual && last.equalWriters >= kManyWriters)
           repeats[accessOf(trace, *event)].add(touch, offset, *overwrite.writers, last.equalWriters, elementBytes);

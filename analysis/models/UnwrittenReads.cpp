@@ -15,6 +15,25 @@ bool isUpdate(const Site &site) {
          site.instruction->mayWriteToMemory();
 }
 
+/// Stands for "the data" among the inputs that an access needs to be right for it to run.
+constexpr Taint kData = kInexact;
+
+Taint needsOf(const Trace &trace, const Event &event, unsigned thread) {
+  return event.context.bounds() | (trace.values.threadSet(event.certain).has(thread) ? 0 : kData);
+}
+
+/// The surest store to a granule.
+struct Store {
+  bool exists = false;
+  Taint needs = 0;
+  std::optional<uint16_t> thread; ///< Set if it may be skipped while other threads go on.
+
+  /// A read that needs the same is taken to run only when the store has.
+  bool covers(Taint readNeeds, unsigned reader) const {
+    return exists && (needs & ~readNeeds) == 0 && thread.value_or(reader) == reader;
+  }
+};
+
 } // namespace
 
 UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &blocks) {
@@ -46,6 +65,31 @@ UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &bl
     }
   }
   return facts;
+}
+
+ByAccess<const Event *> findDoubtfulReads(const Trace &trace, const DistinctAccesses &blocks) {
+  ByAccess<const Event *> reads;
+  for (const std::vector<const Event *> &events : blocks) {
+    llvm::DenseMap<ObjectId, std::pair<unsigned, Shadow<Store>>> buffers;
+    for (const Event *event : events) {
+      if (!event->isExact())
+        continue;
+      auto &[granule, stores] = buffers[event->object];
+      granule = granule ? granule : granuleOf(trace, event->object);
+      const Site &site = trace.siteOf(*event);
+      const bool isRead = site.kind == AccessKind::Read || isUpdate(site);
+      forEachGranule(trace, *event, event->threads, granule, [&, &stores = stores](unsigned thread, size_t index) {
+        const Taint needs = needsOf(trace, *event, thread);
+        Store &store = stores[index];
+        if (isRead && !store.covers(needs, thread))
+          reads.try_emplace(accessOf(trace, *event), event);
+        else if (!isRead && (!store.exists || store.thread || (store.needs & ~needs)))
+          store = {true, needs,
+                   needs && event->context.mayLoseThreads ? std::optional<uint16_t>(thread) : std::nullopt};
+      });
+    }
+  }
+  return reads;
 }
 
 } // namespace cudalint

@@ -12,4 +12,8 @@ struct UnwrittenFacts {
 
 UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &blocks);
 
+/// The first event of each read that is not sure to find its elements written, whatever the data and the guessed
+/// inputs.
+ByAccess<const Event *> findDoubtfulReads(const Trace &trace, const DistinctAccesses &blocks);
+
 } // namespace cudalint

@@ -18,15 +18,15 @@ Expected<std::unique_ptr<const PreparedKernel>> PreparedKernel::create(Flattener
 }
 
 PreparedKernel::PreparedKernel(Function &function, const KernelSource &source)
-    : source(source), graph(function), liveness(graph), deadWork(liveness.deadWork()), compiler(graph),
+    : source(source), graph(function), liveness(graph), deadWork(liveness.deadWork()), compiler(graph), threads(graph),
       unmodelled(findUnmodelledCode(graph, source)),
-      addresses_(buildProgram(graph, liveness, compiler, Detail::Addresses)) {}
+      addresses_(buildProgram(graph, liveness, compiler, threads, Detail::Addresses)) {}
 
 const Program &PreparedKernel::program(Detail detail) const {
   if (detail == Detail::Addresses)
     return addresses_;
   if (!values_)
-    values_ = buildProgram(graph, liveness, compiler, Detail::Values);
+    values_ = buildProgram(graph, liveness, compiler, threads, Detail::Values);
   return *values_;
 }
 

@@ -21,6 +21,7 @@ public:
   const Liveness liveness;
   const DeadWork deadWork;
   const CompilerModel compiler;
+  const ThreadDependence threads;
   const UnmodelledCode unmodelled;
 
 private:

@@ -48,9 +48,10 @@ bool leadsToTrap(const BasicBlock *block) {
 
 class ProgramBuilder {
 public:
-  ProgramBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Program &program)
-      : graph_(graph), compiler_(compiler), slice_(sliceFor(graph, liveness, program.detail)), program_(program),
-        steps_(graph, liveness, compiler, slice_, program) {}
+  ProgramBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
+                 const ThreadDependence &threads, Program &program)
+      : graph_(graph), compiler_(compiler), threads_(threads), slice_(sliceFor(graph, liveness, program.detail)),
+        program_(program), steps_(graph, liveness, compiler, threads, slice_, program) {}
 
   void build() {
     for (const Argument &argument : graph_.function.args())
@@ -115,6 +116,7 @@ private:
     block.isResolvedAtCompileTime =
         compiler_.isConstant(condition) ||
         (loop && loop->isLoopExiting(&source) && compiler_.unrollingOf(*loop) == Unrolling::Partial);
+    block.maySplitThreads = threads_.varies(condition);
     block.conditionVaries = compiler_.variesWithUnrolling(condition);
   }
 
@@ -131,6 +133,7 @@ private:
 
   const KernelGraph &graph_;
   const CompilerModel &compiler_;
+  const ThreadDependence &threads_;
   const Slice slice_;
   Program &program_;
   StepBuilder steps_;
@@ -157,9 +160,10 @@ void assertWellFormed(const Program &program) {
 
 } // namespace
 
-Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Detail detail) {
+Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
+                     const ThreadDependence &threads, Detail detail) {
   Program program{.detail = detail};
-  ProgramBuilder(graph, liveness, compiler, program).build();
+  ProgramBuilder(graph, liveness, compiler, threads, program).build();
   assertWellFormed(program);
   return program;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/ir/CompilerModel.h"
 #include "analysis/ir/Liveness.h"
+#include "analysis/ir/ThreadDependence.h"
 #include "analysis/values/BlockValues.h"
 #include "core/KernelFacts.h"
 
@@ -26,7 +27,7 @@ llvm::SmallVector<Leaf, 1> leavesOf(llvm::Type *type, const llvm::DataLayout &la
 /// The limit for a parameter, and for an element of a buffer.
 constexpr size_t kMostFields = 256;
 
-/// One side of an instruction that touches memory: a copy has two.
+/// A barrier, a trap, or one side of an instruction that touches memory: a copy has two.
 struct Site {
   const llvm::Instruction *instruction = nullptr;
   AccessKind kind = AccessKind::Read;
@@ -41,6 +42,8 @@ struct Site {
   bool isMatrix = false;
   bool isAsync = false;
   bool isUnbanked = false;
+  bool isDivergentBarrier = false; ///< Its branches depend on the thread, so only a simulation can tell who reaches it.
+  bool storesUniformValue = false; ///< The threads that run it together store the same value.
 };
 
 enum class StepKind : uint8_t {
@@ -52,7 +55,7 @@ enum class StepKind : uint8_t {
   Shuffle,         ///< out = a from the lane that b and c name
   Vote,            ///< out = a reduced over the warp
   Barrier,         ///< out, if any, = a reduced over the block
-  WarpSync,
+  WarpSync,        ///< `mode` is 1 for a `__syncwarp` of the whole warp
   Fence,
   Trap,
   Load,   ///< out, if any, = *a
@@ -89,6 +92,7 @@ struct ProgramBlock {
   uint32_t dominator = 0;               ///< The immediate one.
   bool isResolvedAtCompileTime = false; ///< No branch is left between unrolled copies of the code.
   bool conditionVaries = false;         ///< Unrolled copies of the branch test different things.
+  bool maySplitThreads = false;         ///< The condition can differ between threads.
 
   uint32_t loopEnd = 0; ///< In a loop's header, one past its last block. A loop's blocks are contiguous.
   Unrolling unrolling = Unrolling::Full;
@@ -109,6 +113,7 @@ struct Program {
   std::vector<bool> tracksContents; ///< By object.
 };
 
-Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, Detail detail);
+Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
+                     const ThreadDependence &threads, Detail detail);
 
 } // namespace cudalint

@@ -90,9 +90,9 @@ bool isRecordedAccess(const Instruction &instruction, const KernelGraph &graph, 
 }
 
 StepBuilder::StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-                         const Slice &slice, Program &program)
-    : graph_(graph), layout_(graph.function.getDataLayout()), liveness_(liveness), compiler_(compiler), slice_(slice),
-      program_(program) {}
+                         const ThreadDependence &threads, const Slice &slice, Program &program)
+    : graph_(graph), layout_(graph.function.getDataLayout()), liveness_(liveness), compiler_(compiler),
+      threads_(threads), slice_(slice), program_(program) {}
 
 unsigned StepBuilder::slotCount(Type *type) const {
   return isa<StructType, ArrayType, VectorType>(type) ? std::max<size_t>(leavesOf(type, layout_, kMaxLeaves).size(), 1)
@@ -304,12 +304,17 @@ void StepBuilder::translateCall(const CallBase &call) {
                        .out = result(),
                        .a = needsResult ? argument(1) : kNoSlot,
                        .site = static_cast<SiteId>(program_.sites.size())});
-    program_.sites.push_back({.instruction = &call});
+    program_.sites.push_back({.instruction = &call, .isDivergentBarrier = threads_.isDivergent(*call.getParent())});
     return;
-  case CallKind::WarpSync:
+  case CallKind::WarpSync: {
+    const auto *mask = dyn_cast<ConstantInt>(call.getArgOperand(0));
+    return steps_->push_back({.kind = StepKind::WarpSync, .mode = static_cast<uint8_t>(mask && mask->isMinusOne())});
+  }
   case CallKind::Shuffle:
   case CallKind::Vote: steps_->push_back({.kind = StepKind::WarpSync}); break;
-  case CallKind::Trap: return steps_->push_back({.kind = StepKind::Trap});
+  case CallKind::Trap:
+    steps_->push_back({.kind = StepKind::Trap, .site = static_cast<SiteId>(program_.sites.size())});
+    return program_.sites.push_back({.instruction = &call});
   default:
     if (info.kind == CallKind::Fence || info.exposesPointers)
       steps_->push_back({.kind = StepKind::Fence});
@@ -352,6 +357,7 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .isMatrix = instruction.hasMetadata(kMatrixMark),
       .isAsync = instruction.hasMetadata(kAsyncMark),
       .isUnbanked = instruction.hasMetadata(kUnbankedMark),
+      .storesUniformValue = isa<StoreInst>(instruction) && !threads_.varies(*instruction.getOperand(0)),
   });
   return program_.sites.size() - 1;
 }

@@ -8,8 +8,8 @@ namespace cudalint {
 
 class StepBuilder {
 public:
-  StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler, const Slice &slice,
-              Program &program);
+  StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
+              const ThreadDependence &threads, const Slice &slice, Program &program);
 
   /// Appends the steps for whatever part of the instruction the slice needs.
   void translate(const llvm::Instruction &instruction, std::vector<Step> &steps);
@@ -38,6 +38,7 @@ private:
   const llvm::DataLayout &layout_;
   const Liveness &liveness_;
   const CompilerModel &compiler_;
+  const ThreadDependence &threads_;
   const Slice &slice_;
   Program &program_;
   std::vector<Step> *steps_ = nullptr;

@@ -1,6 +1,8 @@
 #include "analysis/search/LaunchChoice.h"
 
+#include "analysis/models/Completeness.h"
 #include "analysis/program/NamedArguments.h"
+#include "analysis/search/SharedInputs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Type.h>
@@ -80,6 +82,23 @@ std::vector<Launch> spreadOverShapes(ArrayRef<Launch> all) {
   return chosen;
 }
 
+std::vector<Gap> gapsOf(const PreparedKernel &kernel, const LaunchChoice &choice, std::vector<Launch> known) {
+  std::erase_if(known, [&](const Launch &launch) {
+    return choice.isCoveredByObserved(launch) ||
+           any_of(choice.launches, [&](const Launch &chosen) { return chosen.runsLike(launch); });
+  });
+  const Models subjects = known.empty() ? 0 : subjectsOf(kernel);
+  if (!subjects)
+    return {};
+  const SharedInputs inputs(kernel);
+  std::vector<Gap> gaps;
+  for (const Launch &launch : known)
+    if (none_of(choice.launches, [&](const Launch &chosen) { return inputs.areAlike(chosen, launch); }))
+      gaps.push_back({launch.block ? Cause::LaunchNotRun : Cause::ShapelessLaunch, subjects,
+                      launch.place.line ? launch.place : kernel.source.place});
+  return gaps;
+}
+
 } // namespace
 
 bool LaunchChoice::isCoveredByObserved(const Launch &launch) const {
@@ -92,7 +111,9 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
   std::vector<Launch> all = written.vec();
   if (const auto foreign = hints.fromOtherFiles.find(kernel.source.symbol); foreign != hints.fromOtherFiles.end())
     append_range(all, foreign->second);
-  LaunchChoice choice{spreadOverShapes(observedLaunchesOf(kernel, place, hints.observed, all))};
+  std::vector<Launch> known = observedLaunchesOf(kernel, place, hints.observed, all);
+  LaunchChoice choice{spreadOverShapes(known)};
+  append_range(known, all);
 
   const Launch shapeless = all.empty() || all[0].block ? Launch() : all[0];
   std::erase_if(all, [](const Launch &launch) { return !launch.block; });
@@ -101,7 +122,8 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
     all.back().block = block;
     all.back().place = block ? SourcePlace() : shapeless.place;
   };
-  if (const auto stated = hints.stated.find({place.file, place.line}); stated != hints.stated.end())
+  const auto stated = hints.stated.find({place.file, place.line});
+  if (stated != hints.stated.end())
     for_each(stated->second, addShape);
   choice.isKnown = !all.empty() || !choice.launches.empty();
   if (!choice.isKnown)
@@ -111,6 +133,12 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
     for (const Launch &observed : choice.launches)
       all.push_back({observed.block});
   append_range(choice.launches, spreadOverShapes(all));
+
+  // A stated shape answers for the launches that show none, and so does a guessed one, which is a gap of its own.
+  if (stated != hints.stated.end() || !choice.isKnown)
+    std::erase_if(known, [](const Launch &launch) { return !launch.block; });
+  append_range(known, all);
+  choice.gaps = gapsOf(kernel, choice, known);
   return choice;
 }
 

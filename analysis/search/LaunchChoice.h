@@ -13,7 +13,8 @@ constexpr size_t kMostLaunchesOfShape = 2;
 
 struct LaunchChoice {
   std::vector<Launch> launches;
-  bool isKnown = false; ///< Otherwise there is one launch, with the fallback shape or none.
+  bool isKnown = false;  ///< Otherwise there is one launch, with the fallback shape or none.
+  std::vector<Gap> gaps; ///< For the launches that are left out, though they may use shared memory in another way.
 
   /// True if a launch observed on a GPU matches this one, and supplies its unknown values. This one is still simulated,
   /// for the findings that must hold in every launch.

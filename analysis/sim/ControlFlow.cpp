@@ -36,6 +36,7 @@ void ControlFlow::enterBlock() {
   active_ = waiting.threads;
   certain_ = waiting.certain;
   waiting.any = false;
+  trace_.visits[index_].wasEntered = true;
   for (const Guard &guard : guards_)
     if (guard.rejoin <= index_)
       certain_ |= guard.certain & active_;
@@ -120,6 +121,9 @@ Context ControlFlow::context() const {
     context.guessed |= guard.guessed;
     context.guessedLarge |= guard.guessedLarge;
     context.isScattered |= guard.isScattered;
+    context.isChosenByBlock |= guard.isChosenByBlock;
+    context.isBoundedByBlock |= guard.isBoundedByBlock;
+    context.mayLoseThreads |= guard.mayLoseThreads;
     context.guard = guard.id ? unknownFrom(context.guard, guard.id) : context.guard;
   }
   for (const ActiveLoop &loop : loops_) {
@@ -181,6 +185,13 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
                       llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); }));
   (onlyBounds ? guard->guessedLarge : guard->guessed) |= condition.taint & kGuessed;
   guard->other |= condition.taint & kFromBlockIndex;
+  const bool isBlockOpen =
+      (condition.taint & kFromBlockIndex) &&
+      (trace_.otherBlocks == OtherBlocks::All || (trace_.hasOtherBlocks() && !(condition.taint & kFromOrdering)));
+  (onlyBounds ? guard->isBoundedByBlock : guard->isChosenByBlock) |= isBlockOpen;
+  const Taint doubts = (condition.taint & kGuessed) | (isBlockOpen ? kFromBlockIndex : 0);
+  trace_.visits[index_].doubts |= doubts;
+  guard->mayLoseThreads |= block.maySplitThreads && (isUnknown || doubts);
   if (isUnknown) {
     guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
     guard->certain |= certain_ & unknown;
@@ -249,7 +260,7 @@ const std::vector<bool> &ControlFlow::reachableFrom(uint32_t block) {
 }
 
 /// A thread has finished if all that is left to it is a tail of its own, with no barrier.
-ThreadSet ControlFlow::absentThreads() {
+ThreadSet ControlFlow::absentThreads(const Site &barrier) {
   ThreadSet absent;
   for (uint32_t place = 0; active_ != everyone_ && place < blocks_.size(); ++place) {
     if (!waiting_[place].any || !(waiting_[place].threads - active_).any())
@@ -261,9 +272,10 @@ ThreadSet ControlFlow::absentThreads() {
       for (const Step &step : blocks_[later].steps) {
         const bool isAccess = step.kind >= StepKind::Load && trace_.program.sites[step.site].isRecorded;
         isRunning |= step.kind == StepKind::Barrier || (isAccess && reachableFrom(index_)[later]);
-        trace_.hasIrregularBarrier |=
-            isAccess && llvm::any_of(trace_.program.sites[step.site].targets,
-                                     [&](ObjectId object) { return trace_.objects[object].space == Space::Shared; });
+        if (!trace_.irregularBarrier && isAccess &&
+            llvm::any_of(trace_.program.sites[step.site].targets,
+                         [&](ObjectId object) { return trace_.objects[object].space == Space::Shared; }))
+          trace_.irregularBarrier = barrier.instruction;
       }
     }
     steps_ += blocks_.size();

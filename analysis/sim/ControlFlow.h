@@ -36,7 +36,7 @@ public:
   /// Feeds the search for a repeating loop.
   void noteSharedAccess(uint64_t request, uint64_t address);
   /// At a barrier: the threads that are elsewhere and have not finished.
-  ThreadSet absentThreads();
+  ThreadSet absentThreads(const Site &barrier);
 
 private:
   struct Waiting {
@@ -48,7 +48,7 @@ private:
     uint32_t block = 0, rejoin = 0;
     uint32_t id = 0; ///< 0 when the compiler resolves the branch.
     Taint guessed = 0, guessedLarge = 0, other = 0;
-    bool isScattered = false;
+    bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
   };
   /// Counts the passes in a row that did what an earlier one did.

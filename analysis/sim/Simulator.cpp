@@ -29,6 +29,7 @@ public:
     while (const ProgramBlock *block = flow_.next()) {
       for (const Step &step : block->steps) {
         if (step.kind == StepKind::Trap) {
+          trace_.trap = trace_.trap ? trace_.trap : trace_.program.sites[step.site].instruction;
           flow_.trap();
           break;
         }
@@ -60,7 +61,10 @@ private:
     case StepKind::Vote: registers_[step.out] = voteOver(kWarpSize, step); break;
     case StepKind::Barrier: barrier(step); break;
     case StepKind::WarpSync:
-      trace_.events.push_back({.kind = EventKind::WarpSync, .threads = values_.intern(flow_.active())});
+      trace_.events.push_back({.kind = EventKind::WarpSync,
+                               .threads = values_.intern(flow_.active()),
+                               .isWeak = step.mode == 0,
+                               .context = flow_.context()});
       [[fallthrough]];
     case StepKind::Fence:
     case StepKind::Trap: flow_.fence(); break;
@@ -103,7 +107,7 @@ private:
                              .site = step.site,
                              .threads = values_.intern(flow_.active()),
                              .certain = values_.intern(flow_.certain()),
-                             .absent = values_.intern(flow_.absentThreads()),
+                             .absent = values_.intern(flow_.absentThreads(trace_.program.sites[step.site])),
                              .context = flow_.context()});
     flow_.fence();
     if (step.out != kNoSlot)
@@ -275,9 +279,10 @@ std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &sc
     llvm::for_each(scenario.blockIndices, run);
     return trace;
   }
+  const std::optional<Dim3> &grid = scenario.launch.grid;
+  trace->otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
   run({0, 0, 0});
-  if (const std::optional<Dim3> &grid = scenario.launch.grid;
-      grid && grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) && !trace->ranOutOfSteps)
+  if (grid && grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) && !trace->ranOutOfSteps)
     run({grid->x - 1, grid->y - 1, grid->z - 1});
   return trace;
 }

@@ -32,11 +32,19 @@ struct Context {
   Taint guessed = 0;
   /// Guessed inputs that only passed a bounds test in every thread, or set a loop's count. Any large value would too.
   Taint guessedLarge = 0;
-  bool isScattered = false; ///< Data decides which lanes of a warp are active.
+  bool isScattered : 1 = false; ///< Data decides which lanes of a warp are active.
+  /// The same as `guessed` and `guessedLarge`, for the index of a block that stands for others which were not run.
+  bool isChosenByBlock : 1 = false, isBoundedByBlock : 1 = false;
+  bool mayLoseThreads : 1 = false; ///< Other data, inputs or blocks could send some threads another way, and not all.
   LoopExtent extent = LoopExtent::Real;
   uint32_t guard = 0;   ///< Equal for accesses with no run-time branch between them.
   uint32_t stretch = 0; ///< Changes at each fence, and at each pass of a loop that is not unrolled.
   uint32_t pass = 0;    ///< Changes also at each pass of a loop that is partly unrolled.
+
+  /// The inputs with which other threads than these might take part.
+  Taint doubts() const { return guessed | (isChosenByBlock ? kFromBlockIndex : 0); }
+  /// The inputs with which fewer threads might take part, or none.
+  Taint bounds() const { return guessedLarge | (isBoundedByBlock ? kFromBlockIndex : 0); }
 };
 
 struct Event {
@@ -49,6 +57,7 @@ struct Event {
   ThreadSetId threads = 0; ///< The threads that may take part.
   ThreadSetId certain = 0; ///< Those of them that surely do.
   ThreadSetId absent = 0;  ///< At a barrier, the running threads that surely do not.
+  bool isWeak = false;     ///< A warp sync that may order no memory: a shuffle, a vote, or a sync of some lanes.
   Context context;
   BlockValue offset;                ///< From the start of the object.
   std::optional<BlockValue> stored; ///< With `Detail::Values`.
@@ -59,8 +68,22 @@ struct Event {
   bool isExact() const { return precision == Precision::Exact && context.extent == LoopExtent::Real; }
 };
 
+/// The blocks of the grid that are not run, even where the block's index matters.
+enum class OtherBlocks : uint8_t {
+  None,
+  Inner, ///< The first and the last are run. A bounds test on the index is taken to be settled by these two.
+  All,   ///< The grid is not known, so only the first is run.
+};
+
+/// What became of one of the program's basic blocks.
+struct BlockVisit {
+  bool wasEntered = false;
+  Taint doubts = 0; ///< The guessed inputs and the unsettled block indices that its branch depended on.
+};
+
 struct Trace {
-  Trace(const Program &program, Dim3 block) : program(program), block(block), values(block.count()) {}
+  Trace(const Program &program, Dim3 block)
+      : program(program), block(block), values(block.count()), visits(program.blocks.size()) {}
 
   const Site &siteOf(const Event &event) const { return program.sites[event.site]; }
   const ThreadSet &threadsOf(const Event &event) const { return values.threadSet(event.threads); }
@@ -70,6 +93,7 @@ struct Trace {
   bool isAccess(const Event &event, Space space) const {
     return event.kind == EventKind::Access && objects[event.object].space == space;
   }
+  bool hasOtherBlocks() const { return otherBlocks != OtherBlocks::None; }
   unsigned warps() const { return (block.count() + kWarpSize - 1) / kWarpSize; }
 
   const Program &program;
@@ -77,10 +101,14 @@ struct Trace {
   BlockValues values;
   std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
   std::vector<Event> events;
-  Taint steeredBy = 0; ///< All that any branch or shared address depended on.
+  std::vector<BlockVisit> visits;
+  OtherBlocks otherBlocks = OtherBlocks::None;
+  const llvm::Instruction *trap = nullptr; ///< The first at which threads stopped.
+  Taint steeredBy = 0;                     ///< All that any branch or shared address depended on.
   bool ranOutOfSteps = false;
-  /// Some threads passed a barrier while others were still to use shared memory, so the record's order may be wrong.
-  bool hasIrregularBarrier = false;
+  /// The first barrier that some threads passed while others were still to use shared memory. The order of the events
+  /// may then be wrong.
+  const llvm::Instruction *irregularBarrier = nullptr;
   llvm::DenseSet<SiteId> undefinedReadsInResults;
 };
 

@@ -233,7 +233,10 @@ private:
 
   Proposal finish() const {
     Proposal proposal;
-    proposal.add(edits_, {{kDescription, condition_}, std::bind_front(fillsTheSame, request_.finding.buffer)});
+    proposal.add(edits_, {{kDescription, condition_},
+                          std::bind_front(fillsTheSame, request_.finding.buffer),
+                          nullptr,
+                          kRaces | kBarriers});
     return proposal;
   }
 

@@ -22,6 +22,9 @@ struct Candidate {
   std::function<bool(const KernelFacts &, const KernelFacts &)> keepsMeaning;
   /// For a new layout, what becomes of a finding's worst request.
   std::function<std::optional<Conflict>(const Finding &)> requestAfter;
+  /// The models that must have no gap in the fixed kernel, for it to be safe. It needs them if it changes who does
+  /// what.
+  Models reliesOn = 0;
 };
 
 struct Proposal {

@@ -44,8 +44,9 @@ Proposal fixSharedRace(const FixRequest &request) {
   if (lines.empty())
     return Proposal::refused("no point between the two accesses is sure to be reached by all threads");
   Proposal proposal;
-  proposal.add(edits, {{llvm::formatv("add __syncthreads() before line {0:$[ and line ]}",
-                                      llvm::make_range(lines.begin(), lines.end()))}});
+  proposal.add(edits, {.fix = {llvm::formatv("add __syncthreads() before line {0:$[ and line ]}",
+                                             llvm::make_range(lines.begin(), lines.end()))},
+                       .reliesOn = kBarriers});
   return proposal;
 }
 

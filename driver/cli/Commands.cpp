@@ -23,11 +23,13 @@ Expected<Options> optionsOfMerge(const Options &own, const ShardData &shards) {
   options->outputs = own.outputs;
   options->showsBanks = own.showsBanks;
   options->failOn = own.failOn;
+  options->showsUnchecked = own.showsUnchecked;
+  options->requiredChecks = own.requiredChecks;
   options->isStrict = own.isStrict;
   options->newBaseline = own.newBaseline;
   options->workers.jobs = own.workers.jobs;
-  options->stated.erase("fail-on");
-  options->stated.erase("strict");
+  for (const char *option : {"fail-on", "strict", "require-checked"})
+    options->stated.erase(option);
   options->stated.insert(own.stated.begin(), own.stated.end());
   return options;
 }

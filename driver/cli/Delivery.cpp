@@ -8,13 +8,21 @@ namespace {
 
 using namespace llvm;
 
+/// `--strict` is about every kernel. Under `--since`, `--require-checked` is only about the changed ones.
+void markFailingKernels(Report &report, const Options &options) {
+  for (KernelEntry &kernel : report.kernels)
+    kernel.failsRun = (options.isStrict && kernel.isSkipped) ||
+                      (kernel.isChanged.value_or(true) &&
+                       !all_of(options.requiredChecks, [&](CheckId check) { return kernel.hasChecked(check); }));
+}
+
 ExitStatus statusOf(const Options &options, const Report &report) {
-  if (!report.problems.empty() || (report.run && (report.run->status || !report.run->problem.empty())))
+  if (report.hasFailed())
     return kFailed;
   const bool hasFindings = options.failOn && any_of(report.findings, [&](const Finding &finding) {
                              return finding.severity >= *options.failOn;
                            });
-  return hasFindings || (options.isStrict && report.count(KernelStatus::Skipped) > 0) ? kFindings : kClean;
+  return hasFindings || any_of(report.kernels, std::mem_fn(&KernelEntry::failsRun)) ? kFindings : kClean;
 }
 
 bool mayApply(const Finding &finding, const Options &options) {
@@ -40,6 +48,7 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
       append_range(report->problems, fixer.save());
     }
   }
+  markFailingKernels(*report, options);
   // A patch leaves the files as they are, so its report is about the text on the disk.
   Sources onDisk;
   Sources &sources = options.fixMode == FixMode::Diff ? onDisk : bench.sources;
@@ -55,7 +64,7 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
   if (options.fixMode != FixMode::None)
     errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << counted(fixer.applied(), "finding")
            << "\n";
-  writeSummary(*report, errs());
+  writeSummary(*report, options.showsUnchecked, errs());
   return statusOf(options, *report);
 }
 

@@ -53,6 +53,11 @@ struct CommandLine {
   cl::opt<std::string> failOn{"fail-on", cl::desc("error, warning (the default), note or never"),
                               cl::value_desc("LEVEL"), cl::init("warning"), in};
   cl::opt<bool> strict{"strict", cl::desc("Also fail when a kernel is skipped"), in};
+  cl::list<std::string> required{"require-checked",
+                                 cl::desc("Also fail when one of these checks passed over part of a kernel"),
+                                 cl::value_desc("a,b|all"), in};
+  cl::opt<bool> showUnchecked{"show-unchecked", cl::desc("List what the checks passed over in each kernel, and why"),
+                              in};
   cl::opt<std::string> database{"p", cl::desc("The folder of compile_commands.json"), cl::value_desc("DIR"), in};
   cl::list<std::string> includes{"I", cl::Prefix, cl::desc("Search this folder for headers"), cl::value_desc("DIR"),
                                  in};
@@ -142,7 +147,9 @@ Error readDump(const CommandLine &line, DumpSettings &dump) {
 
 Error checkOptionsOfMerge(const Options &options) {
   for (const StringRef name : options.stated)
-    if (!is_contained({"format", "o", "show-banks", "fail-on", "strict", "write-baseline", "j"}, name))
+    if (!is_contained({"format", "o", "show-banks", "show-unchecked", "fail-on", "strict", "require-checked",
+                       "write-baseline", "j"},
+                      name))
       return createStringError(Twine(name.size() > 1 ? "--" : "-") + name +
                                " is not an option of `cudalint merge`, which takes the rest from the shards");
   return Error::success();
@@ -197,6 +204,7 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
     if (entry.second->getNumOccurrences())
       options.stated.insert(entry.second->ArgStr.str());
   options.showsBanks = line.showBanks;
+  options.showsUnchecked = line.showUnchecked;
   options.lint.configFile = line.config;
   options.lint.checks = join(line.checks, ",");
   options.baseline = line.baseline == "none" ? "" : line.baseline.getValue();
@@ -221,6 +229,9 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
     return error;
   CheckSet enabled;
   if (Error error = line.checks.empty() ? Error::success() : selectChecks(options.lint.checks, enabled))
+    return error;
+  if (Error error = line.required.empty() ? Error::success()
+                                          : selectRequiredChecks(join(line.required, ","), options.requiredChecks))
     return error;
   if (Error error = readFlags(line, arguments.drop_front(arguments.empty() ? 0 : 1), options))
     return error;

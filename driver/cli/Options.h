@@ -31,9 +31,10 @@ struct Options {
   std::set<std::string> stated;       ///< The names of the options that were given.
   LintSettings lint;                  ///< For `explain`, its paths are the checks; for `merge`, the reports.
   std::vector<Output> outputs;        ///< `--diff` takes the place of the first.
-  bool showsBanks = false;
+  bool showsBanks = false, showsUnchecked = false;
   std::optional<Severity> failOn = Severity::Warning;
   bool isStrict = false;
+  CheckSet requiredChecks;
 
   std::string baseline, newBaseline, since;
   bool reportsUnusedNolint = false;

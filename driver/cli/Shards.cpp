@@ -41,6 +41,10 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
   };
   for (KernelResult &kernel : result.kernels) {
     move(kernel.place.file);
+    for (Gap &gap : kernel.gaps) {
+      move(gap.place.file);
+      move(gap.other.file);
+    }
     for (Finding &finding : kernel.findings) {
       for (std::string *path : {&finding.place.file, &finding.bufferPlace.file, &finding.seenIn.kernelPlace.file,
                                 &finding.seenIn.unit, &finding.seenIn.launch.place.file})

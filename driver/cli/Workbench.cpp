@@ -36,6 +36,7 @@ Error Workbench::completeOptions() {
         value = *configured;
     };
     fill("fail-on", options.failOn, file->failOn);
+    fill("require-checked", options.requiredChecks, file->requiredChecks);
     fill("strict", options.isStrict, file->isStrict);
     fill("report-unused-nolint", options.reportsUnusedNolint, file->reportsUnusedNolint);
     fill("baseline", options.baseline, file->baseline);
@@ -89,8 +90,8 @@ Expected<Report> Workbench::lint(JobRunner &present, JobRunner &earlier) {
     report->hidden.byBaseline = removeMarked(report->findings, baseline_->knows(report->findings, sources));
   if (!report || !revision_)
     return report;
-  Expected<std::vector<bool>> isOld =
-      findOldFindings(*report, sources, *revision_, [&](Sources &texts) { return lintWithComments(texts, earlier); });
+  Expected<std::vector<bool>> isOld = compareWithRevision(
+      *report, sources, *revision_, [&](Sources &texts) { return lintWithComments(texts, earlier); });
   if (!isOld)
     return isOld.takeError();
   report->hidden.byRevision = removeMarked(report->findings, *isOld);

@@ -5,6 +5,7 @@ namespace cudalint {
 Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
   Outcome agreed;
   for (const Outcome &outcome : outcomes) {
+    llvm::append_range(agreed.gaps, outcome.gaps);
     agreed.reached.insert(outcome.reached.begin(), outcome.reached.end());
     agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
     for (const Finding &finding : outcome.findings) {
@@ -30,6 +31,7 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
     for (const auto &key : outcome.refuted)
       if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
         std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
+  tidy(agreed.gaps);
   keepWorstOfEachLine(agreed.findings);
   return agreed;
 }

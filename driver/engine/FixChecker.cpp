@@ -135,7 +135,7 @@ private:
   /// What is wrong with the kernel after the fix, if anything.
   std::string harmTo(const LintedKernel &before, const EditedUnit &edited) const {
     const LintedKernel *after = edited.after(before);
-    if (!after || after->result.status > before.result.status)
+    if (!after || (modelsOf(after->result.gaps) & ~modelsOf(before.result.gaps)))
       return "the rewritten kernel could not be checked";
     std::vector<Finding> known = before.result.findings;
     for (const KernelFacts &run : before.runs)
@@ -173,10 +173,16 @@ private:
     };
     if (!isCleared(task.findings[0]))
       return "the best rewrite would not remove the finding";
+    Fix fix = candidate.fix;
+    for (const LintedKernel *kernel : affectedBy(task))
+      for (const Gap &gap : edited.after(*kernel)->result.gaps)
+        if (const Models open = gap.models & candidate.reliesOn; open && fix.isSafe())
+          fix.condition = std::string(open & kRaces ? "it adds no race" : "every thread reaches each barrier") +
+                          ", which could not be checked in '" + kernel->result.name + "'";
     for (Finding *finding : task.findings) {
       finding->whyNoFix = isCleared(finding) ? "" : "the best layout for the buffer leaves this access as it is";
       if (finding->whyNoFix.empty()) {
-        finding->fix = candidate.fix;
+        finding->fix = fix;
         finding->fix->after = candidate.requestAfter ? candidate.requestAfter(*finding) : std::nullopt;
       }
     }

@@ -1,5 +1,6 @@
 #include "driver/engine/KernelLinter.h"
 
+#include "analysis/models/Completeness.h"
 #include "analysis/models/DescribeRun.h"
 #include "analysis/search/BlockGuesser.h"
 #include "analysis/search/LaunchChoice.h"
@@ -33,6 +34,7 @@ void dropGuesses(Outcome &outcome, llvm::MutableArrayRef<KernelFacts> runs) {
   std::erase_if(outcome.findings, [](const Finding &finding) {
     return !finding.assumptions.empty() && infoOf(finding.check).scope == Scope::AnyLaunch;
   });
+  outcome.gaps.clear(); // The observed launch has those that remain.
   for (KernelFacts &run : runs)
     for (const SharedAccess &access : run.sharedAccesses)
       if (access.conflict && access.conflict->guessed)
@@ -49,7 +51,8 @@ public:
 
   LintedKernel lint(Flattener &flattener) {
     KernelResult &result = linted_.result;
-    noteGap(kernel_.problem);
+    if (!kernel_.problem.empty())
+      addGap(Cause::NotAnalysed, kAllModels, kernel_.problem);
     std::vector<Outcome> outcomes;
     uint64_t effort = 0;
     size_t begun = 0;
@@ -61,31 +64,26 @@ public:
       begin("inlining and slicing", instantiation.source);
       auto prepared = PreparedKernel::create(flattener, *instantiation.function, instantiation.source);
       if (!prepared) {
-        noteGap(toString(prepared.takeError()));
+        addGap(Cause::NotAnalysed, kAllModels, toString(prepared.takeError()));
         continue;
       }
       result.knowledge = std::max(result.knowledge, kernel_.isGuessed ? LaunchKnowledge::GuessedTemplate
                                                                       : LaunchKnowledge::GuessedLaunch);
       request_.monitor.prepared(**prepared);
+      result.usesSharedMemory |= (subjectsOf(**prepared) & kSharedModels) != 0;
       Simulations simulations(**prepared);
       lintInstantiation(simulations, instantiation, outcomes);
       effort += simulations.effort();
     }
     const bool hasAll = kernel_.problem.empty() && begun == kernel_.instantiations.size();
     if (begun < kernel_.instantiations.size())
-      noteGap("the step budget ran out before all " + std::to_string(kernel_.instantiations.size()) +
-              " instantiations were run");
+      addGap(Cause::InstantiationsNotRun, kAllModels, std::to_string(kernel_.instantiations.size()));
 
     Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
-    if (outcomes.empty() && result.knowledge != LaunchKnowledge::None)
-      noteGap("no usual block shape keeps it inside its shared buffers; state one with `// cudalint: block(X, Y)`");
-    if (kernel_.hasArbitraryGuess &&
-        llvm::any_of(linted_.runs, [](const KernelFacts &run) { return !run.buffers.empty(); }))
-      noteGap("nothing instantiates it, and its template arguments cannot be guessed; add an explicit instantiation");
-    for (const SourcePlace &line : unreached_)
-      if (!agreed.reached.contains(line) && line.line)
-        noteGap("line " + std::to_string(line.line) +
-                " is not reached with the arguments and block shapes that were assumed");
+    if (kernel_.hasArbitraryGuess) {
+      std::erase_if(agreed.gaps, [](const Gap &gap) { return gap.cause == Cause::GuessedTemplate; });
+      addGap(Cause::ArbitraryTemplate, kAllModels & ~kSyntax & ~kLiveness);
+    }
     std::erase_if(agreed.findings, [&](const Finding &finding) {
       const Scope scope = infoOf(finding.check).scope;
       return (kernel_.hasArbitraryGuess && scope != Scope::Source) || (!hasAll && scope != Scope::AnyLaunch);
@@ -93,9 +91,11 @@ public:
 
     linted_.reached = std::move(agreed.reached);
     result.findings = std::move(agreed.findings);
-    result.status = result.knowledge == LaunchKnowledge::None ? KernelStatus::Skipped
-                    : result.reason.empty()                   ? KernelStatus::Analysed
-                                                              : KernelStatus::Partial;
+    llvm::append_range(result.gaps, agreed.gaps);
+    // Of a kernel that was skipped, the first reason is the one to act on.
+    if (result.knowledge == LaunchKnowledge::None)
+      result.gaps.resize(1);
+    tidy(result.gaps);
     if (result.findings.empty() && !request_.checksFix)
       linted_.runs.clear();
     return std::move(linted_);
@@ -106,9 +106,8 @@ private:
     request_.monitor.begin(llvm::Twine(activity) + " kernel '" + source.instantiation + "'");
   }
 
-  void noteGap(const std::string &reason) {
-    if (linted_.result.reason.empty())
-      linted_.result.reason = reason;
+  void addGap(Cause cause, Models models, std::string subject = "") {
+    linted_.result.gaps.push_back({cause, models, kernel_.place, std::move(subject)});
   }
 
   void lintInstantiation(Simulations &simulations, const LoweredInstantiation &instantiation,
@@ -116,15 +115,18 @@ private:
     const LaunchChoice choice =
         chooseLaunches(simulations.kernel, kernel_.place, instantiation.launches, request_.hints);
     request_.monitor.choseLaunches(simulations.kernel, choice.launches);
-    if (!choice.isKnown)
-      linted_.result.unlaunchedSymbols.push_back(instantiation.source.symbol);
-    else if (!kernel_.isGuessed)
+    llvm::append_range(linted_.result.gaps, choice.gaps);
+    (choice.isKnown ? linted_.result.launchedSymbols : linted_.result.unlaunchedSymbols)
+        .push_back(instantiation.source.symbol);
+    if (choice.isKnown && !kernel_.isGuessed)
       linted_.result.knowledge = LaunchKnowledge::Launch;
     for (const Launch &launch : choice.launches) {
       const size_t earlierRuns = linted_.runs.size();
       std::optional<Outcome> outcome = lintLaunch(simulations, launch);
-      if (!outcome)
+      if (!outcome) {
+        addGap(Cause::NoShapeFits, kAllModels);
         continue;
+      }
       if (choice.isCoveredByObserved(launch))
         dropGuesses(*outcome, llvm::MutableArrayRef(linted_.runs).drop_front(earlierRuns));
       outcomes.push_back(std::move(*outcome));
@@ -146,9 +148,6 @@ private:
     const KernelFacts &facts = linted_.runs.emplace_back(factsOf(simulations, scenario));
     request_.monitor.described(facts);
     begin("running the checks on", *facts.source);
-    if (!facts.gaps.empty())
-      noteGap(facts.gaps[0]);
-    unreached_.insert(facts.unreached.begin(), facts.unreached.end());
     return runChecks(facts, request_.checks);
   }
 
@@ -186,7 +185,6 @@ private:
   const LoweredKernel &kernel_;
   const KernelLintRequest &request_;
   LintedKernel linted_;
-  std::set<SourcePlace> unreached_;
 };
 
 } // namespace

@@ -7,17 +7,16 @@
 
 namespace cudalint {
 
-enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
-
 /// How much was known of the way that the kernel is used. Where files share a kernel, those that knew most count.
 enum class LaunchKnowledge : uint8_t { None, GuessedTemplate, GuessedLaunch, Launch };
 
 struct KernelResult {
   std::string name;
   SourcePlace place;
-  KernelStatus status = KernelStatus::Analysed;
-  std::string reason;
-  LaunchKnowledge knowledge = LaunchKnowledge::None;
+  std::vector<Gap> gaps;
+  bool usesSharedMemory = false;
+  LaunchKnowledge knowledge = LaunchKnowledge::None; ///< `None` if no instantiation was analysed.
+  std::vector<std::string> launchedSymbols;
   std::vector<std::string> unlaunchedSymbols; ///< Instantiations that another file might launch.
   std::vector<Finding> findings;
 };

@@ -67,6 +67,11 @@ void applyConfiguration(Report &report, const Plan &plan, Configuration &configu
   });
   for (Finding &finding : report.findings)
     finding.severity = configuration.settingsFor(finding.place.file).severityOf(finding);
+  for (KernelEntry &kernel : report.kernels) {
+    kernel.checks = configuration.settingsFor(kernel.place.file).checks.enabled;
+    std::erase_if(kernel.gaps,
+                  [&](const Gap &gap) { return !kernel.isSkipped && kernel.checksTouchedBy(gap).empty(); });
+  }
   for (const std::string &file : plan.reported)
     if (plan.given.contains(file))
       report.checksByFile[file] = configuration.settingsFor(file).checks.enabled;

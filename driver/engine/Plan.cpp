@@ -13,6 +13,7 @@ Error Plan::addPath(const std::string &written) {
   const std::string path = realPathOf(written);
   if (const std::error_code error = files.status(path).getError())
     return createStringError("cannot read '" + written + "': " + error.message());
+  search.paths.push_back(path);
   const std::string root = projectRootOf(path, files);
   if (!trees_.contains(root)) {
     const std::string database = settings_.database.empty() ? CompileDatabase::findIn(root, files) : settings_.database;
@@ -139,7 +140,8 @@ Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configura
     if (Error error = plan.addPath(path))
       return error;
   const auto isExcluded = [&](const std::string &file) { return configuration.settingsFor(file).isExcluded; };
-  std::erase_if(plan.given, isExcluded);
+  plan.search.excludedFiles = std::erase_if(plan.given, isExcluded);
+  plan.search.files = plan.given.size();
   for (const std::string &file : plan.chooseUnits()) {
     UnitJob job = plan.jobFor(file);
     // With flags from elsewhere, a header that the project does not hold may bring kernels.

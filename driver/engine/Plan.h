@@ -16,6 +16,13 @@ struct Problem {
   std::string reason;
 };
 
+/// Where a run looked for kernels.
+struct Search {
+  std::vector<std::string> paths;
+  size_t files = 0, excludedFiles = 0;
+  bool hasLeftOut = false; ///< Hidden, build or ignored files or folders.
+};
+
 class Plan {
 public:
   static llvm::Expected<Plan> make(const LintSettings &settings, Configuration &configuration, Sources &sources);
@@ -27,6 +34,7 @@ public:
   std::set<std::string> given;    ///< The source files in the paths given, which fixes may edit.
   std::set<std::string> reported; ///< Those, and the project's headers that they include.
   std::vector<Problem> problems;
+  Search search;
 
 private:
   struct Tree {

@@ -43,6 +43,34 @@ std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, cons
   return reason;
 }
 
+/// A file that knows less of the kernel adds its gaps only if it has an instantiation that no other file launches.
+KernelEntry entryOf(ArrayRef<const KernelResult *> results, LaunchKnowledge best) {
+  KernelEntry kernel{.name = results[0]->name, .place = results[0]->place, .isSkipped = best == LaunchKnowledge::None};
+  std::set<std::string> launched;
+  for (const KernelResult *result : results)
+    launched.insert(result->launchedSymbols.begin(), result->launchedSymbols.end());
+  for (const KernelResult *result : results) {
+    const bool addsCode =
+        result->knowledge == LaunchKnowledge::GuessedLaunch &&
+        any_of(result->unlaunchedSymbols, [&](const std::string &symbol) { return !launched.contains(symbol); });
+    if (result->knowledge == best || addsCode)
+      append_range(kernel.gaps, result->gaps);
+    kernel.usesSharedMemory |= result->usesSharedMemory;
+  }
+  if (kernel.isSkipped)
+    kernel.gaps.resize(1);
+  tidy(kernel.gaps);
+  return kernel;
+}
+
+/// Going by its text, for a kernel that was not analysed.
+bool mentionsSharedMemory(const SourcePlace &place, Sources &sources) {
+  const SourceFile &file = sources.file(place.file);
+  return any_of(sources.scan(place.file).kernels, [&](const WrittenKernel &kernel) {
+    return kernel.line == place.line && file.lines(kernel.firstLine, kernel.lastLine).contains("__shared__");
+  });
+}
+
 /// Combines what the files that know a kernel best say of it.
 void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
   const LaunchKnowledge best = (*max_element(results, [](const KernelResult *a, const KernelResult *b) {
@@ -50,9 +78,7 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
                                }))->knowledge;
   const auto counted =
       to_vector(make_filter_range(results, [&](const KernelResult *result) { return result->knowledge == best; }));
-  const KernelResult &worst =
-      **max_element(counted, [](const KernelResult *a, const KernelResult *b) { return a->status < b->status; });
-  report.kernels.push_back({worst.name, worst.place, worst.status, worst.reason});
+  report.kernels.push_back(entryOf(results, best));
   for (const KernelResult *result : counted)
     for (Finding finding : result->findings) {
       bool isEverywhere = true;
@@ -71,8 +97,14 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
 
 } // namespace
 
+std::vector<CheckId> KernelEntry::checksTouchedBy(const Gap &gap) const {
+  std::vector<CheckId> touched;
+  copy_if(checks, std::back_inserter(touched), [&](CheckId check) { return infoOf(check).reads & gap.models; });
+  return touched;
+}
+
 Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sources) {
-  Report report{.problems = plan.problems, .units = plan.jobs};
+  Report report{.problems = plan.problems, .units = plan.jobs, .search = plan.search};
   std::set<std::string> reported = plan.reported;
   std::map<KernelKey, std::vector<const KernelResult *>> kernels;
   for (const auto &[job, result] : zip(plan.jobs, results)) {
@@ -95,12 +127,17 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
       const auto seen = kernels.lower_bound({file, written.firstLine, ""});
       if (seen == kernels.end() || std::get<0>(seen->first) != file || std::get<1>(seen->first) > written.line)
         report.kernels.push_back(
-            {written.name, {file, written.line, 1}, KernelStatus::Skipped, whyUnseen(file, written, plan, results)});
+            {written.name,
+             {file, written.line, 1},
+             /*isSkipped=*/true,
+             {{.place = {file, written.line, 1}, .subject = whyUnseen(file, written, plan, results)}}});
     }
   std::erase_if(report.kernels, [&](const KernelEntry &kernel) { return !reported.contains(kernel.place.file); });
   std::erase_if(report.findings, [&](const Finding &finding) {
     return !reported.contains(finding.seenIn.kernelPlace.file) && !plan.given.contains(finding.place.file);
   });
+  for (KernelEntry &kernel : report.kernels)
+    kernel.usesSharedMemory |= kernel.isSkipped && mentionsSharedMemory(kernel.place, sources);
   sort(report.kernels, [](const KernelEntry &a, const KernelEntry &b) {
     return std::tie(a.place, a.name) < std::tie(b.place, b.name);
   });

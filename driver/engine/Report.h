@@ -5,11 +5,26 @@
 
 namespace cudalint {
 
+enum class KernelStatus : uint8_t { Analysed, Partial, Skipped };
+
 struct KernelEntry {
   std::string name;
   SourcePlace place;
-  KernelStatus status = KernelStatus::Analysed;
-  std::string reason;
+  bool isSkipped = false;
+  std::vector<Gap> gaps; ///< Those that touch one of `checks`. A skipped kernel has one.
+  bool usesSharedMemory = false;
+  CheckSet checks;               ///< Those that are on in its file.
+  std::optional<bool> isChanged; ///< Set under `--since`: its text has changed, or it has a gap that it did not have.
+  bool failsRun = false;         ///< By `--strict` or `--require-checked`.
+
+  KernelStatus status() const {
+    return isSkipped ? KernelStatus::Skipped : gaps.empty() ? KernelStatus::Analysed : KernelStatus::Partial;
+  }
+  /// That of the first gap, or empty.
+  std::string reason() const { return gaps.empty() ? "" : reasonOf(gaps[0], place.file); }
+  /// Whether the check passed over nothing. One that is off passes over nothing.
+  bool hasChecked(CheckId check) const { return !checks.contains(check) || !(modelsOf(gaps) & infoOf(check).reads); }
+  std::vector<CheckId> checksTouchedBy(const Gap &gap) const;
 };
 
 constexpr const char *nameOf(KernelStatus status) {
@@ -45,9 +60,12 @@ struct Report {
   std::vector<UnitJob> units; ///< The files that were parsed, with their flags.
   /// The files in the paths given that were linted, each with the checks that are on in it.
   std::map<std::string, CheckSet> checksByFile;
+  Search search;
   Hidden hidden;
   std::optional<ProgramRun> run;
 
+  /// Whether cudalint could not do its whole job, whatever it found.
+  bool hasFailed() const { return !problems.empty() || (run && (run->status || !run->problem.empty())); }
   size_t count(KernelStatus status) const { return std::ranges::count(kernels, status, &KernelEntry::status); }
   size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }
 };

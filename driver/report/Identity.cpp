@@ -60,16 +60,18 @@ Identity identityOf(const Finding &finding, Sources &sources) {
           validUtf8(withoutSpaces(withoutComments(sources.file(finding.place.file).line(finding.place.line))))};
 }
 
+std::string Fingerprints::next(const Identity &identity) {
+  const auto hash = SHA256::hash(arrayRefFromStringRef(join_items('\0', identity.file, identity.check, identity.kernel,
+                                                                  identity.code, std::to_string(seen_[identity]++))));
+  return toHex(ArrayRef(hash).take_front(kFingerprintBytes), /*LowerCase=*/true);
+}
+
 std::vector<std::string> fingerprintsOf(ArrayRef<Finding> findings, Sources &sources) {
-  std::map<Identity, unsigned> seen;
-  std::vector<std::string> fingerprints;
-  for (const Finding &finding : findings) {
-    const Identity identity = identityOf(finding, sources);
-    const auto hash = SHA256::hash(arrayRefFromStringRef(join_items(
-        '\0', identity.file, identity.check, identity.kernel, identity.code, std::to_string(seen[identity]++))));
-    fingerprints.push_back(toHex(ArrayRef(hash).take_front(kFingerprintBytes), /*LowerCase=*/true));
-  }
-  return fingerprints;
+  Fingerprints fingerprints;
+  std::vector<std::string> all;
+  for (const Finding &finding : findings)
+    all.push_back(fingerprints.next(identityOf(finding, sources)));
+  return all;
 }
 
 } // namespace cudalint

@@ -30,7 +30,15 @@ struct Identity {
 
 Identity identityOf(const Finding &finding, Sources &sources);
 
-/// A different hash for each finding. Those with one identity are told apart by their order.
+/// Gives each identity a hash of its own. Equal ones are told apart by their order.
+class Fingerprints {
+public:
+  std::string next(const Identity &identity);
+
+private:
+  std::map<Identity, unsigned> seen_;
+};
+
 std::vector<std::string> fingerprintsOf(llvm::ArrayRef<Finding> findings, Sources &sources);
 
 } // namespace cudalint

@@ -8,8 +8,7 @@ namespace {
 using namespace llvm;
 
 std::string textOf(const WrittenKernel &kernel, const SourceFile &file) {
-  const char *first = file.line(kernel.firstLine).begin();
-  return withoutSpaces(StringRef(first, file.line(kernel.lastLine).end() - first));
+  return withoutSpaces(file.lines(kernel.firstLine, kernel.lastLine));
 }
 
 bool isInEditedKernel(const SourcePlace &place, Sources &now, Sources &earlier) {
@@ -20,10 +19,18 @@ bool isInEditedKernel(const SourcePlace &place, Sources &now, Sources &earlier) 
          });
 }
 
+/// Whether the earlier version of the kernel was checked in some way that it no longer is.
+bool hasNewGap(const KernelEntry &kernel, const Report &before) {
+  return !kernel.gaps.empty() && none_of(before.kernels, [&](const KernelEntry &old) {
+    return old.name == kernel.name && old.place.file == kernel.place.file && old.status() >= kernel.status() &&
+           !(modelsOf(kernel.gaps) & ~modelsOf(old.gaps));
+  });
+}
+
 } // namespace
 
-Expected<std::vector<bool>> findOldFindings(const Report &report, Sources &sources, const Revision &revision,
-                                            LintSources lintEarlier) {
+Expected<std::vector<bool>> compareWithRevision(Report &report, Sources &sources, Revision &revision,
+                                                LintSources lintEarlier) {
   std::set<std::string> files;
   for (const UnitJob &unit : report.units)
     files.insert(unit.reaches.begin(), unit.reaches.end());
@@ -38,12 +45,19 @@ Expected<std::vector<bool>> findOldFindings(const Report &report, Sources &sourc
   isOld.reserve(report.findings.size());
   for (const Finding &finding : report.findings)
     isOld.push_back(!isInEditedKernel(finding.seenIn.kernelPlace, sources, earlier));
-  if (texts->empty() || !is_contained(isOld, true))
+  bool hasUnexplainedGap = false;
+  for (KernelEntry &kernel : report.kernels) {
+    kernel.isChanged = isInEditedKernel(kernel.place, sources, earlier);
+    hasUnexplainedGap |= !*kernel.isChanged && !kernel.gaps.empty();
+  }
+  if (texts->empty() || (!is_contained(isOld, true) && !hasUnexplainedGap))
     return isOld;
 
   Expected<Report> before = lintEarlier(earlier);
   if (!before)
     return before.takeError();
+  for (KernelEntry &kernel : report.kernels)
+    kernel.isChanged = *kernel.isChanged || hasNewGap(kernel, *before);
   const std::vector<bool> known = Baseline(before->findings, earlier).knows(report.findings, sources);
   for (size_t index = 0; index < isOld.size(); ++index)
     isOld[index] = isOld[index] && known[index];

@@ -1,4 +1,4 @@
-// Tells which findings the changes since an earlier commit answer for.
+// Tells which findings and gaps the changes since an earlier commit answer for.
 #pragma once
 
 #include "driver/engine/Report.h"
@@ -8,9 +8,10 @@ namespace cudalint {
 
 using LintSources = llvm::function_ref<llvm::Expected<Report>(Sources &)>;
 
-/// For each finding, whether it is old: its kernel's text is the same, and the earlier sources had the finding too.
-/// A constant, a helper or a launch may change a kernel from afar, so `lintEarlier` is asked about those sources.
-llvm::Expected<std::vector<bool>> findOldFindings(const Report &report, Sources &sources, const Revision &revision,
-                                                  LintSources lintEarlier);
+/// Sets `isChanged` in each kernel. Returns for each finding whether it is old: its kernel's text is the same, and the
+/// earlier sources had the finding too. A constant, a helper or a launch may change a kernel from afar, so
+/// `lintEarlier` is asked about those sources.
+llvm::Expected<std::vector<bool>> compareWithRevision(Report &report, Sources &sources, Revision &revision,
+                                                      LintSources lintEarlier);
 
 } // namespace cudalint

@@ -74,11 +74,11 @@ std::vector<Comment> commentsIn(const std::string &path, const SourceFile &file,
   return comments;
 }
 
-/// Whether a kernel that was not fully analysed might have had a finding there.
-bool isInDoubt(const Comment &comment, const Report &report, Sources &sources) {
+/// Whether the check passed over part of a kernel that might have had a finding there.
+bool isInDoubt(const Comment &comment, CheckId check, const Report &report, Sources &sources) {
   const WrittenKernel *around = kernelAround({comment.place.file, comment.firstLine}, sources);
   return any_of(report.kernels, [&](const KernelEntry &kernel) {
-    return kernel.status != KernelStatus::Analysed &&
+    return !kernel.hasChecked(check) &&
            (!around || (kernel.place.file == comment.place.file && kernel.place.line == around->line));
   });
 }
@@ -91,7 +91,7 @@ void reportUnused(const Comment &comment, const CheckSet &enabled, Report &repor
       finding.message = "'" + name + "' is not a check, so this comment suppresses nothing";
       finding.advice = "write '" + nearestCheck(name).str() + "'";
     } else if (check && enabled.contains(check->id) && !comment.usedFor.contains(check->id) &&
-               !isInDoubt(comment, report, sources)) {
+               !isInDoubt(comment, check->id, report, sources)) {
       finding.message = "this comment suppresses no '" + name + "' finding";
       finding.advice = "remove '" + name + "' from it";
     } else {

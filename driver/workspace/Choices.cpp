@@ -48,4 +48,9 @@ Error selectChecks(StringRef list, CheckSet &enabled) {
   return Error::success();
 }
 
+Error selectRequiredChecks(StringRef list, CheckSet &required) {
+  cantFail(selectChecks("all", required));
+  return selectChecks(list, required);
+}
+
 } // namespace cudalint

@@ -28,6 +28,9 @@ llvm::Error chooseLevel(llvm::StringRef option, llvm::StringRef given, std::opti
 /// removes one.
 llvm::Error selectChecks(llvm::StringRef list, CheckSet &enabled);
 
+/// The same for `--require-checked`, where a list with only minuses starts from all checks.
+llvm::Error selectRequiredChecks(llvm::StringRef list, CheckSet &required);
+
 llvm::StringRef nearestOf(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> names);
 llvm::StringRef nearestCheck(llvm::StringRef name);
 /// One line that names an unknown check, and the nearest known one.

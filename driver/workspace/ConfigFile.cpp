@@ -36,6 +36,10 @@ public:
         {"overrides", [&](const YamlNode &node) { readOverrides(node); }},
         {"fail-on",
          [&](const YamlNode &node) { check(node, chooseLevel("fail-on", text(node), file_.failOn.emplace())); }},
+        {"require-checked",
+         [&](const YamlNode &node) {
+           check(node, selectRequiredChecks(join(texts(node), ","), file_.requiredChecks.emplace()));
+         }},
         {"strict", [&](const YamlNode &node) { file_.isStrict = truth(node); }},
         {"report-unused-nolint", [&](const YamlNode &node) { file_.reportsUnusedNolint = truth(node); }},
         {"baseline", [&](const YamlNode &node) { file_.baseline = path(node); }},

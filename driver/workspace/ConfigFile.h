@@ -27,6 +27,7 @@ struct ConfigFile {
 
   // These are about a whole run. Paths are absolute.
   std::optional<std::optional<Severity>> failOn;
+  std::optional<CheckSet> requiredChecks;
   std::optional<bool> isStrict, reportsUnusedNolint;
   std::optional<std::string> baseline, database, cudaPath, launches;
 

@@ -21,6 +21,10 @@ struct SourceFile {
 
   /// Without its line end. Lines count from 1.
   llvm::StringRef line(unsigned number) const;
+  /// With the line ends between them.
+  llvm::StringRef lines(unsigned first, unsigned last) const {
+    return {line(first).begin(), static_cast<size_t>(line(last).end() - line(first).begin())};
+  }
   /// The line and column of a byte.
   std::pair<unsigned, unsigned> positionOf(uint64_t offset) const;
 };

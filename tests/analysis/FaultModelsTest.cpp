@@ -63,7 +63,7 @@ TEST(Races, BetweenStoresNeedDifferentValues) {
 TEST(Barriers, AreDivergentWhenRunningThreadsGoOnWithoutThem) {
   const auto barriersIn = [](const std::string &body) {
     const TestKernel kernel(body);
-    return findDivergentBarriers(*kernel.trace, kernel.prepared->source);
+    return findDivergentBarriers(*kernel.trace, kernel.prepared->source).divergent;
   };
   const std::vector<DivergentBarrier> found = barriersIn("if (t < 40)\n __syncthreads(); out[t] = 1;");
   ASSERT_THAT(found, SizeIs(1));

@@ -35,7 +35,7 @@ TEST(BankConflicts, AreOnlyDoubtfulWhereDataPicksTheLanes) {
   const TestKernel kernel(kBuffer + "if (in[t]) s[t * 32] = 1;" + kUse);
   const ConflictFacts facts = findBankConflicts(*kernel.trace);
   EXPECT_THAT(facts.conflicts, IsEmpty());
-  EXPECT_THAT(facts.doubtful, SizeIs(1));
+  EXPECT_EQ(facts.gaps.models(), kConflicts);
 }
 
 std::vector<unsigned> issuedWidths(const std::string &body) {

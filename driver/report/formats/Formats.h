@@ -21,8 +21,9 @@ void writeGitlab(const Report &report, Sources &sources, llvm::raw_ostream &out)
 void writeMarkdown(const Report &report, Sources &sources, size_t mostBytes, llvm::raw_ostream &out);
 void writeHtml(const Report &report, Sources &sources, llvm::raw_ostream &out);
 
-/// For standard error: the files that failed, the kernels that were not fully analysed, and the totals.
-void writeSummary(const Report &report, llvm::raw_ostream &out);
+/// For standard error: the files that failed, the kernels that were skipped or fail the run, and the totals. Under
+/// `--since` the kernels are the changed ones with any gap. `showsUnchecked` lists the gaps of all that are reported.
+void writeSummary(const Report &report, bool showsUnchecked, llvm::raw_ostream &out);
 
 /// Text from the user's files as valid UTF-8 on one line, with control characters made visible.
 std::string printable(llvm::StringRef text);

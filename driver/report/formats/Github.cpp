@@ -1,6 +1,7 @@
 // GitHub Actions workflow commands, which become annotations on a pull request.
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Unchecked.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -32,6 +33,9 @@ void writeGithub(const Report &report, Sources &sources, raw_ostream &out) {
   for (const Problem &problem : report.problems)
     out << "::error file=" << property(repositoryPath(problem.file))
         << ",title=cudalint::" << content(printable(problem.reason)) << "\n";
+  for (const KernelEntry &kernel : make_filter_range(report.kernels, deservesAnnotation))
+    out << (kernel.failsRun ? "::error" : "::warning") << " file=" << property(repositoryPath(kernel.place.file))
+        << ",line=" << kernel.place.line << ",title=cudalint::" << content(annotationOf(kernel)) << "\n";
   // GitHub keeps only the first ten of each severity.
   for (const Finding *finding : worstFirst(report)) {
     const SourcePlace &place = finding->place;

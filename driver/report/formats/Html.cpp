@@ -4,6 +4,7 @@
 #include "driver/report/formats/Figures.h"
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/RunSummary.h"
+#include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -158,7 +159,7 @@ void writeHtml(const Report &report, Sources &sources, raw_ostream &out) {
     writeIndex(ranked, !verdicts.empty(), out);
   for (const auto &[index, finding] : enumerate(ranked))
     writeArticle(*finding, index + 1, sources, out);
-  writeSection("Kernels that were not fully analysed", gapsOf(report, repositoryPath), out);
+  writeSection("What was not checked", gapLinesOf(report, repositoryPath), out);
   out << "</body></html>\n";
 }
 

@@ -83,8 +83,21 @@ private:
     text("name", kernel.name);
     text("file", displayPath(kernel.place.file));
     json_.attribute("line", kernel.place.line);
-    text("status", nameOf(kernel.status));
-    text("reason", kernel.reason);
+    text("status", nameOf(kernel.status()));
+    text("reason", kernel.reason());
+    json_.attribute("uses_shared_memory", kernel.usesSharedMemory);
+    if (kernel.isChanged)
+      json_.attribute("changed", *kernel.isChanged);
+    json_.attributeArray("unchecked", [&] {
+      for (const Gap &gap : kernel.gaps)
+        for (const CheckId check : kernel.checksTouchedBy(gap))
+          json_.object([&] {
+            text("check", nameOf(check));
+            text("file", displayPath(gap.place.file));
+            json_.attribute("line", gap.place.line);
+            text("reason", reasonOf(gap, kernel.place.file));
+          });
+    });
   }
 
   void members(const Note &note) {

@@ -2,6 +2,7 @@
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/RunSummary.h"
+#include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -72,7 +73,8 @@ void writeMarkdown(const Report &report, Sources &sources, size_t mostBytes, raw
   };
   const std::string verdicts = verdictTotals(report.findings);
   for (const std::string &line :
-       {verdicts.empty() ? "" : "verdicts: " + verdicts, hiddenTotalsOf(report), prose(runTotalsOf(report))})
+       {raceTotalsOf(report), prose(emptyRunOf(report)), verdicts.empty() ? "" : "verdicts: " + verdicts,
+        hiddenTotalsOf(report), prose(runTotalsOf(report))})
     add(line.empty() ? "" : line + "\n\n");
   if (const std::vector<std::string> tables = runTablesOf(report, repositoryPath); !tables.empty())
     add(block("text", join(tables, "\n")));
@@ -99,8 +101,9 @@ void writeMarkdown(const Report &report, Sources &sources, size_t mostBytes, raw
     page += formatv("To fit the size limit, {0} of {1} findings are listed and {2} explained. `--format html` has "
                     "them all.\n\n",
                     rows, ranked.size(), details);
-  if (const std::vector<std::string> gaps = gapsOf(report, repositoryPath); !gaps.empty())
-    add(folded(counted(gaps.size(), "kernel") + " not fully analysed", block("text", join(gaps, "\n"))));
+  if (const std::vector<std::string> gaps = gapLinesOf(report, repositoryPath);
+      !gaps.empty() && !add(folded("What was not checked", block("text", join(gaps, "\n")))))
+    page += "The list of what was not checked does not fit. `--format html` has it.\n";
   out << page;
 }
 

@@ -28,12 +28,6 @@ auto costOf(const Finding &finding) {
                     timeInProgram, finding.check == CheckId::UnusedResult, wasted);
 }
 
-/// A CI runner obeys a line of the log that starts with two colons.
-std::string shownPath(const std::string &file, PathStyle style) {
-  const std::string path = printable(style(file));
-  return StringRef(path).take_until(isAlnum).contains("::") && path[0] != '/' ? "./" + path : path;
-}
-
 } // namespace
 
 std::vector<const Finding *> worstFirst(const Report &report) {
@@ -78,6 +72,12 @@ std::string fullMessageOf(const Finding &finding, PathStyle style) {
   return message;
 }
 
+/// A CI runner obeys a line of the log that starts with two colons.
+std::string shownPath(const std::string &file, PathStyle style) {
+  const std::string path = printable(style(file));
+  return StringRef(path).take_until(isAlnum).contains("::") && path[0] != '/' ? "./" + path : path;
+}
+
 std::string locationOf(const SourcePlace &place, PathStyle style) {
   return formatv("{0}:{1}:{2}", shownPath(place.file, style), place.line, place.column);
 }
@@ -93,15 +93,6 @@ std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources) {
     for (const StringRef line : split(StringRef(patch).rtrim('\n'), '\n'))
       lines.push_back(printable(line.rtrim("\r\t")));
   }
-  return lines;
-}
-
-std::vector<std::string> gapsOf(const Report &report, PathStyle style) {
-  std::vector<std::string> lines;
-  for (const KernelEntry &kernel : report.kernels)
-    if (kernel.status != KernelStatus::Analysed)
-      lines.push_back(formatv("{0}:{1}: {2}: '{3}': {4}", shownPath(kernel.place.file, style), kernel.place.line,
-                              nameOf(kernel.status), printable(kernel.name), printable(kernel.reason)));
   return lines;
 }
 

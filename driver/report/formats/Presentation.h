@@ -24,12 +24,12 @@ std::string fullMessageOf(const Finding &finding, PathStyle style);
 /// The fix's description, with its condition.
 std::string describeFix(const Fix &fix);
 
+/// Printable, and safe at the start of a line of a log.
+std::string shownPath(const std::string &file, PathStyle style);
 /// "file:line:column", printable.
 std::string locationOf(const SourcePlace &place, PathStyle style);
 /// The lines of a unified diff, each printable.
 std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources);
-/// A line for each kernel that was not fully analysed.
-std::vector<std::string> gapsOf(const Report &report, PathStyle style);
 
 /// The verdict and its speed-up, for a table. Empty where there is none.
 std::string shortVerdictOf(const Finding &finding);

@@ -3,6 +3,7 @@
 #include "core/Version.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -136,15 +137,21 @@ private:
   Object invocationOf(const Report &report) {
     Array notices;
     const auto add = [&](const char *level, const SourcePlace &place, const std::string &text) {
-      notices.push_back(
-          Object{{"level", level}, {"message", message(printable(text))}, {"locations", Array{locationOf(place)}}});
+      notices.push_back(Object{{"level", level},
+                               {"message", message(printable(text))},
+                               {"locations", place.file.empty() ? Array() : Array{locationOf(place)}}});
     };
     for (const Problem &problem : report.problems)
       add("error", {problem.file}, problem.reason);
     for (const KernelEntry &kernel : report.kernels)
-      if (kernel.status != KernelStatus::Analysed)
-        add("note", kernel.place, std::string(nameOf(kernel.status)) + ": '" + kernel.name + "': " + kernel.reason);
-    return Object{{"executionSuccessful", report.problems.empty()}, {"toolExecutionNotifications", std::move(notices)}};
+      if (!kernel.gaps.empty())
+        add(deservesAnnotation(kernel) ? "warning" : "note", kernel.place,
+            std::string(nameOf(kernel.status())) + ": '" + kernel.name + "': " + kernel.reason());
+    if (report.run && report.run->status)
+      add("error", {}, "the program under --run ended with status " + std::to_string(report.run->status));
+    if (report.run && !report.run->problem.empty())
+      add("error", {}, "the program under --run could not be observed: " + report.run->problem);
+    return Object{{"executionSuccessful", !report.hasFailed()}, {"toolExecutionNotifications", std::move(notices)}};
   }
 
   Sources &sources_;

@@ -2,6 +2,7 @@
 #include "driver/report/formats/BankMap.h"
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/RunSummary.h"
+#include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -124,8 +125,11 @@ void writeText(const Report &report, Sources &sources, bool showsBanks, raw_ostr
   }
 }
 
-void writeSummary(const Report &report, raw_ostream &out) {
-  for (const std::string &line : gapsOf(report, displayPath))
+void writeSummary(const Report &report, bool showsUnchecked, raw_ostream &out) {
+  const auto isListed = [&](const KernelEntry &kernel) {
+    return kernel.failsRun || kernel.isChanged.value_or(showsUnchecked || kernel.isSkipped);
+  };
+  for (const std::string &line : gapLinesOf(report, displayPath, isListed))
     out << line << "\n";
   if (const size_t missing = report.missingHeaders.size()) {
     const std::vector<std::string> names(report.missingHeaders.begin(), report.missingHeaders.end());
@@ -143,6 +147,15 @@ void writeSummary(const Report &report, raw_ostream &out) {
     out << "verdicts: " << totals << "\n";
   if (const std::string hidden = hiddenTotalsOf(report); !hidden.empty())
     out << hidden << "\n";
+  if (const std::string empty = emptyRunOf(report); !empty.empty())
+    out << "cudalint: " << empty << "\n";
+  const bool hasUnlisted = any_of(report.kernels, [&](const KernelEntry &kernel) {
+    return !kernel.gaps.empty() && !kernel.isChanged && !isListed(kernel);
+  });
+  const std::string races = raceTotalsOf(report);
+  if (!races.empty() || hasUnlisted)
+    out << races << (!races.empty() && hasUnlisted ? "; " : "")
+        << (hasUnlisted ? "--show-unchecked lists what was not checked" : "") << "\n";
   out << totalsOf(report) << "\n";
 }
 

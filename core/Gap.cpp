@@ -1,0 +1,94 @@
+#include "core/Gap.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalint {
+namespace {
+
+/// {0} is the gap's line, {1} its subject and {2} its other line.
+const char *textOf(Cause cause) {
+  switch (cause) {
+  case Cause::NotAnalysed: break;
+  case Cause::InstantiationsNotRun: return "the step budget ran out before all {1} instantiations were run";
+  case Cause::ArbitraryTemplate:
+    return "nothing instantiates it, and its template arguments cannot be guessed; add an explicit instantiation";
+  case Cause::NoShapeFits:
+    return "no usual block shape keeps it inside its shared buffers; state one with `// cudalint: block(X, Y)`";
+  case Cause::GuessedTemplate:
+    return "nothing instantiates it, so its template arguments were guessed; add an explicit instantiation";
+  case Cause::GuessedBlock: return "its block shape is not known; state one with `// cudalint: block(X, Y)`";
+  case Cause::UnseenCall: return "the call at {0} is recursive, indirect or to a function defined elsewhere";
+  case Cause::Escape: return "the address of '{1}' goes to assembly or an opaque call at {0}";
+  case Cause::UnknownBarrier:
+    return "the call or assembly at {0} may synchronise threads in a way that is not modelled";
+  case Cause::LockOrFlag: return "the access at {0} may be a lock or a flag, which is not modelled";
+  case Cause::AsyncCopy:
+    return "the copy into '{1}' at {0} is asynchronous, and waits for such copies are not modelled";
+  case Cause::IrregularBarrier:
+    return "only some threads pass the barrier at {0}, so the order of the accesses around it is not known";
+  case Cause::Trap: return "threads may stop at the trap or assertion at {0}, so what follows was not run for them";
+  case Cause::DataIndex: return "the index into '{1}' at {0} depends on data";
+  case Cause::StepBudget: return "the step budget ran out in the loop around {0}";
+  case Cause::LoopCut: return "only the first passes of the loop or copy at {0} were run";
+  case Cause::UnknownIndex: return "the index into '{1}' at {0} starts from a value that is not known";
+  case Cause::GuessedValue:
+    return "{0} depends on {1}, which had to be guessed; save real launches with `validate --run --save-launches`";
+  case Cause::UnknownDynamicSize:
+    return "the size of dynamic shared memory is not known; save real launches with `validate --run --save-launches`";
+  case Cause::OtherBlocks: return "{0} depends on the block's index, and not every block was run";
+  case Cause::ShapelessLaunch:
+    return "the block shape of the launch at {0} is not known; state it with `// cudalint: block(X, Y)`";
+  case Cause::LaunchNotRun: return "the launch at {0} was not run with all of its values, as the kernel has too many";
+  case Cause::DataChoosesLanes: return "data decides which lanes reach {0}";
+  case Cause::DataChoosesThreads: return "data decides which threads reach the barrier at {0}";
+  case Cause::MayRace:
+    return "the accesses to '{1}' at {0} and {2} may race, depending on data or on how often a loop runs";
+  case Cause::WeakWarpOrder:
+    return "only a shuffle, a vote or a partial __syncwarp separates the accesses to '{1}' at {0} and {2}; put a full "
+           "__syncwarp() between them";
+  case Cause::UnknownStoredValues:
+    return "threads may store to one element of '{1}' at {0} and {2}, and their values could not be compared";
+  case Cause::MayLeaveBuffer: return "the access at {0} leaves '{1}' unless a value that is not known stops it";
+  case Cause::MayReadUnwritten:
+    return "{0} may read an element of '{1}' that no thread wrote, and it is not known whether that reaches a result";
+  case Cause::DisabledCode:
+    return "some work seems unused, but code that a compile-time condition leaves out may use it";
+  }
+  return "{1}";
+}
+
+} // namespace
+
+std::string reasonOf(const Gap &gap, const std::string &fromFile) {
+  return llvm::formatv(/*Validate=*/false, textOf(gap.cause), lineName(gap.place, fromFile), gap.subject,
+                       lineName(gap.other, fromFile));
+}
+
+void tidy(std::vector<Gap> &gaps) {
+  llvm::stable_sort(gaps,
+                    [](const Gap &a, const Gap &b) { return std::tie(a.cause, a.place) < std::tie(b.cause, b.place); });
+  std::vector<Gap> kept;
+  for (Gap &gap : gaps) {
+    const bool isOfWholeKernel =
+        llvm::is_contained({Cause::GuessedValue, Cause::UnknownDynamicSize, Cause::OtherBlocks}, gap.cause);
+    const auto same = llvm::find_if(llvm::reverse(kept), [&](const Gap &earlier) {
+      return earlier.cause == gap.cause && earlier.subject == gap.subject &&
+             (isOfWholeKernel || earlier.place.onSameLine(gap.place));
+    });
+    if (same == kept.rend())
+      kept.push_back(std::move(gap));
+    else
+      same->models |= gap.models;
+  }
+  gaps = std::move(kept);
+}
+
+Models modelsOf(const std::vector<Gap> &gaps) {
+  Models models = 0;
+  for (const Gap &gap : gaps)
+    models |= gap.models;
+  return models;
+}
+
+} // namespace cudalint
