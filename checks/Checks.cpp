@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace cudalint {
 namespace {
@@ -22,7 +23,15 @@ std::string launchPhrase(const KernelFacts &kernel, const SourcePlace &from) {
     phrase += " observed";
   if (kernel.launch.block && kernel.launch.place.line)
     phrase += ", launched at " + lineName(kernel.launch.place, from.file);
-  return kernel.source->instantiation == kernel.source->name ? phrase : kernel.source->instantiation + ", " + phrase;
+  return kernel.source->instantiation == kernel.source->name ? phrase
+                                                             : shortName(kernel.source->instantiation) + ", " + phrase;
+}
+
+template <typename Key> void keepWorst(std::vector<Finding> &findings, Key keyOf) {
+  std::ranges::stable_sort(findings, [&](const Finding &a, const Finding &b) {
+    return keyOf(a) != keyOf(b) ? keyOf(a) < keyOf(b) : a.isWorseThan(b);
+  });
+  findings.erase(std::ranges::unique(findings, {}, keyOf).begin(), findings.end());
 }
 
 } // namespace
@@ -34,16 +43,16 @@ Finding &Findings::add(const InlinedPlace &where, std::string message, const std
       .check = check_.id,
       .severity = check_.severity,
       .place = where.place,
+      .frames = where.frames,
       .message = std::move(message),
-      .notes = {{check_.scope == Scope::Source ? cause : cause + " (" + launchPhrase(kernel_, where.place) + ")"}},
+      .explanation = check_.scope == Scope::Source ? cause : cause + " (" + launchPhrase(kernel_, where.place) + ")",
       .advice = std::move(advice),
       .assumptions = kernel_.assumptionsIn(guessed),
       .seenIn = {source.name, source.instantiation, source.symbol, source.place, "", kernel_.launch, kernel_.block},
   };
-  for (const SourcePlace &caller : where.callers)
-    finding.notes.push_back({"called from here", caller});
   if (source.hasGuessedTemplateArguments)
-    finding.assumptions.push_back("nothing instantiates the template; " + source.instantiation + " was assumed");
+    finding.assumptions.push_back("nothing instantiates the template; " + shortName(source.instantiation) +
+                                  " was assumed");
   return outcome_.findings.emplace_back(std::move(finding));
 }
 
@@ -55,7 +64,7 @@ Finding &Findings::add(const SharedAccess &access, std::string message, const st
   return finding;
 }
 
-void Findings::refute(const SourcePlace &place) { outcome_.refuted.emplace(place.file, place.line, check_.name); }
+void Findings::refute(const SourcePlace &place) { outcome_.refuted.emplace(lineOnly(place), check_.id); }
 
 CheckSettings defaultCheckSettings() {
   CheckSettings settings;
@@ -65,14 +74,8 @@ CheckSettings defaultCheckSettings() {
   return settings;
 }
 
-void keepWorstOfEachLine(std::vector<Finding> &findings) {
-  std::ranges::stable_sort(findings, [](const Finding &a, const Finding &b) {
-    return a.key() != b.key() ? a.key() < b.key() : a.isWorseThan(b);
-  });
-  const auto repeats =
-      std::ranges::unique(findings, [](const Finding &a, const Finding &b) { return a.key() == b.key(); });
-  findings.erase(repeats.begin(), repeats.end());
-}
+void keepWorstOfEachAccess(std::vector<Finding> &findings) { keepWorst(findings, std::mem_fn(&Finding::accessKey)); }
+void keepWorstOfEachPlace(std::vector<Finding> &findings) { keepWorst(findings, std::mem_fn(&Finding::key)); }
 
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
   Outcome outcome{.gaps = kernel.gaps, .reached = kernel.reached};
@@ -82,7 +85,7 @@ Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
       Findings findings(check, kernel, settings.thresholds, outcome);
       kFunctions[static_cast<size_t>(check.id)](kernel, findings);
     }
-  keepWorstOfEachLine(outcome.findings);
+  keepWorstOfEachAccess(outcome.findings);
   return outcome;
 }
 

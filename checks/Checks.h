@@ -23,7 +23,7 @@ struct Outcome {
   std::vector<Gap> gaps;
   std::set<SourcePlace> reached; ///< The lines that could have been reported. Columns are 0.
   /// Lines that a check has seen to be sound by design, whatever other runs seem to show.
-  std::set<std::tuple<std::string, unsigned, std::string_view>> refuted;
+  std::set<std::pair<SourcePlace, CheckId>> refuted;
 };
 
 /// Collects what one check finds in one run of one kernel.
@@ -37,7 +37,7 @@ public:
                Guesses guessed = 0);
   Finding &add(const SourcePlace &place, std::string message, const std::string &cause, std::string advice,
                Guesses guessed = 0) {
-    return add(InlinedPlace{place}, std::move(message), cause, std::move(advice), guessed);
+    return add(InlinedPlace{place, {place}}, std::move(message), cause, std::move(advice), guessed);
   }
   /// The same, at an access to a shared buffer.
   Finding &add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
@@ -61,9 +61,11 @@ struct CheckSettings {
 };
 CheckSettings defaultCheckSettings();
 
-/// Runs the enabled checks, and keeps the worst finding of each on each line.
+/// Runs the enabled checks, and keeps the worst finding at each access.
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings);
-void keepWorstOfEachLine(std::vector<Finding> &findings);
+/// Both sort the findings, and leave one for each `accessKey` or for each `key`.
+void keepWorstOfEachAccess(std::vector<Finding> &findings);
+void keepWorstOfEachPlace(std::vector<Finding> &findings);
 
 #define CUDALINT_CHECK(Id, ...) void check##Id(const KernelFacts &kernel, Findings &findings);
 #include "core/Checks.def"

@@ -9,9 +9,8 @@ namespace {
 /// Two accesses in different helpers are ordered by their calls in the kernel, and then inwards.
 std::vector<std::pair<unsigned, unsigned>> positionOf(const InlinedPlace &where) {
   std::vector<std::pair<unsigned, unsigned>> position;
-  for (const SourcePlace &caller : llvm::reverse(where.callers))
-    position.emplace_back(caller.line, caller.column);
-  position.emplace_back(where.place.line, where.place.column);
+  for (const SourcePlace &frame : llvm::reverse(where.frames))
+    position.emplace_back(frame.line, frame.column);
   return position;
 }
 
@@ -42,8 +41,7 @@ void checkSharedRace(const KernelFacts &kernel, Findings &findings) {
                           : "separate the accesses with __syncthreads(), at a point that all threads reach");
     finding.severity = race.isWithinWarp && race.isVolatile ? Severity::Warning : Severity::Error;
     finding.weight = race.isWithinWarp ? 0 : 1;
-    if (!other.where.place.onSameLine(access.where.place))
-      finding.notes.push_back({"the other access", other.where.place});
+    finding.other = other.where;
   }
 }
 

@@ -7,7 +7,7 @@ namespace cudalint {
 void checkSingleThreadFill(const KernelFacts &kernel, Findings &findings) {
   for (const SharedAccess &store : kernel.sharedAccesses) {
     // One lane of each warp is one thread only in the launches that have a single warp.
-    if (store.isByManyThreads && store.where.callers.empty())
+    if (store.isByManyThreads && store.where.frames.size() == 1)
       findings.refute(store.where.place);
     const std::optional<SoloFill> &fill = store.soloFill;
     if (!fill || fill->elements < findings.thresholds.fillElements || fill->needsEarlierStep || !fill->isReadByOthers)

@@ -34,4 +34,21 @@ std::string elementName(const SharedDeclaration &buffer, int64_t offset) {
   return llvm::formatv("'{0}[{1}]{2}'", buffer.name, index, indices);
 }
 
+std::string shortName(llvm::StringRef instantiation) {
+  constexpr size_t kLongest = 80;
+  if (instantiation.size() <= kLongest)
+    return instantiation.str();
+  std::string name;
+  int depth = 0;
+  for (const char each : instantiation) {
+    depth -= each == '>' ? 1 : 0;
+    if (depth <= 1)
+      name += each;
+    if (each == '<' && ++depth == 2)
+      name += "...";
+  }
+  const size_t comma = name.rfind(", ", kLongest);
+  return name.size() <= kLongest || comma == std::string::npos ? name : name.substr(0, comma) + ", ...>";
+}
+
 } // namespace cudalint

@@ -14,5 +14,7 @@ const char *participleOf(AccessKind kind);
 std::string threadName(Dim3 block, unsigned thread, bool isInLastBlock = false);
 /// "tile[3][4]" for the element at a byte offset, or the offset where the type does not say.
 std::string elementName(const SharedDeclaration &buffer, int64_t offset);
+/// An instantiation's name, with "..." for the deepest and then the last of its template arguments if it is long.
+std::string shortName(llvm::StringRef instantiation);
 
 } // namespace cudalint

@@ -28,11 +28,6 @@ struct Fix {
   bool isSafe() const { return condition.empty(); }
 };
 
-struct Note {
-  std::string text;
-  SourcePlace place; ///< No line when it is about the finding's own place.
-};
-
 /// The kernel instantiation and the launch in which a finding was seen.
 struct LaunchedKernel {
   std::string kernel;        ///< As written.
@@ -48,9 +43,11 @@ struct Finding {
   CheckId check = {};
   Severity severity = Severity::Warning;
   SourcePlace place;
+  std::vector<SourcePlace> frames; ///< As in `InlinedPlace`. Never empty, and `place` is one of them.
+  InlinedPlace other;              ///< A race's other access.
   std::string message;
-  std::vector<Note> notes;
-  std::string advice; ///< What to do by hand.
+  std::string explanation; ///< Gives the numbers.
+  std::string advice;      ///< What to do by hand.
   std::vector<std::string> assumptions;
   LaunchedKernel seenIn;
   std::string buffer;
@@ -63,8 +60,11 @@ struct Finding {
 
   /// One finding is reported for each.
   auto key() const {
-    return std::tuple<const std::string &, unsigned, std::string_view>(place.file, place.line, nameOf(check));
+    return std::tuple_cat(std::tie(place.file, place.line), std::tuple(std::string_view(nameOf(check))),
+                          std::tie(seenIn.kernelPlace, seenIn.kernel, buffer));
   }
+  /// Findings with one key stay apart by this until comments have been applied, since a comment may cover only one.
+  auto accessKey() const { return std::tuple_cat(key(), std::tie(frames[0].file, frames[0].line)); }
   /// At one severity, what the program really does comes before what it might.
   bool isWorseThan(const Finding &other) const {
     return std::tie(severity, seenIn.launch.isObserved, weight) >

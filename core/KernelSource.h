@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,8 @@ struct KernelSource {
   std::vector<std::string> undefinedCallees; ///< Symbols of the user's functions that have no body in this file.
   /// The real path of each of the user's files, by its name in the debug locations. Other files are libraries.
   std::map<std::string, std::string, std::less<>> userFiles;
+  /// The functions in which no finding is placed, by the line of their names. Columns are 0.
+  std::set<SourcePlace> passedHelpers;
   unsigned maxThreads = 0; ///< From `__launch_bounds__`, or 0.
   /// A preprocessor or compile-time condition removes some of its code, so what is dead here may be live elsewhere.
   bool hasDisabledCode = false;

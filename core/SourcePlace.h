@@ -16,16 +16,18 @@ struct SourcePlace {
   auto operator<=>(const SourcePlace &) const = default;
 };
 
+inline SourcePlace lineOnly(const SourcePlace &place) { return {place.file, place.line}; }
+
 /// "line 7", or "line 7 of tile.cuh" for a place outside `fromFile`.
 inline std::string lineName(const SourcePlace &place, const std::string &fromFile) {
   return "line " + std::to_string(place.line) +
          (place.file == fromFile ? "" : " of " + place.file.substr(place.file.rfind('/') + 1));
 }
 
-/// The innermost place in the user's code, and the calls that lead there, innermost first.
+/// Where an operation is in the user's files.
 struct InlinedPlace {
-  SourcePlace place;
-  std::vector<SourcePlace> callers;
+  SourcePlace place;               ///< The innermost of the frames that the kernel's author can change.
+  std::vector<SourcePlace> frames; ///< The operation itself, and then each call that leads to it from the kernel.
 };
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 #include "frontend/Environment.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -61,6 +62,12 @@ Expected<Environment> findEnvironment(StringRef cudaPath) {
     environment.cache = (cache + "/cudalint").str();
   environment.buildId =
       stampOf(program) + " " + environment.toolkitHeaders + " " + stampOf(environment.toolkitHeaders + "/cuda.h");
+  // Clang reads these itself, and their folders may be relative.
+  for (const char *variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    for (const std::string folders = sys::Process::GetEnv(variable).value_or("");
+         StringRef folder : split(folders, ':'))
+      if (!folders.empty())
+        environment.buildId += std::string(" ") + variable + "=" + realPathOf(folder);
   return environment;
 }
 

@@ -15,7 +15,7 @@ struct Environment {
   std::string toolkit;   ///< Empty when the built-in headers are used.
   std::string toolkitHeaders;
   std::string cache;   ///< Empty when the user has no cache folder.
-  std::string buildId; ///< Differs between any two builds of cudalint, and between toolkits.
+  std::string buildId; ///< Differs between any two builds of cudalint, toolkits or values of `CPATH` and its like.
 };
 
 /// `cudaPath` is a toolkit's folder, "none", or empty to search the usual places.

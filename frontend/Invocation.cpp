@@ -1,5 +1,7 @@
 #include "frontend/Invocation.h"
 
+#include "frontend/Checksums.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -146,15 +148,17 @@ std::string precompiledPrelude(const Arguments &arguments, const Environment &en
   const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) + stampOf("/usr/include") +
                           stampOf("/usr/include/c++") + environment.buildId;
   const std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
-  if (!llvm::sys::fs::exists(path)) {
-    llvm::LockFileManager lock(path);
-    const std::optional<bool> isOwner = llvm::expectedToOptional(lock.tryLock());
-    if (isOwner == true)
-      precompile(arguments, path, environment);
-    else if (isOwner)
-      std::ignore = lock.waitForUnlockFor(std::chrono::seconds(60));
+  if (matchesChecksum(path))
+    return path;
+  llvm::LockFileManager lock(path);
+  const std::optional<bool> isOwner = llvm::expectedToOptional(lock.tryLock());
+  if (isOwner == true && !matchesChecksum(path) && !llvm::sys::fs::remove(path)) {
+    precompile(arguments, path, environment);
+    writeChecksum(path);
+  } else if (isOwner == false) {
+    std::ignore = lock.waitForUnlockFor(std::chrono::seconds(60));
   }
-  return llvm::sys::fs::exists(path) ? path : "";
+  return matchesChecksum(path) ? path : "";
 }
 
 } // namespace

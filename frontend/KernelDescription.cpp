@@ -149,6 +149,7 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
       .symbol = mangle_(kernel),
       .place = unit_.placeOf((pattern ? pattern : &kernel)->getLocation()),
       .parameters = parametersOf(kernel),
+      .passedHelpers = helpers_.passedHelpersOf(closure),
   };
   if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
       bounds && !bounds->getMaxThreads()->isValueDependent())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/KernelSource.h"
-#include "frontend/DeviceClosure.h"
+#include "frontend/Helpers.h"
 
 namespace cudalint {
 
@@ -10,7 +10,8 @@ class KernelDescriber {
 public:
   using Mangler = std::function<std::string(const clang::NamedDecl &)>;
 
-  KernelDescriber(const TranslationUnit &unit, Mangler mangle) : unit_(unit), mangle_(std::move(mangle)) {}
+  KernelDescriber(const TranslationUnit &unit, Mangler mangle)
+      : unit_(unit), mangle_(std::move(mangle)), helpers_(unit) {}
 
   /// Also annotates the local variables that it lists, so it must run before their functions are lowered.
   KernelSource describe(const Closure &closure);
@@ -29,6 +30,7 @@ private:
 
   const TranslationUnit &unit_;
   Mangler mangle_;
+  HelperSorter helpers_;
   std::map<const clang::FunctionDecl *, FunctionFacts> functions_;
   unsigned variables_ = 0;
 };

@@ -90,6 +90,8 @@ private:
     LoweredKernel kernel{.name = definition.written->getNameAsString(),
                          .place = unit_.placeOf(definition.written->getLocation())};
     std::vector<FunctionDecl *> instantiations = definition.instantiations;
+    kernel.isLaunched = llvm::any_of(
+        instantiations, [&](const FunctionDecl *each) { return launches_.count(each->getCanonicalDecl()); });
     if (const std::optional<ParseError> error = closures_.errorIn(*definition.written)) {
       kernel.problem = describeError(*error, unit_.record(), kernel.place.file);
       instantiations.clear();

@@ -30,6 +30,7 @@ struct LoweredKernel {
   std::string name;
   SourcePlace place;
   std::vector<LoweredInstantiation> instantiations;
+  bool isLaunched = false;        ///< By this file.
   bool isGuessed = false;         ///< The instantiations are alternative guesses, and a finding must hold in each.
   bool hasArbitraryGuess = false; ///< Too much was guessed for any finding to mean something.
   std::string problem;            ///< Why an instantiation, or the whole kernel, is missing.

@@ -34,6 +34,8 @@ struct ParseRecord {
   std::vector<InactiveRegion> inactiveRegions; ///< In the user's files.
   std::set<std::string> userFiles;
   std::set<std::string> libraryFiles; ///< Other than those of the precompiled prelude.
+  /// The files and folders that the preprocessor looked for, and whether each was there. Libraries' own are left out.
+  std::map<std::string, bool> lookups;
 };
 
 } // namespace cudalint

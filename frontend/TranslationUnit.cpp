@@ -114,6 +114,29 @@ private:
   bool hasLibrarySwitch_ = false, hasAlgorithmsSwitch_ = false;
 };
 
+class TranslationUnit::LookupRecorder : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit LookupRecorder(TranslationUnit &unit) : ProxyFileSystem(llvm::vfs::getRealFileSystem()), unit_(unit) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &path) override {
+    return note(path.str(), ProxyFileSystem::status(path));
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override {
+    return note(path.str(), ProxyFileSystem::openFileForRead(path));
+  }
+
+private:
+  template <typename Result> Result note(const std::string &path, Result result) {
+    const auto holdsPath = [&](const std::string &folder) { return isWithin(path, folder); };
+    if (!holdsPath(unit_.environment_.resources) && !holdsPath(unit_.environment_.cache) &&
+        (!result || llvm::none_of(unit_.libraryFolders_, holdsPath)))
+      unit_.record_.lookups[path] = static_cast<bool>(result);
+    return result;
+  }
+
+  TranslationUnit &unit_;
+};
+
 class TranslationUnit::Consumer : public ASTConsumer {
 public:
   explicit Consumer(TranslationUnit &unit) : unit_(unit) {}
@@ -171,7 +194,7 @@ llvm::Error TranslationUnit::run() {
         ->getPreprocessorOpts()
         .addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
   compiler_ = std::make_unique<CompilerInstance>(*invocation);
-  compiler_->createVirtualFileSystem();
+  compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<LookupRecorder>(*this));
   compiler_->createDiagnostics(new ErrorRecorder(*this));
   // An `#include` of a file in the wrong encoding would otherwise silence the rest of the parse.
   compiler_->getDiagnostics().setFatalsAsError(true);

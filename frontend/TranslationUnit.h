@@ -43,6 +43,7 @@ private:
   class Action;
   class Consumer;
   class ErrorRecorder;
+  class LookupRecorder;
   class PreprocessorRecorder;
 
   llvm::Error run();

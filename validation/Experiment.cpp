@@ -82,13 +82,13 @@ bool Experiment::fixChanges(const std::string &symbol) const {
 
 /// The finding's line, which the fix's edits above it may move.
 SourcePlace Experiment::lineIn(Role role) const {
-  SourcePlace place = finding_.place;
+  SourcePlace place = finding_.frames[0];
   const auto &files = builds_.at(Role::Original).files;
   if (role != Role::Fixed || !files.contains(place.file))
     return place;
   const StringRef text = files.at(place.file);
   size_t offset = 0;
-  for (unsigned line = 1; line < finding_.place.line; ++line)
+  for (unsigned line = 1; line < place.line; ++line)
     offset = text.find('\n', offset) + 1;
   offset += std::max(place.column, 1U) - 1;
   for (const Edit &edit : std::set<Edit>(finding_.fix->edits.begin(), finding_.fix->edits.end()))

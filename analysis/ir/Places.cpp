@@ -22,14 +22,21 @@ InlinedPlace placeOf(const Instruction &instruction, const KernelSource &source)
         start->getInlinedAt() == location->getInlinedAt())
       location = start;
   }
-  std::vector<SourcePlace> frames;
-  for (; location; location = location->getInlinedAt())
-    if (const auto file = source.userFiles.find(location->getFilename());
-        file != source.userFiles.end() && location->getLine())
-      frames.push_back({file->second, location->getLine(), location->getColumn()});
-  if (frames.empty())
-    return {source.place, {}};
-  return {frames[0], {frames.begin() + 1, frames.end()}};
+  InlinedPlace where;
+  for (; location; location = location->getInlinedAt()) {
+    const auto file = source.userFiles.find(location->getFilename());
+    if (file == source.userFiles.end() || !location->getLine())
+      continue;
+    where.frames.push_back({file->second, location->getLine(), location->getColumn()});
+    const SourcePlace function{file->second, location->getScope()->getSubprogram()->getLine()};
+    if (!where.place.line && !(location->getInlinedAt() && source.passedHelpers.contains(function)))
+      where.place = where.frames.back();
+  }
+  if (where.frames.empty())
+    where.frames.push_back(source.place);
+  if (!where.place.line)
+    where.place = where.frames.back();
+  return where;
 }
 
 } // namespace cudalint

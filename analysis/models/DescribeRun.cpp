@@ -19,11 +19,6 @@ namespace {
 
 using namespace llvm;
 
-SourcePlace lineOnly(SourcePlace place) {
-  place.column = 0;
-  return place;
-}
-
 class RunDescriber {
 public:
   RunDescriber(Simulations &simulations, const Scenario &scenario, const Trace &trace)
@@ -59,6 +54,10 @@ private:
   SharedAccess &factsOf(const AccessId &access) { return facts_.sharedAccesses[indexOf(access)]; }
   SharedBuffer &factsOf(ObjectId buffer) { return facts_.buffers[indexOf(buffer)]; }
 
+  void noteReached(const InlinedPlace &where) {
+    facts_.reached.insert({lineOnly(where.place), lineOnly(where.frames[0])});
+  }
+
   void listAccesses(const Trace &trace) {
     for (const Event &event : trace.events) {
       if (!trace.isAccess(event, Space::Shared) ||
@@ -67,7 +66,7 @@ private:
       const Site &site = trace.siteOf(event);
       facts_.sharedAccesses.push_back(
           {.where = placeOf(*site.instruction, kernel_.source), .buffer = indexOf(event.object), .kind = site.kind});
-      facts_.reached.insert(lineOnly(facts_.sharedAccesses.back().where.place));
+      noteReached(facts_.sharedAccesses.back().where);
       facts_.reached.insert(lineOnly(factsOf(event.object).declaration.place));
     }
   }
@@ -212,7 +211,7 @@ private:
     facts_.writeOnlyParameters = writeOnlyParametersOf(kernel_);
     facts_.usedGuesses = (trace_.steeredBy & kGuessed) != 0;
     for (const GlobalAccess &access : facts_.globalAccesses) {
-      facts_.reached.insert(lineOnly(access.where.place));
+      noteReached(access.where);
       facts_.usedGuesses |= access.guessed != 0;
     }
   }

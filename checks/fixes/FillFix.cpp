@@ -43,9 +43,8 @@ public:
       dimensions_ = std::max(dimensions_, run->block.z > 1 ? 3U : run->block.y > 1 ? 2U : 1U);
       if (!frames_.empty())
         continue;
-      frames_.push_back(syntax_.expressionAt(access->where.place));
-      for (const SourcePlace &caller : access->where.callers)
-        frames_.push_back(syntax_.expressionAt(caller));
+      for (const SourcePlace &frame : access->where.frames)
+        frames_.push_back(syntax_.expressionAt(frame));
     }
     if (llvm::is_contained(frames_, nullptr))
       frames_.clear();

@@ -8,7 +8,8 @@ std::vector<std::pair<const KernelFacts *, const SharedAccess *>> FixRequest::ac
   std::vector<std::pair<const KernelFacts *, const SharedAccess *>> found;
   for (const KernelFacts &run : runs)
     for (const SharedAccess &access : run.sharedAccesses)
-      if (access.where.place == finding.place && run.bufferOf(access).declaration.place == finding.bufferPlace)
+      if (access.where.place == finding.place && access.where.frames[0] == finding.frames[0] &&
+          run.bufferOf(access).declaration.place == finding.bufferPlace)
         found.emplace_back(&run, &access);
   return found;
 }

@@ -12,8 +12,7 @@ using namespace clang;
 /// The statements of blocks that lead from the kernel's body to the access, the outermost first.
 std::vector<const Stmt *> pathTo(const KernelSyntax &syntax, const InlinedPlace &where) {
   std::vector<const Stmt *> path;
-  for (const Stmt *node = syntax.expressionAt(where.callers.empty() ? where.place : where.callers.back()); node;
-       node = syntax.parentOf(*node))
+  for (const Stmt *node = syntax.expressionAt(where.frames.back()); node; node = syntax.parentOf(*node))
     if (isa_and_nonnull<CompoundStmt>(syntax.parentOf(*node)))
       path.insert(path.begin(), node);
   return path;

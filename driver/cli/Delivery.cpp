@@ -1,6 +1,7 @@
 #include "driver/cli/Delivery.h"
 
 #include "driver/cli/Outputs.h"
+#include "driver/report/Repeats.h"
 #include "driver/report/formats/Formats.h"
 
 namespace cudalint {
@@ -35,8 +36,8 @@ bool mayApply(const Finding &finding, const Options &options) {
 Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardData *shards) {
   const Options &options = bench.options;
   Expected<Report> report = lint();
-  if (!report)
-    return report.takeError();
+  if (Error error = report ? checkOutputs(options, *report) : report.takeError())
+    return error;
 
   Fixer fixer(bench.sources);
   if (options.fixMode != FixMode::None) {
@@ -64,7 +65,7 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
   if (options.fixMode != FixMode::None)
     errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << counted(fixer.applied(), "finding")
            << "\n";
-  writeSummary(*report, options.showsUnchecked, errs());
+  writeSummary(withoutRepeats(*report), options.showsUnchecked, errs());
   return statusOf(options, *report);
 }
 

@@ -8,10 +8,12 @@
 
 namespace cudalint {
 
-/// Fails where a report could not be saved, so that a long run is not lost at its end.
-llvm::Error checkOutputFolders(const Options &options);
+/// Fails where a report could not be saved, so that a long run is not lost at its end, or would replace an input.
+llvm::Error checkOutputs(const Options &options);
+/// Fails where an output would replace a file that the parser read, whatever its name.
+llvm::Error checkOutputs(const Options &options, const Report &report);
 
-/// "-" is standard output.
+/// "-" is standard output. A regular file is replaced only once the new text is whole.
 llvm::Error writeFile(const std::string &path, llvm::function_ref<void(llvm::raw_ostream &)> write,
                       bool appends = false);
 

@@ -3,6 +3,7 @@
 #include "driver/engine/Records.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/VerdictReader.h"
+#include "driver/workspace/Git.h"
 #include "driver/workspace/JsonFile.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -26,11 +27,13 @@ std::string hashOfProgram() {
   return program ? utohexstr(xxh3_64bits((*program)->getBuffer())) : "";
 }
 
-std::string rootOfRun() { return projectRootOf(realPathOf(".")); }
+std::string rootOfRun() {
+  const std::string repository = repositoryOf(realPathOf("."));
+  return repository.empty() ? realPathOf(".") : repository;
+}
 
-/// A file is parsed a second time when other files turn out to launch its kernels.
 std::string keyOf(const UnitJob &job) {
-  return validUtf8(repositoryPath(job.input.file)) + (job.hints.fromOtherFiles.empty() ? "" : " with launches");
+  return validUtf8(repositoryPath(job.input.file)) + (job.isSecondPass ? " again" : "");
 }
 
 /// Each machine may keep the checkout in another folder.
@@ -47,10 +50,10 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
     }
     for (Finding &finding : kernel.findings) {
       for (std::string *path : {&finding.place.file, &finding.bufferPlace.file, &finding.seenIn.kernelPlace.file,
-                                &finding.seenIn.unit, &finding.seenIn.launch.place.file})
+                                &finding.seenIn.unit, &finding.seenIn.launch.place.file, &finding.other.place.file})
         move(*path);
-      for (Note &note : finding.notes)
-        move(note.place.file);
+      for (SourcePlace &frame : concat<SourcePlace>(finding.frames, finding.other.frames))
+        move(frame.file);
       for (Edit &edit : finding.fix ? MutableArrayRef(finding.fix->edits) : MutableArrayRef<Edit>())
         move(edit.file);
     }
@@ -146,8 +149,9 @@ const UnitResult *ShardData::resultOf(const UnitJob &job) const {
 
 void ShardData::restoreVerdicts(Report &report) const {
   for (Finding &finding : report.findings)
-    if (const auto found = verdicts_.find(
-            {validUtf8(displayPath(finding.place.file)), finding.place.line, nameOf(finding.check).str()});
+    if (const auto found =
+            verdicts_.find({validUtf8(displayPath(finding.place.file)), finding.place.line, nameOf(finding.check).str(),
+                            validUtf8(finding.seenIn.instantiation), validUtf8(finding.buffer)});
         found != verdicts_.end())
       finding.validation = found->second;
 }
@@ -192,7 +196,8 @@ Error ShardData::read(const json::Object &report, const json::Object &shard) {
   for (const json::Value &value : *findings)
     if (const json::Object *finding = value.getAsObject(); finding && finding->getObject("validation"))
       verdicts_[{finding->getString("file").value_or("").str(), finding->getInteger("line").value_or(0),
-                 finding->getString("check").value_or("").str()}] = readVerdict(*finding->getObject("validation"));
+                 finding->getString("check").value_or("").str(), finding->getString("instantiation").value_or("").str(),
+                 finding->getString("buffer").value_or("").str()}] = readVerdict(*finding->getObject("validation"));
   return Error::success();
 }
 

@@ -41,7 +41,7 @@ private:
 
   std::string inputs_;
   std::map<std::string, UnitResult> results_;
-  std::map<std::tuple<std::string, int64_t, std::string>, Validation> verdicts_;
+  std::map<std::tuple<std::string, int64_t, std::string, std::string, std::string>, Validation> verdicts_;
 };
 
 } // namespace cudalint

@@ -43,7 +43,7 @@ Error validateShare(Validator &validator, Report &report, const std::optional<Sh
   Error error = validator.validate(report);
   report.kernels = own;
   append_range(report.findings, comments);
-  keepWorstOfEachLine(report.findings);
+  keepWorstOfEachPlace(report.findings);
   return error;
 }
 

@@ -72,7 +72,7 @@ Error Workbench::open() {
     return error;
   if (options.since.empty())
     return Error::success();
-  return Revision::find(options.since, options.lint.paths.empty() ? "." : options.lint.paths[0]).moveInto(revision_);
+  return Revision::find(options.since, options.lint.pathsOrDefault()).moveInto(revision_);
 }
 
 Expected<Report> Workbench::lintWithComments(Sources &texts, JobRunner &jobs) const {

@@ -8,7 +8,7 @@ namespace {
 
 llvm::Expected<ExitStatus> run(llvm::ArrayRef<std::string> arguments) {
   llvm::Expected<Options> options = parseOptions(arguments);
-  if (llvm::Error error = options ? checkOutputFolders(*options) : options.takeError())
+  if (llvm::Error error = options ? checkOutputs(*options) : options.takeError())
     return error;
   switch (options->command) {
   case Command::Lint: return lintCommand(std::move(*options));

@@ -10,14 +10,15 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
     agreed.refuted.insert(outcome.refuted.begin(), outcome.refuted.end());
     for (const Finding &finding : outcome.findings) {
       const Scope scope = infoOf(finding.check).scope;
-      const auto isSame = [&](const Finding &other) { return other.key() == finding.key(); };
+      const auto isSame = [&](const Finding &other) { return other.accessKey() == finding.accessKey(); };
       if (needsAll(scope) && llvm::any_of(agreed.findings, isSame))
         continue;
       const Finding *mildest = &finding;
       for (const Outcome &other : needsAll(scope) ? outcomes : llvm::ArrayRef<Outcome>()) {
         const auto same = llvm::find_if(other.findings, isSame);
-        if (same == other.findings.end() &&
-            (scope == Scope::Source || other.reached.contains({finding.place.file, finding.place.line})))
+        const bool isReached =
+            other.reached.contains(lineOnly(finding.place)) && other.reached.contains(lineOnly(finding.frames[0]));
+        if (same == other.findings.end() && (scope == Scope::Source || isReached))
           mildest = nullptr;
         else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
           mildest = &*same;
@@ -28,11 +29,13 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
   }
   // A run's own finding stands against its refutation of another access on the same line.
   for (const Outcome &outcome : outcomes)
-    for (const auto &key : outcome.refuted)
-      if (llvm::none_of(outcome.findings, [&](const Finding &own) { return own.key() == key; }))
-        std::erase_if(agreed.findings, [&](const Finding &finding) { return finding.key() == key; });
+    for (const auto &line : outcome.refuted) {
+      const auto isThere = [&](const Finding &each) { return std::pair(lineOnly(each.place), each.check) == line; };
+      if (llvm::none_of(outcome.findings, isThere))
+        std::erase_if(agreed.findings, isThere);
+    }
   tidy(agreed.gaps);
-  keepWorstOfEachLine(agreed.findings);
+  keepWorstOfEachAccess(agreed.findings);
   return agreed;
 }
 

@@ -59,6 +59,13 @@ bool EditedUnit::isMoved(const SourcePlace &old, const SourcePlace &now) const {
   return old.file == now.file && first <= now.line && now.line <= last;
 }
 
+bool EditedUnit::isSameAccess(const Finding &old, const Finding &now) const {
+  const auto isOnChain = [&](const SourcePlace &frame) { return isMoved(old.place, frame); };
+  const auto wasOnChain = [&](const SourcePlace &frame) { return isMoved(frame, now.place); };
+  return isMoved(old.frames[0], now.frames[0]) &&
+         (llvm::any_of(now.frames, isOnChain) || llvm::any_of(old.frames, wasOnChain));
+}
+
 bool EditedUnit::lint(const TranslationUnit &original, llvm::ArrayRef<const LintedKernel *> wanted,
                       const FixSettings &settings) {
   FixMonitor monitor(settings.monitor);

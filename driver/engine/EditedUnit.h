@@ -16,10 +16,12 @@ public:
   bool lint(const TranslationUnit &original, llvm::ArrayRef<const LintedKernel *> wanted, const FixSettings &settings);
   /// What a kernel has become, or null.
   const LintedKernel *after(const LintedKernel &before) const;
-  /// Whether a line of the original has become this line.
-  bool isMoved(const SourcePlace &old, const SourcePlace &now) const;
+  /// Whether the findings are at one access, through one call. A fix may move a finding into or out of a helper.
+  bool isSameAccess(const Finding &old, const Finding &now) const;
 
 private:
+  /// Whether a line of the original has become this line.
+  bool isMoved(const SourcePlace &old, const SourcePlace &now) const;
   /// The first and the last of the lines that a line of the original has become.
   std::pair<unsigned, unsigned> linesOf(const SourcePlace &place) const;
 

@@ -90,8 +90,8 @@ private:
     std::vector<const LintedKernel *> affected{&own};
     for (const LintedKernel &other : kernels_)
       if (&other != &own && !task.isSourceOnly() && llvm::any_of(task.findings, [&](const Finding *finding) {
-            return other.reached.contains({finding->place.file, finding->place.line}) ||
-                   other.reached.contains({finding->bufferPlace.file, finding->bufferPlace.line});
+            return other.reached.contains(lineOnly(finding->frames[0])) ||
+                   other.reached.contains(lineOnly(finding->bufferPlace));
           }))
         affected.push_back(&other);
     return affected;
@@ -142,8 +142,7 @@ private:
       llvm::append_range(known, runChecks(run, withAllErrors(settings_.checks)).findings);
     for (const Finding &finding : after->result.findings)
       if (finding.severity > Severity::Note && llvm::none_of(known, [&](const Finding &old) {
-            return old.check == finding.check && old.severity >= finding.severity &&
-                   edited.isMoved(old.place, finding.place);
+            return old.check == finding.check && old.severity >= finding.severity && edited.isSameAccess(old, finding);
           }))
         return "the rewrite would cause a new " + nameOf(finding.check).str() + " " + nameOf(finding.severity);
     return "";
@@ -167,8 +166,7 @@ private:
     const auto isCleared = [&](const Finding *old) {
       return llvm::none_of(after.result.findings, [&](const Finding &now) {
         const bool isCutToNote = old->conflict && old->severity > Severity::Note && now.severity == Severity::Note;
-        return now.check == old->check && now.buffer == old->buffer && edited.isMoved(old->place, now.place) &&
-               !isCutToNote;
+        return now.check == old->check && now.buffer == old->buffer && edited.isSameAccess(*old, now) && !isCutToNote;
       });
     };
     if (!isCleared(task.findings[0]))

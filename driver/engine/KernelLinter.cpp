@@ -47,7 +47,8 @@ bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
 class KernelLinter {
 public:
   KernelLinter(const LoweredKernel &kernel, const KernelLintRequest &request)
-      : kernel_(kernel), request_(request), linted_{{.name = kernel.name, .place = kernel.place}} {}
+      : kernel_(kernel), request_(request),
+        linted_{{.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched}} {}
 
   LintedKernel lint(Flattener &flattener) {
     KernelResult &result = linted_.result;
@@ -194,8 +195,10 @@ std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest
   linted.reserve(unit.kernels.size());
   request.monitor.begin("reading inline PTX");
   Flattener flattener(*unit.module);
-  for (const LoweredKernel &kernel : unit.kernels)
+  for (const LoweredKernel &kernel : unit.kernels) {
     linted.push_back(KernelLinter(kernel, request).lint(flattener));
+    request.monitor.finished(linted.back().result);
+  }
   return linted;
 }
 

@@ -13,6 +13,7 @@ enum class LaunchKnowledge : uint8_t { None, GuessedTemplate, GuessedLaunch, Lau
 struct KernelResult {
   std::string name;
   SourcePlace place;
+  bool isLaunched = false; ///< By this file.
   std::vector<Gap> gaps;
   bool usesSharedMemory = false;
   LaunchKnowledge knowledge = LaunchKnowledge::None; ///< `None` if no instantiation was analysed.

@@ -4,7 +4,7 @@ namespace cudalint {
 namespace {
 
 /// Gives each job the launches that other files make of its unlaunched kernels, and returns those that gained any.
-std::vector<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<UnitResult> results) {
+std::set<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<UnitResult> results) {
   std::map<std::string, std::vector<std::pair<size_t, const std::vector<Launch> *>>> launchers;
   std::map<std::string, std::vector<size_t>> owners;
   for (const auto &[index, result] : llvm::enumerate(results)) {
@@ -27,7 +27,7 @@ std::vector<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<Uni
       llvm::append_range(jobs[owner].hints.fromOtherFiles[symbol], *launches);
       changed.insert(owner);
     }
-  return {changed.begin(), changed.end()};
+  return changed;
 }
 
 /// Files with kernels that seemed to be included, but only under a condition that did not hold.
@@ -47,9 +47,15 @@ std::vector<std::string> filesNeverParsed(const Plan &plan, llvm::ArrayRef<UnitR
 std::vector<UnitResult> runPlan(Plan &plan, Sources &sources, JobRunner &runner) {
   std::vector<UnitResult> results = runner.run(plan.jobs, sources);
 
-  std::vector<size_t> again = shareLaunches(plan.jobs, results);
+  std::set<size_t> again;
+  for (const auto &[index, result] : llvm::enumerate(results))
+    if (plan.addParsedFiles(plan.jobs[index], result.record.userFiles))
+      again.insert(index);
+  again.merge(shareLaunches(plan.jobs, results));
+  for (const size_t index : again)
+    plan.jobs[index].isSecondPass = true;
   for (const std::string &file : filesNeverParsed(plan, results, sources)) {
-    again.push_back(plan.jobs.size());
+    again.insert(plan.jobs.size());
     plan.jobs.push_back(plan.jobFor(file));
   }
   results.resize(plan.jobs.size());
@@ -60,7 +66,21 @@ std::vector<UnitResult> runPlan(Plan &plan, Sources &sources, JobRunner &runner)
   return results;
 }
 
+/// To the nearest caller that is not excluded or, failing that, to such a function that the excluded code calls.
+void leaveExcludedFiles(SourcePlace &place, llvm::ArrayRef<SourcePlace> frames, Configuration &configuration) {
+  const auto isKept = [&](const SourcePlace &frame) { return !configuration.settingsFor(frame.file).isExcluded; };
+  if (const auto *caller = std::find_if(llvm::find(frames, place), frames.end(), isKept); caller != frames.end())
+    place = *caller;
+  else if (const auto *callee = llvm::find_if(frames, isKept); callee != frames.end())
+    place = *callee;
+}
+
 void applyConfiguration(Report &report, const Plan &plan, Configuration &configuration) {
+  for (Finding &finding : report.findings) {
+    leaveExcludedFiles(finding.place, finding.frames, configuration);
+    leaveExcludedFiles(finding.other.place, finding.other.frames, configuration);
+  }
+  keepWorstOfEachAccess(report.findings);
   std::erase_if(report.findings, [&](const Finding &finding) {
     const Settings &settings = configuration.settingsFor(finding.place.file);
     return settings.isExcluded || !settings.checks.enabled.contains(finding.check);

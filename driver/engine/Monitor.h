@@ -9,8 +9,10 @@
 namespace cudalint {
 
 class PreparedKernel;
+struct KernelResult;
 struct Scenario;
 struct Trace;
+struct UnitResult;
 
 /// This one does nothing.
 class Monitor {
@@ -20,10 +22,14 @@ public:
   /// `activity` completes "it crashed while", as in "simulating kernel 'scan<int>'".
   virtual void begin(const llvm::Twine & /*activity*/) {}
 
+  /// The result so far, whose kernels have only their names and places.
+  virtual void lowered(const UnitResult &) {}
   virtual void prepared(const PreparedKernel &) {}
   virtual void choseLaunches(const PreparedKernel &, llvm::ArrayRef<Launch>) {}
   virtual void simulated(const PreparedKernel &, const Scenario &, const Trace &) {}
   virtual void described(const KernelFacts &) {}
+  /// For each kernel in turn, before any finding has its fix.
+  virtual void finished(const KernelResult &) {}
 };
 
 } // namespace cudalint

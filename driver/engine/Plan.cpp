@@ -1,6 +1,7 @@
 #include "driver/engine/Plan.h"
 
 #include "core/Files.h"
+#include "driver/workspace/FileSearch.h"
 
 #include <llvm/Support/Path.h>
 
@@ -23,7 +24,14 @@ Error Plan::addPath(const std::string &written) {
     trees_.emplace(root, Tree{{root, sources_}, std::move(*loaded)});
   }
   if (isFolder(files, path)) {
-    given.merge(sourceFilesIn(path, root, files));
+    FoundSources found = findSources(path, root, files);
+    given.merge(found.files);
+    for (const auto &[folder, reason] : found.unreadable)
+      if (!isExcluded(folder + "/*"))
+        problems.push_back({folder, "the folder cannot be read: " + reason});
+    search.hasLeftOut |= found.hasLeftOut;
+    if (!found.whyNotTracked.empty())
+      search.whyNotTracked = found.whyNotTracked;
   } else {
     given.insert(path);
     named_.insert(path);
@@ -41,17 +49,30 @@ bool Plan::isCompiled(const std::string &file) {
   return StringRef(file).ends_with_insensitive(".cu") || treeOf(file).database.cudaFiles().contains(file);
 }
 
+CompileFlags Plan::flagsFor(const std::string &file) {
+  const CompileFlags *recorded = treeOf(file).database.flagsFor(file);
+  CompileFlags flags = recorded ? *recorded : CompileFlags();
+  flags.append(configuration_.settingsFor(file).flags);
+  return flags;
+}
+
+Project::Includes &Plan::includesOf(const std::string &file) {
+  const auto [entry, isNew] = includes_.try_emplace(file);
+  if (isNew)
+    entry->second = treeOf(file).project.includesOf(file, flagsFor(file).includeFolders);
+  return entry->second;
+}
+
 std::vector<std::string> Plan::includersOf(const std::string &header) {
-  Project &project = treeOf(header).project;
   std::vector<std::string> includers;
-  for (const std::string &file : project.files())
-    if (file != header && isCompiled(file) && project.includesOf(file).files.contains(header) &&
-        !project.includesOf(header).files.contains(file))
+  for (const std::string &file : treeOf(header).project.files())
+    if (file != header && isCompiled(file) && includesOf(file).files.contains(header) &&
+        !includesOf(header).files.contains(file))
       includers.push_back(file);
   const std::vector<std::string> all = includers;
   std::erase_if(includers, [&](const std::string &fragment) {
     return any_of(all, [&](const std::string &file) {
-      return project.includesOf(file).files.contains(fragment) && !project.includesOf(fragment).files.contains(file);
+      return includesOf(file).files.contains(fragment) && !includesOf(fragment).files.contains(file);
     });
   });
   const auto rank = [&](const std::string &file) {
@@ -63,14 +84,12 @@ std::vector<std::string> Plan::includersOf(const std::string &header) {
 }
 
 std::set<std::string> Plan::chooseUnits() {
-  const auto reach = [&](const std::string &file) -> const std::set<std::string> & {
-    return treeOf(file).project.includesOf(file).files;
-  };
+  const auto reach = [&](const std::string &file) -> const std::set<std::string> & { return includesOf(file).files; };
   std::set<std::string> wanted;
   for (const std::string &file : given) {
     const bool isCuda = isCompiled(file) || named_.contains(file) || file.ends_with(".cuh");
-    if (const std::string &problem = sources_.file(file).problem; isCuda && !problem.empty())
-      problems.push_back({file, problem});
+    if (const SourceFile &read = sources_.file(file); read.isUnreadable || (isCuda && !read.problem.empty()))
+      problems.push_back({file, read.problem});
     else if (isCompiled(file) || named_.contains(file) ||
              (StringRef(sources_.file(file).text).contains("__global__") && !sources_.scan(file).kernels.empty()))
       wanted.insert(file);
@@ -99,15 +118,12 @@ std::set<std::string> Plan::chooseUnits() {
 
 UnitJob Plan::jobFor(const std::string &file) {
   Tree &tree = treeOf(file);
-  const Project::Includes &includes = tree.project.includesOf(file);
+  const Project::Includes &includes = includesOf(file);
   const Settings &settings = configuration_.settingsFor(file);
-  UnitJob job{.input = {.file = file, .projectRoot = tree.project.root()},
+  UnitJob job{.input = {.file = file, .flags = flagsFor(file), .projectRoot = tree.project.root()},
               .hints = {.fallback = settings.block},
               .checks = settings.checks,
               .reaches = includes.files};
-  if (const CompileFlags *recorded = tree.database.flagsFor(file))
-    job.input.flags = *recorded;
-  job.input.flags.append(settings.flags);
   // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
   copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
           [&](const std::string &folder) { return !is_contained(job.input.flags.includeFolders, folder); });
@@ -134,12 +150,27 @@ UnitJob Plan::jobFor(const std::string &file) {
   return job;
 }
 
+bool Plan::addParsedFiles(UnitJob &job, const std::set<std::string> &parsed) {
+  const std::string file = job.input.file;
+  for (const std::string &each : parsed)
+    if (!job.reaches.contains(each) &&
+        (given.contains(each) || sources_.replaced().contains(each) || treeOf(file).project.holds(each))) {
+      includesOf(file).files.insert(each);
+      if (reported.contains(file) && !isExcluded(each))
+        reported.insert(each);
+    }
+  if (includesOf(file).files == job.reaches)
+    return false;
+  job = jobFor(file);
+  return true;
+}
+
 Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configuration, Sources &sources) {
   Plan plan(settings, configuration, sources);
-  for (const std::string &path : settings.paths.empty() ? std::vector<std::string>{"."} : settings.paths)
+  for (const std::string &path : settings.pathsOrDefault())
     if (Error error = plan.addPath(path))
       return error;
-  const auto isExcluded = [&](const std::string &file) { return configuration.settingsFor(file).isExcluded; };
+  const auto isExcluded = [&](const std::string &file) { return plan.isExcluded(file); };
   plan.search.excludedFiles = std::erase_if(plan.given, isExcluded);
   plan.search.files = plan.given.size();
   for (const std::string &file : plan.chooseUnits()) {
@@ -155,10 +186,13 @@ Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configura
   std::erase_if(plan.reported, isExcluded);
   if (Error error = configuration.firstError())
     return error;
-  for (const std::string &file : plan.reported)
+  for (const std::string &file : plan.reported) {
+    if (sources.file(file).isUnreadable && !plan.given.contains(file))
+      plan.problems.push_back({file, sources.file(file).problem});
     for (const unsigned line : sources.scan(file).badShapeComments)
       plan.problems.push_back({file, "line " + std::to_string(line) +
                                          ": write the shape as block(X[, Y[, Z]]), with at most 1024 threads"});
+  }
   return plan;
 }
 

@@ -20,7 +20,8 @@ struct Problem {
 struct Search {
   std::vector<std::string> paths;
   size_t files = 0, excludedFiles = 0;
-  bool hasLeftOut = false; ///< Hidden, build or ignored files or folders.
+  bool hasLeftOut = false;   ///< Hidden, build or ignored files or folders.
+  std::string whyNotTracked; ///< As in `FoundSources`.
 };
 
 class Plan {
@@ -29,6 +30,10 @@ public:
 
   /// The job that parses `file`, which lies in or is included from the paths given.
   UnitJob jobFor(const std::string &file);
+  /// Makes the job again if the parser read files of the project that it did not foresee, such as one that a macro
+  /// names. Returns whether it did.
+  bool addParsedFiles(UnitJob &job, const std::set<std::string> &parsed);
+  bool isExcluded(const std::string &file) const { return configuration_.settingsFor(file).isExcluded; }
 
   std::vector<UnitJob> jobs;
   std::set<std::string> given;    ///< The source files in the paths given, which fixes may edit.
@@ -47,6 +52,8 @@ private:
   llvm::Error addPath(const std::string &path);
   Tree &treeOf(const std::string &file);
   bool isCompiled(const std::string &file);
+  CompileFlags flagsFor(const std::string &file);
+  Project::Includes &includesOf(const std::string &file);
   std::vector<std::string> includersOf(const std::string &header);
   std::set<std::string> chooseUnits();
 
@@ -54,6 +61,7 @@ private:
   Configuration &configuration_;
   Sources &sources_;
   std::map<std::string, Tree> trees_;
+  std::map<std::string, Project::Includes> includes_;
   std::set<std::string> named_; ///< Files that were given one by one.
 };
 

@@ -1,6 +1,5 @@
 #include "driver/engine/Report.h"
 
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 namespace cudalint {
@@ -26,7 +25,7 @@ std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, cons
   std::string reason = "no file that was parsed includes it";
   for (const auto &[job, result] : zip(plan.jobs, results)) {
     if (!result.failure.empty() && job.reaches.contains(file))
-      reason = "'" + sys::path::filename(job.input.file).str() + "' could not be analysed: " + result.failure;
+      reason = whyNotAnalysed(job, result);
     if (!result.record.userFiles.contains(file))
       continue;
     for (const InactiveRegion &region : result.record.inactiveRegions)
@@ -83,7 +82,8 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
     for (Finding finding : result->findings) {
       bool isEverywhere = true;
       for (const KernelResult *other : counted) {
-        const auto same = find_if(other->findings, [&](const Finding &each) { return each.key() == finding.key(); });
+        const auto same =
+            find_if(other->findings, [&](const Finding &each) { return each.accessKey() == finding.accessKey(); });
         isEverywhere &= same != other->findings.end();
         // A fix was checked only against the instantiations in its own file.
         if (finding.fix && finding.fix->isSafe() &&
@@ -104,18 +104,20 @@ std::vector<CheckId> KernelEntry::checksTouchedBy(const Gap &gap) const {
 }
 
 Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sources) {
-  Report report{.problems = plan.problems, .units = plan.jobs, .search = plan.search};
+  Report report{.problems = plan.problems, .units = plan.jobs, .sourceFiles = plan.reported, .search = plan.search};
   std::set<std::string> reported = plan.reported;
   std::map<KernelKey, std::vector<const KernelResult *>> kernels;
   for (const auto &[job, result] : zip(plan.jobs, results)) {
     if (!result.failure.empty())
       report.problems.push_back({job.input.file, result.failure});
+    report.sourceFiles.insert(job.reaches.begin(), job.reaches.end());
+    report.sourceFiles.insert(result.record.userFiles.begin(), result.record.userFiles.end());
     report.missingHeaders.insert(result.record.missingHeaders.begin(), result.record.missingHeaders.end());
     for (const KernelResult &kernel : result.kernels) {
       kernels[{kernel.place.file, kernel.place.line, kernel.name}].push_back(&kernel);
-      // A header that only the flags lead to is the user's too, unless the project ignores it.
-      if (plan.given.contains(job.input.file) && !isWithin(kernel.place.file, job.input.projectRoot) &&
-          kernel.knowledge == LaunchKnowledge::Launch)
+      // A generated header, or one outside the project, is reported once the user's file launches from it.
+      if (plan.given.contains(job.input.file) && !plan.isExcluded(kernel.place.file) &&
+          (kernel.isLaunched || kernel.knowledge == LaunchKnowledge::Launch))
         reported.insert(kernel.place.file);
     }
   }
@@ -134,14 +136,15 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
     }
   std::erase_if(report.kernels, [&](const KernelEntry &kernel) { return !reported.contains(kernel.place.file); });
   std::erase_if(report.findings, [&](const Finding &finding) {
-    return !reported.contains(finding.seenIn.kernelPlace.file) && !plan.given.contains(finding.place.file);
+    return !reported.contains(finding.seenIn.kernelPlace.file) &&
+           none_of(finding.frames, [&](const SourcePlace &frame) { return plan.given.contains(frame.file); });
   });
   for (KernelEntry &kernel : report.kernels)
     kernel.usesSharedMemory |= kernel.isSkipped && mentionsSharedMemory(kernel.place, sources);
   sort(report.kernels, [](const KernelEntry &a, const KernelEntry &b) {
     return std::tie(a.place, a.name) < std::tie(b.place, b.name);
   });
-  keepWorstOfEachLine(report.findings);
+  keepWorstOfEachAccess(report.findings);
   return report;
 }
 

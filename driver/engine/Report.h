@@ -33,7 +33,7 @@ constexpr const char *nameOf(KernelStatus status) {
 
 /// The numbers of findings that were left out.
 struct Hidden {
-  size_t byComments = 0, byBaseline = 0, byRevision = 0;
+  size_t byComments = 0, byBaseline = 0, byRevision = 0, asRepeats = 0;
 };
 
 struct KernelTime {
@@ -57,7 +57,8 @@ struct Report {
   std::vector<KernelEntry> kernels;
   std::vector<Problem> problems; ///< Files that could not be analysed.
   std::set<std::string> missingHeaders;
-  std::vector<UnitJob> units; ///< The files that were parsed, with their flags.
+  std::vector<UnitJob> units;        ///< The files that were parsed, with their flags.
+  std::set<std::string> sourceFiles; ///< All of the user's files that were read, headers too.
   /// The files in the paths given that were linted, each with the checks that are on in it.
   std::map<std::string, CheckSet> checksByFile;
   Search search;

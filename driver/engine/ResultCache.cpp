@@ -1,5 +1,6 @@
 #include "driver/engine/ResultCache.h"
 
+#include "core/Files.h"
 #include "driver/engine/Records.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,6 +17,7 @@ using namespace llvm;
 /// A dependency's name starts with the way that its state is taken.
 constexpr char kByContents = 'c';
 constexpr char kByStamp = 's';
+constexpr char kByTarget = 't'; ///< The real path that it leads to, and empty while there is none.
 
 /// The state of each file that a result came from, and the result.
 using Entry = std::pair<std::map<std::string, std::string>, UnitResult>;
@@ -31,29 +33,26 @@ std::string ResultCache::stateOf(const std::string &dependency) {
   const std::string path = dependency.substr(1);
   if (dependency[0] == kByContents)
     return utohexstr(sources_.file(path).hash);
-  const auto [entry, isNew] = stamps_.try_emplace(path);
+  const auto [entry, isNew] = states_.try_emplace(dependency);
   if (isNew)
-    entry->second = stampOf(path);
+    entry->second = dependency[0] == kByStamp ? stampOf(path) : sys::fs::exists(path) ? realPathOf(path) : "";
   return entry->second;
 }
 
 std::map<std::string, std::string> ResultCache::dependenciesOf(const UnitJob &job, const ParseRecord &record) {
   std::set<std::string> names;
-  std::set<std::string> folders{"/usr/include", "/usr/local/include", environment_.toolkitHeaders};
-  for (const std::string &file : record.userFiles) {
+  for (const std::string &file : record.userFiles)
     names.insert(kByContents + file);
-    folders.insert(sys::path::parent_path(file).str());
-  }
   for (const std::string &file : record.libraryFiles)
     names.insert(kByStamp + file);
-  const CompileFlags &flags = job.input.flags;
-  for (const std::string &folder :
-       concat<const std::string>(flags.includeFolders, flags.systemFolders, flags.guessedFolders))
-    folders.insert(folder);
-  // A header that appears where one was missing changes the file as much as an edit does.
-  for (const std::string &header : record.missingHeaders)
-    for (const std::string &folder : folders)
-      names.insert((Twine(kByStamp) + folder + "/" + header).str());
+  // A header that appears where the preprocessor looked in vain changes the file as much as an edit does.
+  for (const std::string &path : make_first_range(record.lookups))
+    names.insert(kByTarget + path);
+  // Fixes are laid out in the style of the nearest of these.
+  for (const std::string &file : job.editable)
+    for (StringRef folder = sys::path::parent_path(file); !folder.empty(); folder = sys::path::parent_path(folder))
+      for (const char *name : {"/.clang-format", "/_clang-format"})
+        names.insert(kByContents + folder.str() + name);
 
   std::map<std::string, std::string> dependencies;
   for (const std::string &name : names)
@@ -78,14 +77,14 @@ void ResultCache::store(const UnitJob &job, const UnitResult &result) {
         return !job.input.overlays.contains(file) && now.file(file).hash != sources_.file(file).hash;
       }))
     return;
+  if (any_of(result.record.lookups,
+             [&](const auto &each) { return stateOf(kByTarget + each.first).empty() == each.second; }))
+    return;
+  Entry entry{dependenciesOf(job, result.record), result};
+  entry.second.record.libraryFiles.clear();
+  entry.second.record.lookups.clear();
   // A cache that cannot be written only makes the next run slower.
-  consumeError(writeToOutput(entryPath(job), [&](raw_ostream &out) {
-    auto &file = static_cast<raw_fd_ostream &>(out << serialize(Entry{dependenciesOf(job, result.record), result}));
-    file.flush();
-    const std::error_code error = file.error();
-    file.clear_error();
-    return errorCodeToError(error);
-  }));
+  consumeError(writeWholeFile(entryPath(job), serialize(entry)));
 }
 
 void ResultCache::prune() const {

@@ -24,7 +24,7 @@ private:
 
   const Environment &environment_;
   Sources &sources_;
-  std::map<std::string, std::string> stamps_;
+  std::map<std::string, std::string> states_;
 };
 
 } // namespace cudalint

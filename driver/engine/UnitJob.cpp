@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 
@@ -23,6 +24,10 @@ uint64_t bytesOf(const UnitJob &job, Sources &sources) {
   return bytes;
 }
 
+std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result) {
+  return "'" + sys::path::filename(job.input.file).str() + "' could not be analysed: " + result.failure;
+}
+
 UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {
   monitor.begin("parsing");
   auto unit = TranslationUnit::parse(job.input, environment);
@@ -32,6 +37,10 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   auto lowered = std::make_unique<LoweredUnit>(lowerKernels(
       **unit, [](const SourcePlace &) { return true; }, [&](const Twine &activity) { monitor.begin(activity); }));
   result.foreignLaunches = lowered->foreignLaunches;
+  for (const LoweredKernel &kernel : lowered->kernels)
+    result.kernels.push_back({.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched});
+  monitor.lowered(result);
+  result.kernels.clear();
   std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks, monitor});
   attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable, monitor});
   for (LintedKernel &kernel : kernels) {

@@ -14,6 +14,7 @@ struct UnitJob {
   CheckSettings checks;
   std::set<std::string> reaches;  ///< The project's files that it may include, itself too.
   std::set<std::string> editable; ///< Those of them that lie in the paths given.
+  bool isSecondPass = false;      ///< It takes the place of an earlier job for its file.
 };
 
 /// In hexadecimal. `salt` is hashed with it.
@@ -25,8 +26,11 @@ struct UnitResult {
   std::vector<KernelResult> kernels;
   LaunchMap foreignLaunches;
   ParseRecord record;
-  std::string failure; ///< Why the file could not be analysed at all.
+  std::string failure; ///< Why the file could not be analysed to its end. The kernels that were finished are kept.
 };
+
+/// The reason to give for a kernel that the file's failure kept from being analysed.
+std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result);
 
 /// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
 enum class Cleanup : uint8_t { Free, LeaveToExit };

@@ -1,7 +1,7 @@
 #include "driver/engine/WorkerRunner.h"
 
 #include "driver/engine/Records.h"
-#include "driver/engine/ResultCache.h"
+#include "frontend/Checksums.h"
 
 namespace cudalint {
 namespace {
@@ -12,16 +12,68 @@ class WorkerMonitor : public Monitor {
 public:
   explicit WorkerMonitor(WorkerChannel &channel) : channel_(channel) {}
   void begin(const Twine &activity) override { channel_.noteActivity(activity); }
+  void lowered(const UnitResult &result) override { channel_.keep(serialize(result)); }
+  void finished(const KernelResult &kernel) override { channel_.keep(serialize(kernel)); }
 
 private:
   WorkerChannel &channel_;
 };
 
+/// From the parts that a `WorkerMonitor` kept.
+UnitResult salvage(const UnitJob &job, const WorkerDeath &death) {
+  UnitResult result = death.kept.empty() ? UnitResult() : cantFail(deserialize<UnitResult>(death.kept[0]));
+  result.failure = death.reason;
+  for (const auto &[index, kernel] : enumerate(result.kernels)) {
+    if (index + 1 < death.kept.size())
+      kernel = cantFail(deserialize<KernelResult>(death.kept[index + 1]));
+    else
+      kernel.gaps.push_back({.place = kernel.place, .subject = whyNotAnalysed(job, result)});
+    for (Finding &finding : kernel.findings) {
+      finding.seenIn.unit = job.input.file;
+      finding.whyNoFix = "the analysis of the file was stopped";
+    }
+  }
+  return result;
+}
+
+UnitResult resultOf(const UnitJob &job, Expected<std::string> bytes) {
+  UnitResult result;
+  handleAllErrors(
+      bytes ? deserialize<UnitResult>(*bytes).moveInto(result) : bytes.takeError(),
+      [&](const WorkerDeath &death) { result = salvage(job, death); },
+      [&](const ErrorInfoBase &error) { result.failure = error.message(); });
+  return result;
+}
+
 } // namespace
 
 void WorkerRunner::remember(const UnitJob &job, UnitResult result) {
-  result.record.libraryFiles.clear(); // Only the cache needs these hundreds of names.
+  // Only the cache needs these hundreds of names.
+  result.record.libraryFiles.clear();
+  result.record.lookups.clear();
   results_[hashOf(job)] = std::move(result);
+}
+
+std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> jobs, ResultCache &cache) {
+  std::vector<const UnitJob *> failed;
+  size_t done = 0;
+  runInWorkers(
+      jobs.size(), limits_,
+      [&](size_t index, WorkerChannel &channel) {
+        WorkerMonitor monitor(channel);
+        return serialize(analyseUnit(*jobs[index], environment_, monitor, Cleanup::LeaveToExit));
+      },
+      [&](size_t index, Expected<std::string> bytes) {
+        UnitResult result = resultOf(*jobs[index], std::move(bytes));
+        if (!result.failure.empty())
+          failed.push_back(jobs[index]);
+        else if (usesCache_)
+          cache.store(*jobs[index], result);
+        remember(*jobs[index], std::move(result));
+        if (onProgress)
+          onProgress(++done, jobs.size());
+      });
+  return failed;
 }
 
 std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sources) {
@@ -38,23 +90,10 @@ std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sourc
   // The longest go first, so that no core is left with a long one at the end.
   sort(pending, std::greater<>());
 
-  size_t done = 0;
-  runInWorkers(
-      pending.size(), limits_,
-      [&](size_t index, WorkerChannel &channel) {
-        WorkerMonitor monitor(channel);
-        return serialize(analyseUnit(*pending[index].second, environment_, monitor, Cleanup::LeaveToExit));
-      },
-      [&](size_t index, Expected<std::string> bytes) {
-        UnitResult result;
-        if (Error error = bytes ? deserialize<UnitResult>(*bytes).moveInto(result) : bytes.takeError())
-          result.failure = toString(std::move(error));
-        if (usesCache_ && result.failure.empty())
-          cache.store(*pending[index].second, result);
-        remember(*pending[index].second, std::move(result));
-        if (onProgress)
-          onProgress(++done, pending.size());
-      });
+  const auto all = to_vector(make_second_range(pending));
+  // A precompiled header that was damaged with no change to its time shows only when a parse fails.
+  if (const auto failed = analyse(all, cache); !failed.empty() && removeDamagedFiles(environment_.cache))
+    analyse(failed, cache);
   if (!pending.empty())
     cache.prune();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/engine/JobRunner.h"
+#include "driver/engine/ResultCache.h"
 #include "driver/engine/Workers.h"
 
 namespace cudalint {
@@ -19,6 +20,9 @@ public:
   std::function<void(size_t, size_t)> onProgress;
 
 private:
+  /// Returns those that failed.
+  std::vector<const UnitJob *> analyse(llvm::ArrayRef<const UnitJob *> jobs, ResultCache &cache);
+
   const Environment &environment_;
   WorkerLimits limits_;
   bool usesCache_;

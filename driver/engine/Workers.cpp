@@ -10,12 +10,14 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -32,7 +34,7 @@ struct Worker {
   size_t job = 0;
   pid_t process = 0;
   int pipe = -1;
-  int activityFile = -1, errorFile = -1; ///< In memory. They outlive the child, however it dies.
+  int activityFile = -1, errorFile = -1, keptFile = -1; ///< In memory. They outlive the child, however it dies.
   std::string output;
 };
 
@@ -85,11 +87,26 @@ std::string takeTail(int file) {
   return text;
 }
 
-std::string describeCrash(int status, llvm::StringRef activity, llvm::StringRef lastOutput) {
-  std::string text =
-      std::string("its worker crashed (") + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")";
-  if (!activity.empty())
-    text += " while " + activity.str();
+/// Those that were written whole.
+std::vector<std::string> keptParts(int file) {
+  std::vector<std::string> parts;
+  lseek(file, 0, SEEK_SET);
+  for (uint64_t size = 0; read(file, &size, sizeof size) == sizeof size;)
+    if (std::string part(size, '\0'); std::cmp_equal(read(file, part.data(), size), size))
+      parts.push_back(std::move(part));
+  return parts;
+}
+
+std::string describeDeath(int status, const WorkerLimits &limits, llvm::StringRef activity,
+                          llvm::StringRef lastOutput) {
+  const std::string when = activity.empty() ? "" : " while " + activity.str();
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
+    return "it needs more than " + std::to_string(limits.megabytes) + " MB, and was stopped" + when +
+           "; see --memory-limit";
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
+    return "it takes more than " + std::to_string(limits.seconds) + " s, and was stopped" + when + "; see --time-limit";
+  const std::string text = std::string("its worker crashed (") +
+                           (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")" + when;
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(lastOutput, words);
   return words.empty() ? text : text + "; its last output: " + llvm::join(words, " ");
@@ -97,16 +114,13 @@ std::string describeCrash(int status, llvm::StringRef activity, llvm::StringRef 
 
 llvm::Expected<std::string> collect(Worker &worker, const WorkerLimits &limits) {
   close(worker.pipe);
+  const llvm::scope_exit closeKept([&] { close(worker.keptFile); });
   int status = 0;
   waitpid(worker.process, &status, 0);
   const std::string activity = takeTail(worker.activityFile), lastOutput = takeTail(worker.errorFile);
   if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
     return std::move(worker.output);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
-    return llvm::createStringError("it needs more than " + llvm::Twine(limits.megabytes) + " MB; see --memory-limit");
-  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
-    return llvm::createStringError("it takes more than " + llvm::Twine(limits.seconds) + " s; see --time-limit");
-  return llvm::createStringError(describeCrash(status, activity, lastOutput));
+  return llvm::make_error<WorkerDeath>(describeDeath(status, limits, activity, lastOutput), keptParts(worker.keptFile));
 }
 
 } // namespace
@@ -117,6 +131,12 @@ void WorkerChannel::noteActivity(const llvm::Twine &activity) const {
   std::ignore = ftruncate(activityFile_, static_cast<off_t>(text.size()));
 }
 
+void WorkerChannel::keep(llvm::StringRef part) const {
+  uint64_t size = part.size();
+  const std::array<iovec, 2> pieces{{{&size, sizeof size}, {const_cast<char *>(part.data()), size}}};
+  std::ignore = writev(keptFile_, pieces.data(), pieces.size());
+}
+
 void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t, WorkerChannel &)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> finished) {
@@ -125,16 +145,17 @@ void runInWorkers(size_t count, const WorkerLimits &limits,
     if (next < count && running.size() < std::max(limits.jobs, 1U)) {
       std::array<int, 2> ends{-1, -1};
       const int activityFile = memfd_create("activity", MFD_CLOEXEC), errorFile = memfd_create("errors", MFD_CLOEXEC);
-      WorkerChannel channel(activityFile);
+      const int keptFile = memfd_create("kept", MFD_CLOEXEC);
+      WorkerChannel channel(activityFile, keptFile);
       const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
       if (process == 0)
         runChild(ends[1], errorFile, limits, [&] { return work(next, channel); });
       const std::error_code error = llvm::errnoAsErrorCode();
       close(ends[1]);
       if (process > 0) {
-        running.push_back({next, process, ends[0], activityFile, errorFile});
+        running.push_back({next, process, ends[0], activityFile, errorFile, keptFile});
       } else {
-        for (const int file : {ends[0], activityFile, errorFile})
+        for (const int file : {ends[0], activityFile, errorFile, keptFile})
           close(file);
         finished(next, llvm::createStringError("no worker could start: " + error.message()));
       }

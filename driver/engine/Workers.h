@@ -5,6 +5,7 @@
 #include <llvm/Support/Error.h>
 
 #include <string>
+#include <vector>
 
 namespace cudalint {
 
@@ -24,17 +25,30 @@ constexpr bool kCanLimitMemory = true;
 /// What a job can tell its parent while it runs.
 class WorkerChannel {
 public:
-  explicit WorkerChannel(int activityFile) : activityFile_(activityFile) {}
+  WorkerChannel(int activityFile, int keptFile) : activityFile_(activityFile), keptFile_(keptFile) {}
 
   /// Says what the job does from now on, for the report of a crash. `activity` completes "it crashed while".
   void noteActivity(const llvm::Twine &activity) const;
+  /// Saves a part of the job's result, which the parent gets if the job dies.
+  void keep(llvm::StringRef part) const;
 
 private:
-  int activityFile_;
+  int activityFile_, keptFile_;
+};
+
+class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
+public:
+  WorkerDeath(std::string reason, std::vector<std::string> kept) : reason(std::move(reason)), kept(std::move(kept)) {}
+  void log(llvm::raw_ostream &out) const override { out << reason; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  static inline char ID = 0; // NOLINT(readability-identifier-naming): LLVM looks for this name.
+  std::string reason;
+  std::vector<std::string> kept;
 };
 
 /// Calls `work(index)` in a child for each index below `count`, in order, and `finished` here with the bytes that it
-/// returned or with the way it died.
+/// returned or with a `WorkerDeath`.
 void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t, WorkerChannel &)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> finished);

@@ -23,7 +23,17 @@ public:
 private:
   Baseline() = default;
 
-  std::multiset<std::pair<Identity, unsigned>> entries_; ///< With the ways of a conflict, and else 0.
+  struct Subject {
+    Identity identity;
+    /// An entry with no buffer, not even an empty one, stands for a line: it answers for every finding whose access is
+    /// there, through any kernel. Early baselines have only such entries.
+    std::optional<std::string> buffer;
+
+    auto operator<=>(const Subject &) const = default;
+  };
+  static Subject subjectOf(const Finding &finding, Sources &sources);
+
+  std::multiset<std::pair<Subject, unsigned>> entries_; ///< With the ways of a conflict, and else 0.
 };
 
 } // namespace cudalint

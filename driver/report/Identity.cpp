@@ -1,10 +1,8 @@
 #include "driver/report/Identity.h"
 
-#include "driver/workspace/Project.h"
-#include "frontend/Environment.h"
+#include "driver/workspace/Git.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/SHA256.h>
 
@@ -31,8 +29,8 @@ std::string withoutComments(StringRef line) {
 
 std::string repositoryPath(StringRef path) {
   // The working folder's repository comes first, so that a file in a submodule keeps the submodule's folder.
-  for (const std::string &root : {projectRootOf(realPathOf(".")), projectRootOf(path.str())})
-    if (isWithin(path, root) && sys::fs::exists(root + "/.git"))
+  for (const std::string &root : {repositoryOf(realPathOf(".")), repositoryOf(path)})
+    if (isWithin(path, root))
       return path.substr(root.size()).ltrim('/').str();
   return displayPath(path);
 }
@@ -53,11 +51,10 @@ const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources) {
   return nullptr;
 }
 
-Identity identityOf(const Finding &finding, Sources &sources) {
-  const WrittenKernel *kernel = kernelAround(finding.place, sources);
-  return {validUtf8(repositoryPath(finding.place.file)), nameOf(finding.check).str(),
-          kernel ? validUtf8(kernel->name) : "",
-          validUtf8(withoutSpaces(withoutComments(sources.file(finding.place.file).line(finding.place.line))))};
+Identity identityAt(const SourcePlace &place, CheckId check, Sources &sources) {
+  const WrittenKernel *kernel = kernelAround(place, sources);
+  return {validUtf8(repositoryPath(place.file)), nameOf(check).str(), kernel ? validUtf8(kernel->name) : "",
+          validUtf8(withoutSpaces(withoutComments(sources.file(place.file).line(place.line))))};
 }
 
 std::string Fingerprints::next(const Identity &identity) {
@@ -69,8 +66,12 @@ std::string Fingerprints::next(const Identity &identity) {
 std::vector<std::string> fingerprintsOf(ArrayRef<Finding> findings, Sources &sources) {
   Fingerprints fingerprints;
   std::vector<std::string> all;
-  for (const Finding &finding : findings)
-    all.push_back(fingerprints.next(identityOf(finding, sources)));
+  for (const Finding &finding : findings) {
+    Identity identity = identityAt(finding.place, finding.check, sources);
+    if (identity.kernel.empty() && finding.frames.size() > 1)
+      identity.kernel = validUtf8(finding.seenIn.kernel);
+    all.push_back(fingerprints.next(identity));
+  }
   return all;
 }
 

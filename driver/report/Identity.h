@@ -22,13 +22,14 @@ const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources);
 struct Identity {
   std::string file;
   std::string check;
-  std::string kernel; ///< Empty in a helper, which any of several kernels may reach.
-  std::string code;   ///< The line, less its spaces and comments.
+  std::string kernel;
+  std::string code; ///< The line, less its spaces and comments.
 
   auto operator<=>(const Identity &) const = default;
 };
 
-Identity identityOf(const Finding &finding, Sources &sources);
+/// Its kernel is the one whose definition holds the line, and is empty elsewhere.
+Identity identityAt(const SourcePlace &place, CheckId check, Sources &sources);
 
 /// Gives each identity a hash of its own. Equal ones are told apart by their order.
 class Fingerprints {

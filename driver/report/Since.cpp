@@ -31,26 +31,26 @@ bool hasNewGap(const KernelEntry &kernel, const Report &before) {
 
 Expected<std::vector<bool>> compareWithRevision(Report &report, Sources &sources, Revision &revision,
                                                 LintSources lintEarlier) {
-  std::set<std::string> files;
-  for (const UnitJob &unit : report.units)
-    files.insert(unit.reaches.begin(), unit.reaches.end());
-  Expected<std::map<std::string, std::string>> texts = revision.earlierTexts(files);
-  if (!texts)
-    return texts.takeError();
+  Expected<Changes> changes = revision.changesTo(report.sourceFiles);
+  if (!changes)
+    return changes.takeError();
   Sources earlier;
-  for (auto &[file, text] : *texts)
+  for (auto &[file, text] : changes->earlierTexts)
     earlier.replace(file, std::move(text));
+  const auto isNew = [&](const SourcePlace &kernel) {
+    return changes->unrecorded.contains(kernel.file) || isInEditedKernel(kernel, sources, earlier);
+  };
 
   std::vector<bool> isOld;
   isOld.reserve(report.findings.size());
   for (const Finding &finding : report.findings)
-    isOld.push_back(!isInEditedKernel(finding.seenIn.kernelPlace, sources, earlier));
+    isOld.push_back(!isNew(finding.seenIn.kernelPlace) && !changes->unrecorded.contains(finding.place.file));
   bool hasUnexplainedGap = false;
   for (KernelEntry &kernel : report.kernels) {
-    kernel.isChanged = isInEditedKernel(kernel.place, sources, earlier);
+    kernel.isChanged = isNew(kernel.place);
     hasUnexplainedGap |= !*kernel.isChanged && !kernel.gaps.empty();
   }
-  if (texts->empty() || (!is_contained(isOld, true) && !hasUnexplainedGap))
+  if (earlier.replaced().empty() || (!is_contained(isOld, true) && !hasUnexplainedGap))
     return isOld;
 
   Expected<Report> before = lintEarlier(earlier);

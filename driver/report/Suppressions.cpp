@@ -21,11 +21,10 @@ struct Comment {
   unsigned firstLine = 0, lastLine = 0;
   CheckSet usedFor;
 
-  bool covers(const Finding &finding) const {
-    return firstLine <= finding.place.line && finding.place.line <= lastLine &&
-           any_of(patterns, [&](const std::string &pattern) {
+  bool covers(unsigned line, CheckId check) const {
+    return firstLine <= line && line <= lastLine && any_of(patterns, [&](const std::string &pattern) {
              const std::optional<GlobPattern> glob = expectedToOptional(GlobPattern::create(pattern));
-             return glob && glob->match(nameOf(finding.check));
+             return glob && glob->match(nameOf(check));
            });
   }
 };
@@ -85,7 +84,7 @@ bool isInDoubt(const Comment &comment, CheckId check, const Report &report, Sour
 
 void reportUnused(const Comment &comment, const CheckSet &enabled, Report &report, Sources &sources) {
   for (const std::string &name : comment.patterns) {
-    Finding finding{.check = CheckId::UnusedNolint, .place = comment.place};
+    Finding finding{.check = CheckId::UnusedNolint, .place = comment.place, .frames = {comment.place}};
     const CheckInfo *check = findCheck(name);
     if (!check && nearestCheck(name).edit_distance(name) <= kMostTypos && !StringRef(name).contains('*')) {
       finding.message = "'" + name + "' is not a check, so this comment suppresses nothing";
@@ -115,18 +114,19 @@ void applySuppressions(Report &report, Sources &sources, bool reportsUnused) {
   };
   report.hidden.byComments = std::erase_if(report.findings, [&](const Finding &finding) {
     bool isCovered = false;
-    for (Comment &comment : commentsOf(finding.place.file))
-      if (comment.covers(finding)) {
-        comment.usedFor.insert(finding.check);
-        isCovered = true;
-      }
+    for (const SourcePlace &frame : finding.frames)
+      for (Comment &comment : commentsOf(frame.file))
+        if (comment.covers(frame.line, finding.check)) {
+          comment.usedFor.insert(finding.check);
+          isCovered = true;
+        }
     return isCovered;
   });
   if (reportsUnused)
     for (const auto &[file, enabled] : report.checksByFile)
       for (const Comment &comment : commentsOf(file))
         reportUnused(comment, enabled, report, sources);
-  keepWorstOfEachLine(report.findings);
+  keepWorstOfEachPlace(report.findings);
 }
 
 } // namespace cudalint

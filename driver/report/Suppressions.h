@@ -5,7 +5,8 @@
 
 namespace cudalint {
 
-/// Removes the findings that a comment covers. With `reportsUnused`, a comment that covers none is a finding.
+/// Removes the findings that a comment on any line of their call chain covers, and leaves one for each `key`. With
+/// `reportsUnused`, a comment that covers none is a finding.
 void applySuppressions(Report &report, Sources &sources, bool reportsUnused);
 
 } // namespace cudalint

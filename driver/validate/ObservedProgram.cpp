@@ -175,18 +175,8 @@ std::string ObservedProgram::whyNeverRan() const {
   return status_ ? reason + ", and ended with status " + std::to_string(status_) : reason;
 }
 
-bool ObservedProgram::liesInHelper(const Finding &finding) const {
-  return none_of(sources_.scan(finding.place.file).kernels, [&](const WrittenKernel &kernel) {
-    return kernel.firstLine <= finding.place.line && finding.place.line <= kernel.lastLine;
-  });
-}
-
 std::variant<std::string, Validation> ObservedProgram::unitFor(const Finding &finding) const {
   const auto isOwn = [&](const Candidate &each) { return each.isKernelOf(finding); };
-  // A helper's finding names one of its callers, and the program may have run another.
-  const auto mayCall = [&](const Candidate &each) {
-    return finding.fix && each.original->files.contains(finding.place.file) && liesInHelper(finding);
-  };
   if (const std::vector<const Candidate *> own = accepted(isOwn); !own.empty()) {
     const LaunchGroups groups = groupsOf(own), replays = chooseReplays(groups);
     const auto *const heaviest = *find_if(own, [&](const Candidate *each) {
@@ -199,8 +189,6 @@ std::variant<std::string, Validation> ObservedProgram::unitFor(const Finding &fi
   }
   if (const auto refused = find_if(candidates_, isOwn); refused != candidates_.end())
     return notValidated(refused->check.refusal);
-  if (const std::vector<const Candidate *> callers = accepted(mayCall); !callers.empty())
-    return callers[0]->original->unit;
   if (const auto failed = failedUnits_.find(finding.seenIn.unit); failed != failedUnits_.end())
     return notValidated("its launches could not be matched: " + failed->second);
   const std::string name = observer::scopedNameOf(finding.seenIn.symbol);

@@ -18,9 +18,8 @@ class ObservedProgram {
 public:
   /// The arguments must outlive it.
   ObservedProgram(const ValidateOptions &options, const WorkerLimits &workers, const Environment &environment,
-                  Sources &sources, Builder &builder, Lab &lab)
-      : options_(options), workers_(workers), environment_(environment), sources_(sources), builder_(builder),
-        lab_(lab) {}
+                  Builder &builder, Lab &lab)
+      : options_(options), workers_(workers), environment_(environment), builder_(builder), lab_(lab) {}
 
   llvm::Error open();
   /// Runs the program, and matches its kernels to those of the report.
@@ -55,12 +54,10 @@ private:
   std::vector<const Candidate *> accepted(llvm::function_ref<bool(const Candidate &)> isWanted) const;
   LaunchGroups groupsOf(llvm::ArrayRef<const Candidate *> candidates) const;
   std::string whyNeverRan() const;
-  bool liesInHelper(const Finding &finding) const;
 
   const ValidateOptions &options_;
   const WorkerLimits &workers_;
   const Environment &environment_;
-  Sources &sources_;
   Builder &builder_;
   Lab &lab_;
   Observation observation_;

@@ -34,8 +34,7 @@ Expected<std::unique_ptr<Validator>> Validator::create(const ValidateOptions &op
     return error;
   if (!options.command.empty())
     if (Error error =
-            validator->program_.emplace(options, workers, environment, sources, *validator->builder_, *validator->lab_)
-                .open())
+            validator->program_.emplace(options, workers, environment, *validator->builder_, *validator->lab_).open())
       return error;
   return validator;
 }

@@ -16,6 +16,8 @@ struct LintSettings {
   std::string checks; ///< A list for `selectChecks`.
   CompileFlags flags;
   std::optional<Dim3> block;
+
+  std::vector<std::string> pathsOrDefault() const { return paths.empty() ? std::vector<std::string>{"."} : paths; }
 };
 
 } // namespace cudalint

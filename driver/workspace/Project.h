@@ -9,14 +9,9 @@
 
 namespace cudalint {
 
-/// The repository that holds the path. Outside one, the working folder if it holds the path, else the path's own
-/// folder.
-std::string projectRootOf(const std::string &path, llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
-
-/// The C, C++ and CUDA files below `folder`, by real path. Hidden folders, build folders and what the `.gitignore`
-/// files from `root` down name are left out, though never `folder` itself.
-std::set<std::string> sourceFilesIn(const std::string &folder, const std::string &root,
-                                    llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
+/// The repository that holds the path. Outside one, the nearest folder with a file that only the top of a project has,
+/// or else the outermost one with a file that any part of it may have. The working folder plays no part.
+std::string projectRootOf(const std::string &path, llvm::vfs::FileSystem &files);
 
 class Project {
 public:
@@ -24,28 +19,31 @@ public:
 
   struct Includes {
     std::set<std::string> files;      ///< All that a file reaches, itself too.
-    std::vector<std::string> folders; ///< That must be searched to find them.
+    std::vector<std::string> folders; ///< That must be searched to find them, beside those of the flags.
   };
 
   const std::string &root() const { return root_; }
   const std::set<std::string> &files();
-  /// Follows includes in all preprocessor branches. A name that is not beside its includer means the nearest file
-  /// of the project whose path ends so.
-  const Includes &includesOf(const std::string &file);
+  bool holds(const std::string &file) { return isWithin(file, root_) && files().contains(file); }
+  /// Follows includes in all preprocessor branches. A name that is neither beside its includer nor in one of
+  /// `includeFolders` means the nearest file of the project whose path ends so.
+  Includes includesOf(const std::string &file, const std::vector<std::string> &includeFolders);
 
 private:
   struct Resolved {
     std::string file, folder;
   };
-  const std::vector<Resolved> &directIncludesOf(const std::string &file);
+  const std::vector<Resolved> &directIncludesOf(const std::string &file,
+                                                const std::vector<std::string> &includeFolders);
+  std::optional<Resolved> resolve(const WrittenInclude &include, const std::string &from,
+                                  llvm::ArrayRef<std::string> includeFolders);
   std::optional<Resolved> search(const std::string &name, const std::string &from);
 
   std::string root_;
   Sources &sources_;
   std::optional<std::set<std::string>> files_;
   llvm::StringMap<std::vector<std::string>> filesByName_;
-  std::map<std::string, std::vector<Resolved>> direct_;
-  std::map<std::string, Includes> includes_;
+  std::map<std::vector<std::string>, std::map<std::string, std::vector<Resolved>>> direct_;
 };
 
 } // namespace cudalint

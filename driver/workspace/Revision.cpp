@@ -1,68 +1,36 @@
 #include "driver/workspace/Revision.h"
 
-#include "driver/workspace/Project.h"
-#include "frontend/Environment.h"
+#include "core/Paths.h"
+#include "driver/workspace/Git.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
 
 using namespace llvm;
 
-/// Standard output, or the first line of standard error, which is empty where git fails in silence.
-Expected<std::string> git(StringRef root, std::vector<StringRef> arguments) {
-  const ErrorOr<std::string> program = sys::findProgramByName("git");
-  if (!program)
-    return createStringError("git is not installed");
-  std::array<SmallString<128>, 2> paths;
-  std::array<FileRemover, 2> removers;
-  for (auto [path, remover] : zip(paths, removers)) {
-    if (const std::error_code error = sys::fs::createTemporaryFile("cudalint-git", "", path))
-      return createStringError("cannot make a temporary file: " + error.message());
-    remover.setFile(path);
-  }
-  arguments.insert(arguments.begin(), {"git", "-C", root});
-  const int status = sys::ExecuteAndWait(*program, arguments, std::nullopt, {StringRef(), paths[0], paths[1]});
-  const auto text = MemoryBuffer::getFile(paths[status == 0 ? 0 : 1]);
-  if (!text)
-    return errorCodeToError(text.getError());
-  if (status != 0)
-    return createStringError((*text)->getBuffer().split('\n').first);
-  return (*text)->getBuffer().str();
-}
+/// Whether git's line about a path in the index or in a tree is that of a submodule.
+bool isSubmoduleEntry(StringRef entry) { return entry.starts_with("160000 "); }
 
-} // namespace
-
-Expected<Revision> Revision::find(const std::string &name, const std::string &path) {
-  const std::string root = projectRootOf(realPathOf(path));
-  if (!sys::fs::exists(root + "/.git"))
-    return createStringError("--since needs a git repository, and '" + path + "' is in none");
-  Expected<std::string> commit = git(root, {"merge-base", "--end-of-options", name, "HEAD"});
-  if (commit)
-    return Revision(root, StringRef(*commit).trim().str());
-  const std::string reason = toString(commit.takeError());
-  const bool isShallow = sys::fs::exists(root + "/.git/shallow");
-  return createStringError("--since " + name + ": " + (reason.empty() ? "it shares no commit with HEAD" : reason) +
-                           (isShallow ? "; this clone is shallow, so fetch its history (fetch-depth: 0)" : ""));
-}
-
-Expected<std::map<std::string, std::string>> Revision::earlierTexts(const std::set<std::string> &files) const {
-  std::string changes;
-  std::string untracked;
-  if (Error error = git(root_, {"diff", "--name-status", "-z", "--find-renames", commit_, "--"}).moveInto(changes))
+Error addChanges(const std::string &root, const std::string &commit, const std::set<std::string> &files,
+                 Changes &changes) {
+  std::string differences;
+  std::set<std::string> tracked, untracked;
+  if (Error error = git(root, {"diff", "--name-status", "-z", "--find-renames", "--ignore-submodules", commit, "--"})
+                        .moveInto(differences))
     return error;
-  if (Error error = git(root_, {"ls-files", "-z", "--others", "--exclude-standard"}).moveInto(untracked))
+  if (Error error = joinErrors(listFiles(root).moveInto(tracked),
+                               listFiles(root, {"--others", "--exclude-standard"}).moveInto(untracked)))
     return error;
+  for (const std::string &file : files)
+    if (untracked.contains(file))
+      changes.earlierTexts[file] = "";
+    else if (!tracked.contains(file))
+      changes.unrecorded.insert(file);
 
-  std::map<std::string, std::string> texts;
-  for (const StringRef name : split(untracked, '\0'))
-    if (const std::string path = root_ + "/" + name.str(); files.contains(path))
-      texts[path] = "";
-  StringRef rest = changes;
+  StringRef rest = differences;
   const auto next = [&] {
     const StringRef field = rest.split('\0').first;
     rest = rest.substr(field.size() + 1);
@@ -71,15 +39,95 @@ Expected<std::map<std::string, std::string>> Revision::earlierTexts(const std::s
   while (!rest.empty()) {
     const std::string status = next();
     const std::string earlierName = next();
-    const std::string path = root_ + "/" + (status[0] == 'R' ? next() : earlierName);
+    const std::string path = root + "/" + (status[0] == 'R' ? next() : earlierName);
     if (!files.contains(path))
       continue;
-    if (status[0] == 'A')
-      texts[path] = "";
-    else if (Error error = git(root_, {"cat-file", "blob", commit_ + ":" + earlierName}).moveInto(texts[path]))
+    std::string &text = changes.earlierTexts[path];
+    if (Error error = status[0] == 'A' ? Error::success()
+                                       : git(root, {"cat-file", "blob", commit + ":" + earlierName}).moveInto(text))
       return error;
   }
-  return texts;
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Revision> Revision::find(const std::string &name, ArrayRef<std::string> paths) {
+  Revision revision(name);
+  std::set<std::string> roots;
+  for (const std::string &path : paths) {
+    const std::string root = repositoryOf(realPathOf(path));
+    if (root.empty())
+      return createStringError("--since needs a git repository, and '" + path + "' is in none");
+    roots.insert(root);
+  }
+  revision.starts_ = roots;
+  revision.starts_.insert(repositoryOf(realPathOf(".")));
+  for (const std::string &root : roots)
+    if (Error error = revision.commitOf(root).takeError())
+      return createStringError("--since " + name + (roots.size() > 1 ? " in '" + displayPath(root) + "'" : "") + ": " +
+                               toString(std::move(error)));
+  return revision;
+}
+
+Expected<Revision::Commit> Revision::commitByName(const std::string &root) const {
+  Expected<std::string> commit = git(root, {"merge-base", "--end-of-options", name_, "HEAD"});
+  if (commit)
+    return StringRef(*commit).trim().str();
+  const std::string reason = toString(commit.takeError());
+  // Before the first commit, HEAD names a branch that does not exist yet.
+  const std::string branch = expectedToOptional(git(root, {"symbolic-ref", "-q", "--short", "HEAD"})).value_or("");
+  if (!branch.empty() && (name_ == "HEAD" || name_ + "\n" == branch) &&
+      errorToBool(git(root, {"rev-parse", "-q", "--verify", "HEAD"}).takeError()))
+    return std::nullopt;
+  const bool isShallow = sys::fs::exists(root + "/.git/shallow");
+  return createStringError((reason.empty() ? "it shares no commit with HEAD" : reason) +
+                           (isShallow ? "; this clone is shallow, so fetch its history (fetch-depth: 0)" : ""));
+}
+
+Expected<Revision::Commit> Revision::commitOfSubmodule(const std::string &root, const std::string &parent) {
+  Expected<Commit> outer = commitOf(parent);
+  if (!outer || !*outer)
+    return outer;
+  Expected<std::string> entry = git(parent, {"--literal-pathspecs", "ls-tree", **outer, "--", root});
+  if (!entry)
+    return entry.takeError();
+  // The entry is "160000 commit HASH", a tab and the path.
+  const std::string commit = StringRef(*entry).split('\t').first.rsplit(' ').second.str();
+  if (!isSubmoduleEntry(*entry) || errorToBool(git(root, {"cat-file", "-e", commit}).takeError()))
+    return std::nullopt;
+  return commit;
+}
+
+Expected<Revision::Commit> Revision::commitOf(const std::string &root) {
+  if (const auto known = commits_.find(root); known != commits_.end())
+    return known->second;
+  // Someone who works inside a submodule means its own history.
+  const std::string parent = repositoryOf(sys::path::parent_path(root));
+  const bool isSubmodule =
+      any_of(starts_, [&](const std::string &start) { return isWithin(parent, start); }) &&
+      isSubmoduleEntry(
+          expectedToOptional(git(parent, {"--literal-pathspecs", "ls-files", "--stage", "--", root})).value_or(""));
+  Expected<Commit> commit = isSubmodule ? commitOfSubmodule(root, parent) : commitByName(root);
+  if (commit)
+    commits_[root] = *commit;
+  return commit;
+}
+
+Expected<Changes> Revision::changesTo(const std::set<std::string> &files) {
+  std::map<std::string, std::set<std::string>> byRepository;
+  for (const std::string &file : files)
+    byRepository[repositoryOf(file)].insert(file);
+  Changes changes;
+  for (const auto &[root, own] : byRepository) {
+    // The name need not mean anything in a repository that only the headers lead to.
+    const Commit commit = root.empty() ? Commit() : expectedToOptional(commitOf(root)).value_or(Commit());
+    if (!commit)
+      changes.unrecorded.insert(own.begin(), own.end());
+    else if (Error error = addChanges(root, *commit, own, changes))
+      return error;
+  }
+  return changes;
 }
 
 } // namespace cudalint

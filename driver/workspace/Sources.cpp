@@ -12,14 +12,14 @@ using namespace llvm;
 SourceFile read(const std::string &path) {
   sys::fs::file_status status;
   if (const std::error_code error = sys::fs::status(path, status))
-    return {.problem = error.message()};
+    return {.problem = error.message(), .isUnreadable = true};
   if (!sys::fs::is_regular_file(status))
     return {.problem = "it is not a regular file"};
   if (status.getSize() > kMaxFileBytes)
     return {.problem = "it is larger than the limit of " + std::to_string(kMaxFileBytes >> 20) + " MB"};
   const auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
-    return {.problem = buffer.getError().message()};
+    return {.problem = buffer.getError().message(), .isUnreadable = true};
   const StringRef text = (*buffer)->getBuffer();
   if (text.contains('\0'))
     return {.problem = "it holds null bytes, so it is binary or UTF-16; save it as UTF-8"};

@@ -18,6 +18,7 @@ struct SourceFile {
   std::string text;
   std::string problem; ///< Why it cannot be used; `text` is then empty.
   uint64_t hash = 0;
+  bool isUnreadable = false; ///< The problem is one of access, and not of its contents.
 
   /// Without its line end. Lines count from 1.
   llvm::StringRef line(unsigned number) const;

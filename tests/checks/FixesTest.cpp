@@ -1,5 +1,5 @@
 #include "driver/engine/Fixing.h"
-#include "driver/workspace/Project.h"
+#include "driver/workspace/FileSearch.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
 
@@ -41,7 +41,7 @@ protected:
 TEST_F(Fixes, MatchTheGoldenFilesAndConverge) {
   copyInputs();
   lint("--fix --unsafe-fixes");
-  for (const std::string &file : sourceFilesIn(path(), path())) {
+  for (const std::string &file : findSources(path(), path()).files) {
     const std::string name = llvm::sys::path::filename(file).str();
     const std::string golden = inputPath("fixes/golden/" + name + ".fixed");
     EXPECT_EQ(readFile(file), readFile(llvm::sys::fs::exists(golden) ? golden : inputPath("cases/" + name))) << name;
@@ -174,7 +174,7 @@ TEST_F(Fixes, AFileThatChangedMeanwhileIsLeftAlone) {
   write("a.cu", "old");
   Sources sources;
   Fixer fixer(sources);
-  const Report report{.findings = {{.fix = Fix{.edits = {{path("a.cu"), 0, 3, "fixed"}}}}}};
+  const Report report{.findings = {{.frames = {{}}, .fix = Fix{.edits = {{path("a.cu"), 0, 3, "fixed"}}}}}};
   llvm::cantFail(fixer.fix(report, [](const Finding &) { return true; }, [] { return Report(); }));
   write("a.cu", "the user's edit");
   const std::vector<Problem> problems = fixer.save();

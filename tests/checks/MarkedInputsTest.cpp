@@ -2,7 +2,7 @@
 // text and each kernel's status with the folder's expected.txt. CUDALINT_UPDATE_EXPECTED=1 rewrites those files.
 #include "checks/Checks.h"
 #include "core/Files.h"
-#include "driver/workspace/Project.h"
+#include "driver/workspace/FileSearch.h"
 #include "frontend/Environment.h"
 #include "tests/support/Scratch.h"
 
@@ -55,7 +55,7 @@ TEST_P(MarkedInputs, GiveExactlyTheMarkedFindings) {
       llvm::formatv("cd '{0}' && cudalint --format json --format text='{1}' --checks {2} {3}", folder,
                     scratch.path("text"), findCheck(name) ? name : "all", usesToolkit ? "" : "--cuda-path none"));
   std::set<std::string> expected;
-  for (const std::string &file : sourceFilesIn(folder, folder))
+  for (const std::string &file : findSources(folder, folder).files)
     expected.merge(markersIn(file));
   std::set<std::string> found;
   const llvm::json::Object report = result.json();

@@ -32,6 +32,44 @@ TEST_F(Cache, NoticesEachThingThatChangesAResult) {
   EXPECT_THAT(lint("-I ../include").findings(), IsEmpty());
 }
 
+TEST_F(Cache, NoticesWhereALookupWouldNowLead) {
+  write("../late/size.h", "#if __has_include(<tuned.h>)\n#define PITCH 33\n#endif\n");
+  const auto count = [&] { return lint("-I ../early -I ../late").findings().size(); };
+  EXPECT_EQ(count(), 1U);
+  write("../late/tuned.h", "");
+  EXPECT_EQ(count(), 0U);
+  shell("rm ../late/tuned.h");
+  EXPECT_EQ(count(), 1U);
+  write("../33.h", "#define PITCH 33\n");
+  shell("mkdir ../early && ln -s ../33.h ../early/size.h");
+  EXPECT_EQ(count(), 0U);
+  shell("ln -sf ../late/size.h ../early/size.h");
+  EXPECT_EQ(count(), 1U);
+}
+
+TEST_F(Cache, NoticesTheIncludeFoldersOfTheEnvironment) {
+  write("../elsewhere/size.h", "#define PITCH 33\n");
+  EXPECT_EQ(lint().status, 1);
+  EXPECT_EQ(shell("CPATH=../elsewhere cudalint --cuda-path none").status, 0);
+}
+
+TEST_F(Cache, NoticesANewStyleForFixes) {
+  const std::string plain = lint().out;
+  write(".clang-format", "ColumnLimit: 30\n");
+  EXPECT_NE(lint().out, plain);
+  EXPECT_EQ(lint().out, lint("--no-cache").out);
+}
+
+TEST_F(Cache, MakesADamagedPrecompiledHeaderAgain) {
+  const std::string expected = lintWithCache("../cache").out;
+  const std::string damage = "f=$(echo ../cache/*.pch) && touch -r $f ../time && n=$(($(stat -c %s $f) / 4096)) && "
+                             "dd if=/dev/zero of=$f bs=4096 seek=$((n / 2)) count=$((n / 4)) conv=notrunc";
+  for (const char *keepsTime : {"", " && touch -r ../time $f"}) {
+    ASSERT_EQ(shell(damage + keepsTime).status, 0);
+    EXPECT_EQ(lintWithCache("../cache", "--no-cache").out, expected);
+  }
+}
+
 TEST_F(Cache, NeverChangesTheReport) {
   write("b.cu", columnRead("other"));
   const std::string expected = lintWithCache("''", "-j1").out;

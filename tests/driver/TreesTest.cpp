@@ -108,7 +108,7 @@ TEST_F(Trees, ListEveryKernelThatWasWritten) {
             columnRead("sound", "33"));
   const CommandResult result = lint();
   EXPECT_THAT(result.kernels(),
-              ElementsAre("hidden skipped", "broken skipped", "spoiled skipped", "caller skipped", "sound analysed"));
+              ElementsAre("hidden skipped", "broken skipped", "spoiled skipped", "caller skipped", "sound partial"));
   EXPECT_THAT(result.err, HasSubstr("pass -DGPU"));
   EXPECT_EQ(result.status, 0);
   EXPECT_EQ(lint("--strict").status, 1);

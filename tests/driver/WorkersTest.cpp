@@ -4,6 +4,7 @@
 #include "tests/support/Scratch.h"
 
 #include <gmock/gmock.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <unistd.h>
 
@@ -49,6 +50,40 @@ TEST(Workers, ACrashAHangOrRunawayMemoryCostsOneJob) {
               ElementsAre(HasSubstr("crashed"), HasSubstr("more than 1 s"), HasSubstr("more than 2048 MB"), "100000"));
 }
 
+TEST(Workers, AJobThatDiesLeavesThePartsThatItKept) {
+  std::vector<std::string> kept;
+  runInWorkers(
+      1, {},
+      [](size_t, WorkerChannel &channel) -> std::string {
+        channel.keep("first");
+        channel.keep(std::string(100'000, 'x'));
+        abort();
+      },
+      [&](size_t, llvm::Expected<std::string> bytes) {
+        handleAllErrors(bytes.takeError(), [&](const WorkerDeath &death) { kept = death.kept; });
+      });
+  EXPECT_THAT(kept, ElementsAre("first", testing::SizeIs(100'000)));
+}
+
+TEST(Workers, AFileThatReachesItsTimeLimitKeepsItsFinishedKernels) {
+  const Scratch scratch;
+  std::string source = columnRead() + launchOf();
+  scratch.write("a.cu", source);
+  scratch.lint(); // Makes the precompiled header, which would use the time up.
+  for (int copy = 0; copy < 200; ++copy)
+    source += llvm::formatv("__global__ void slow{0}(int *g) {{ __shared__ int s[1024]; unsigned x = threadIdx.x;\n"
+                            "  for (int i = 0; i < 100000; ++i) s[(x = x * x + i) % 1024] += i; g[0] = s[0]; }\n"
+                            "void run{0}(int *g) {{ slow{0}<<<1, 1024>>>(g); }\n",
+                            copy);
+  scratch.write("a.cu", source);
+  const CommandResult result = scratch.lint("--time-limit 2");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, testing::ContainsRegex("error: a.cu: it takes more than 2 s, and was stopped while .* kernel "
+                                                 "'slow[0-9]+'; see --time-limit"));
+  EXPECT_THAT(result.findings(), testing::Contains("a.cu:4 bank-conflict"));
+  EXPECT_THAT(result.kernels(), testing::IsSupersetOf({"k analysed", "slow199 skipped"}));
+}
+
 TEST(Workers, AFileThatCrashesClangIsNamedAndTheRestAreReported) {
   const Scratch scratch;
   scratch.write("a.cu", columnRead());
@@ -58,7 +93,7 @@ TEST(Workers, AFileThatCrashesClangIsNamedAndTheRestAreReported) {
   EXPECT_THAT(result.err,
               testing::ContainsRegex("crash.cu: its worker crashed .* while parsing; its last output: .*crash.cu:1:"));
   EXPECT_THAT(result.findings(), ElementsAre("a.cu:4 bank-conflict"));
-  EXPECT_THAT(result.kernels(), ElementsAre("k analysed", "lost skipped"));
+  EXPECT_THAT(result.kernels(), ElementsAre("k partial", "lost skipped"));
 }
 
 } // namespace

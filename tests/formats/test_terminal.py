@@ -26,10 +26,10 @@ def test_progress_shows_on_a_terminal_alone(tree: Scratch) -> None:
     tree.environment |= {"CUDALINT_CACHE_DIR": "", "TERM": "xterm"}
     for index in range(3):
         tree.write(f"{index}.cu", "#include <regex>\n" + program(f"k{index}", "33"))
-    assert tree.lint("-j1").stderr.startswith("3 kernels")
+    assert tree.lint("-j1").stderr.startswith("races: checked")
     terminal, device = pty.openpty()
     command = ["cudalint", "--cuda-path=none", "-j1"]
     subprocess.run(command, cwd=tree.root, env=tree.environment, stderr=device, check=True)
     shown = os.read(terminal, 1 << 16).decode()
     assert "analysed 2 of 3 files" in shown
-    assert shown.split("\r\x1b[K")[-1].startswith("3 kernels")
+    assert shown.split("\r\x1b[K")[-1].startswith("races: checked")

@@ -1,5 +1,6 @@
 // Who may include whom. docs/architecture.md has the same table in words.
-#include "driver/workspace/Project.h"
+#include "driver/workspace/FileSearch.h"
+#include "driver/workspace/Sources.h"
 #include "tests/support/Scratch.h"
 
 #include <gmock/gmock.h>
@@ -66,7 +67,7 @@ TEST(Layers, EachFileIncludesOnlyWhatItsFolderMay) {
   Sources sources;
   std::vector<std::string> broken;
   size_t includes = 0;
-  for (const std::string &path : sourceFilesIn(root, root)) {
+  for (const std::string &path : findSources(root, root).files) {
     const StringRef file = StringRef(path).drop_front(root.size() + 1);
     if (file.starts_with("test") || file.starts_with("frontend/headers/") || file.ends_with(".cu"))
       continue;

@@ -75,6 +75,13 @@ CommandResult Scratch::shell(const std::string &command) const {
   return {status, read("../out"), read("../err")};
 }
 
+void Scratch::commitAll(const std::string &folder) const {
+  const CommandResult result =
+      shell("cd " + folder + " && export GIT_CONFIG_GLOBAL=/dev/null && git init -q && git add -A && " +
+            "git -c user.name=test -c user.email=test@example.invalid commit -qm test");
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
 CommandResult Scratch::lint(const std::string &arguments) const {
   return shell("cudalint --cuda-path none --format json " + arguments);
 }

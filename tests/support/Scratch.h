@@ -34,6 +34,8 @@ public:
   CommandResult shell(const std::string &command) const;
   /// Runs `cudalint ARGUMENTS --format json` with the built-in headers, so that no toolkit is needed.
   CommandResult lint(const std::string &arguments = "") const;
+  /// Commits every file of the folder, which becomes a git repository if it is none.
+  void commitAll(const std::string &folder = ".") const;
 
 private:
   std::string root_;

@@ -137,7 +137,8 @@ TEST_F(RunCommand, SavesLaunchesThatGiveTheSameFindingsWithoutAGpu) {
   const std::string saved = read("launches.yaml");
   validate("true", "--save-launches launches.yaml");
   EXPECT_EQ(read("launches.yaml"), saved);
-  EXPECT_THAT(validate("touch ran", "--save-launches src/a.cu").err, HasSubstr("not a file of launches"));
+  write("notes.txt", "Not launches.\n");
+  EXPECT_THAT(validate("touch ran", "--save-launches notes.txt").err, HasSubstr("not a file of launches"));
   EXPECT_EQ(read("src/a.cu"), source);
   EXPECT_NE(shell("test -e ran").status, 0);
 }

@@ -88,7 +88,7 @@ VERSION_1 = """{
 def test_baseline_of_version_1_stays_readable(tree: Scratch) -> None:
     tree.write("a.cu", program())
     tree.lint("--write-baseline=known.json")
-    assert tree.read("known.json") == VERSION_1
+    assert tree.read("known.json") == VERSION_1.replace('"code"', '"buffer":"tile","code"')
     tree.write("known.json", "\ufeff" + VERSION_1.replace("\n", "\r\n"))
     assert tree.findings("--baseline=known.json") == []
 

@@ -1,5 +1,6 @@
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Notes.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -136,7 +137,7 @@ private:
       json_.attribute("wavefronts", finding.conflict->cost.wavefronts);
       json_.attribute("ideal", finding.conflict->cost.ideal);
     }
-    list("notes", finding.notes);
+    list("notes", notesOf(finding));
     text("advice", finding.advice);
     list("assumptions", finding.assumptions);
     if (finding.fix)

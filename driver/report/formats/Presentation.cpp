@@ -4,6 +4,7 @@
 #include "driver/engine/Patch.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Notes.h"
 #include "driver/report/formats/Verdicts.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -49,7 +50,7 @@ std::string describeFix(const Fix &fix) {
 std::vector<Remark> remarksOf(const Finding &finding, PathStyle style) {
   std::vector<Remark> remarks;
   const auto add = [&](StringRef label, const std::string &text) { remarks.push_back({label, printable(text)}); };
-  for (const Note &note : finding.notes)
+  for (const Note &note : notesOf(finding))
     add("note:", note.place.line ? note.text + ": " + locationOf(note.place, style) : note.text);
   for (const std::string &assumption : finding.assumptions)
     add("note:", assumption);
@@ -144,7 +145,8 @@ std::string hiddenTotalsOf(const Report &report) {
   std::vector<std::string> parts;
   for (const auto &[count, why] :
        {std::pair(report.hidden.byComments, " by NOLINT"), std::pair(report.hidden.byBaseline, " in the baseline"),
-        std::pair(report.hidden.byRevision, " in unchanged kernels")})
+        std::pair(report.hidden.byRevision, " in unchanged kernels"),
+        std::pair(report.hidden.asRepeats, " repeated in other kernels")})
     if (count)
       parts.push_back(std::to_string(count) + why);
   return parts.empty() ? "" : "not shown: " + join(parts, ", ");

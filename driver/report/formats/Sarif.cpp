@@ -3,6 +3,7 @@
 #include "core/Version.h"
 #include "driver/report/Identity.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/Notes.h"
 #include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
 
@@ -79,7 +80,7 @@ private:
   }
 
   Array relatedTo(const Finding &finding) {
-    std::vector<Note> notes = finding.notes;
+    std::vector<Note> notes = notesOf(finding);
     notes.push_back({"'" + finding.buffer + "' is declared here", finding.bufferPlace});
     notes.push_back({"'" + finding.seenIn.kernel + "' is launched here", finding.seenIn.launch.place});
     Array related;

@@ -137,6 +137,9 @@ void writeSummary(const Report &report, bool showsUnchecked, raw_ostream &out) {
         << printable(join(ArrayRef(names).take_front(kMostListedHeaders), ", "))
         << (missing > kMostListedHeaders ? formatv(" and {0} more", missing - kMostListedHeaders).str() : "") << "\n";
   }
+  if (!report.search.whyNotTracked.empty())
+    out << "cudalint: ignored files were left out even if git tracks them, since git failed: "
+        << printable(report.search.whyNotTracked) << "\n";
   for (const Problem &problem : report.problems)
     out << "cudalint: error: " << printable(displayPath(problem.file) + ": " + problem.reason) << "\n";
   if (report.run)

@@ -1,0 +1,67 @@
+#include "driver/workspace/Git.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+#include <unistd.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+/// A hook inherits variables that tie git to one repository, and that would mislead it in a submodule.
+std::vector<StringRef> environmentForGit() {
+  std::vector<StringRef> kept;
+  for (char **each = environ; *each; ++each)
+    if (!is_contained({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"},
+                      StringRef(*each).split('=').first))
+      kept.emplace_back(*each);
+  return kept;
+}
+
+} // namespace
+
+std::string repositoryOf(StringRef path, vfs::FileSystem &files) {
+  while (!path.empty() && !files.exists(path + "/.git"))
+    path = sys::path::parent_path(path);
+  return path.str();
+}
+
+Expected<std::string> git(StringRef root, std::vector<StringRef> arguments) {
+  const ErrorOr<std::string> program = sys::findProgramByName("git");
+  if (!program)
+    return createStringError("git is not installed");
+  std::array<SmallString<128>, 2> paths;
+  std::array<FileRemover, 2> removers;
+  for (auto [path, remover] : zip(paths, removers)) {
+    if (const std::error_code error = sys::fs::createTemporaryFile("cudalint-git", "", path))
+      return createStringError("cannot make a temporary file: " + error.message());
+    remover.setFile(path);
+  }
+  arguments.insert(arguments.begin(), {"git", "-c", "core.fsmonitor=false", "-C", root});
+  const int status = sys::ExecuteAndWait(*program, arguments, environmentForGit(), {StringRef(), paths[0], paths[1]});
+  const auto text = MemoryBuffer::getFile(paths[status == 0 ? 0 : 1]);
+  if (!text)
+    return errorCodeToError(text.getError());
+  if (status != 0)
+    return createStringError((*text)->getBuffer().split('\n').first);
+  return (*text)->getBuffer().str();
+}
+
+Expected<std::set<std::string>> listFiles(const std::string &root, std::vector<StringRef> options) {
+  options.insert(options.begin(), {"ls-files", "-z"});
+  Expected<std::string> names = git(root, std::move(options));
+  if (!names)
+    return names.takeError();
+  std::set<std::string> paths;
+  for (const StringRef name : split(*names, '\0'))
+    if (!name.empty())
+      paths.insert((StringRef(root).rtrim('/') + "/" + name).str());
+  return paths;
+}
+
+} // namespace cudalint
