@@ -6,7 +6,7 @@
 namespace cudalint {
 namespace {
 
-/// {0} is the gap's line, {1} its subject and {2} its other line.
+/// {0} is the gap's line, {1} its subject and {2} its line with its other line.
 const char *textOf(Cause cause) {
   switch (cause) {
   case Cause::NotAnalysed: break;
@@ -42,13 +42,12 @@ const char *textOf(Cause cause) {
   case Cause::LaunchNotRun: return "the launch at {0} was not run with all of its values, as the kernel has too many";
   case Cause::DataChoosesLanes: return "data decides which lanes reach {0}";
   case Cause::DataChoosesThreads: return "data decides which threads reach the barrier at {0}";
-  case Cause::MayRace:
-    return "the accesses to '{1}' at {0} and {2} may race, depending on data or on how often a loop runs";
+  case Cause::MayRace: return "the accesses to '{1}' at {2} may race, depending on data or on how often a loop runs";
   case Cause::WeakWarpOrder:
-    return "only a shuffle, a vote or a partial __syncwarp separates the accesses to '{1}' at {0} and {2}; put a full "
+    return "only a shuffle, a vote or a partial __syncwarp separates the accesses to '{1}' at {2}; put a full "
            "__syncwarp() between them";
   case Cause::UnknownStoredValues:
-    return "threads may store to one element of '{1}' at {0} and {2}, and their values could not be compared";
+    return "threads may store to one element of '{1}' at {2}, and their values could not be compared";
   case Cause::MayLeaveBuffer: return "the access at {0} leaves '{1}' unless a value that is not known stops it";
   case Cause::MayReadUnwritten:
     return "{0} may read an element of '{1}' that no thread wrote, and it is not known whether that reaches a result";
@@ -61,8 +60,9 @@ const char *textOf(Cause cause) {
 } // namespace
 
 std::string reasonOf(const Gap &gap, const std::string &fromFile) {
-  return llvm::formatv(/*Validate=*/false, textOf(gap.cause), lineName(gap.place, fromFile), gap.subject,
-                       lineName(gap.other, fromFile));
+  const std::string line = lineName(gap.place, fromFile);
+  return llvm::formatv(/*Validate=*/false, textOf(gap.cause), line, gap.subject,
+                       gap.other.onSameLine(gap.place) ? line : line + " and " + lineName(gap.other, fromFile));
 }
 
 void tidy(std::vector<Gap> &gaps) {

@@ -64,6 +64,20 @@ def row(name: str, found: Counter[str]) -> str:
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
+def check_rows(kernels: list[Report]) -> Iterator[str]:
+    """For each check that has a gap anywhere, the kernels in which it has none."""
+
+    def share(check: str, among: list[Report]) -> str:
+        checked = sum(all(gap["check"] != check for gap in kernel["unchecked"]) for kernel in among)
+        return f"{checked} ({100 * checked / max(len(among), 1):.0f}%)"
+
+    sharing = [kernel for kernel in kernels if kernel["uses_shared_memory"]]
+    yield f"| Check | Of all {len(kernels)} kernels | Of the {len(sharing)} that use shared memory |"
+    yield "| --- | ---: | ---: |"
+    for check in sorted({gap["check"] for kernel in kernels for gap in kernel["unchecked"]}):
+        yield f"| `{check}` | {share(check, kernels)} | {share(check, sharing)} |"
+
+
 def differences(tree: Path, old_command: str, new_command: str) -> Iterator[str]:
     """The lines of a unified diff of all that the two builds say of the tree."""
     for name, options in VIEWS.items():
@@ -90,14 +104,16 @@ def main() -> int:
     )
     print("| --- |" + " ---: |" * 10)
     total: Counter[str] = Counter()
+    kernels: list[Report] = []
     for tree in trees:
         report = lint(options.command, tree)
         if options.save:
             options.save.mkdir(parents=True, exist_ok=True)
             (options.save / f"{tree.name}.json").write_text(json.dumps(report, indent=1))
         total += counts(report)
+        kernels += report["kernels"]
         print(row(tree.name, counts(report)), flush=True)
-    print(row("All", total))
+    print(row("All", total), "", *check_rows(kernels), sep="\n")
 
     if not options.against:
         return 0

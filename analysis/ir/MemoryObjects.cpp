@@ -22,6 +22,13 @@ bool unite(SmallVectorImpl<ObjectId> &into, ArrayRef<ObjectId> more) {
   return into.size() != before;
 }
 
+/// Clang fills a local table such as `{front, back}` from a constant, which then holds the buffers' addresses.
+const Constant *fixedContentsOf(const Value *value) {
+  const auto *variable = dyn_cast_or_null<GlobalVariable>(value);
+  return variable && variable->isConstant() && variable->hasDefinitiveInitializer() ? variable->getInitializer()
+                                                                                    : nullptr;
+}
+
 } // namespace
 
 MemoryOperands memoryOperandsOf(const Instruction &instruction) {
@@ -60,11 +67,14 @@ void MemoryObjects::collect(const Value &value) {
   if (const auto *variable = dyn_cast<GlobalVariable>(&value)) {
     const unsigned space = variable->getAddressSpace();
     Type *type = variable->getValueType();
-    return add(value,
-               space == kSharedAddressSpace                               ? Space::Shared
-               : space == kConstantAddressSpace || variable->isConstant() ? Space::Constant
-                                                                          : Space::Global,
-               type->isSized() ? variable->getDataLayout().getTypeAllocSize(type).getFixedValue() : 0);
+    add(value,
+        space == kSharedAddressSpace                               ? Space::Shared
+        : space == kConstantAddressSpace || variable->isConstant() ? Space::Constant
+                                                                   : Space::Global,
+        type->isSized() ? variable->getDataLayout().getTypeAllocSize(type).getFixedValue() : 0);
+    if (const Constant *table = fixedContentsOf(&value))
+      collect(*table);
+    return;
   }
   Targets targets;
   for (const Value *operand : cast<Constant>(value).operand_values()) {
@@ -88,7 +98,8 @@ MemoryObjects::MemoryObjects(const Function &kernel) : objects_(1) {
     if (const auto *local = dyn_cast<AllocaInst>(&instruction))
       add(instruction, Space::Local, local->getAllocationSize(layout).value_or(TypeSize::getZero()));
 
-  contents_.resize(objects_.size());
+  for (const MemoryObject &object : objects_)
+    contents_.push_back(targets_.lookup(fixedContentsOf(object.value)));
   for (bool changed = true; changed;) {
     changed = false;
     for (const Instruction &instruction : instructions(kernel))

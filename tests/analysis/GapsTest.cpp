@@ -1,0 +1,72 @@
+// Whatever the analysis passes over leaves a gap, and code that it follows to the end leaves none.
+#include "tests/support/TestKernel.h"
+
+#include <gmock/gmock.h>
+
+namespace cudalint::test {
+namespace {
+
+using testing::Contains;
+using testing::IsEmpty;
+
+/// The causes of the gaps that touch `model`, in a kernel that has filled the buffer `s` and passed a barrier.
+std::set<Cause> causesIn(const std::string &body, Models model, const Launch &launch = launchWith(64)) {
+  const TestKernel kernel("__shared__ int s[64]; s[t] = in[t]; __syncthreads();\n" + body, launch);
+  std::set<Cause> causes;
+  for (const Gap &gap : kernel.facts().gaps)
+    if (gap.models & model)
+      causes.insert(gap.cause);
+  return causes;
+}
+
+TEST(Gaps, AreAbsentWhereEverythingWasRun) {
+  for (const char *body : {"out[t] = s[63 - t];", "if (t < n / 2) out[t] = s[t + 1];", "if (in[t]) out[t] = s[0];",
+                           "for (int i = 0; i < n; i++) out[t] += s[i];", "atomicAdd(out, s[t]);"})
+    EXPECT_THAT(causesIn(body, kAllModels), IsEmpty()) << body;
+}
+
+TEST(Gaps, ComeFromIndicesAndPointersThatDataChooses) {
+  EXPECT_THAT(causesIn("out[t] = s[in[t]];", kConflicts), Contains(Cause::DataIndex));
+  EXPECT_THAT(causesIn("out[t] = s[in[0] + t];", kBounds), Contains(Cause::UnknownIndex));
+  EXPECT_THAT(causesIn("out[t] = s[in[0] + t];", kConflicts), IsEmpty());
+  EXPECT_THAT(causesIn("__shared__ int r[64]; int *both[] = {s, r}; both[in[0]][t] = 1; out[t] = r[t];", kRaces),
+              Contains(Cause::DataIndex));
+}
+
+TEST(Gaps, ComeFromRacesThatDataDecides) {
+  EXPECT_THAT(causesIn("if (in[t]) s[63 - t] = t;\n out[t] = s[t];", kRaces), Contains(Cause::MayRace));
+  EXPECT_THAT(causesIn("if (in[t]) s[t] = t;\n out[t] = s[t];", kRaces), IsEmpty());
+}
+
+TEST(Gaps, ComeFromSynchronisationThatIsNotModelled) {
+  EXPECT_THAT(causesIn("asm volatile(\"bar.sync 1, 32;\"); out[t] = s[t];", kRaces), Contains(Cause::UnknownBarrier));
+  EXPECT_THAT(causesIn("while (atomicCAS(s, 0, 1)) {} out[t] = s[t];", kRaces), Contains(Cause::LockOrFlag));
+  EXPECT_THAT(causesIn("if (in[t]) __syncthreads(); out[t] = s[t];", kBarriers), Contains(Cause::DataChoosesThreads));
+}
+
+TEST(Gaps, ComeFromGuessesOnlyWhereTheyMatter) {
+  const Launch open{.block = Dim3{64}, .grid = Dim3{1}};
+  EXPECT_THAT(causesIn("if (n < 8) s[0] = t; out[t] = s[t];", kRaces, open), Contains(Cause::GuessedValue));
+  EXPECT_THAT(causesIn("out[t] = s[t] * n;", kAllModels, open), IsEmpty());
+  EXPECT_THAT(causesIn("out[t] = s[t];", kRaces, {}), Contains(Cause::GuessedBlock));
+}
+
+TEST(Gaps, ComeFromBlocksAndPassesThatWereNotRun) {
+  EXPECT_THAT(causesIn("if (blockIdx.x == 3) s[0] = t; out[t] = s[t];", kRaces, {.block = Dim3{64}, .grid = Dim3{8}}),
+              Contains(Cause::OtherBlocks));
+  EXPECT_THAT(causesIn("for (int i = 0; i < in[0]; i++) out[t] += s[i * i + t];", kBounds), Contains(Cause::LoopCut));
+}
+
+TEST(Gaps, ThatSayTheSameAreListedOnce) {
+  std::vector<Gap> gaps{{Cause::DataIndex, kRaces, {"a.cu", 7, 9}, "s"},
+                        {Cause::MayRace, kRaces, {"a.cu", 2}, "s", {"b.h", 4}},
+                        {Cause::DataIndex, kBounds, {"a.cu", 7, 1}, "s"}};
+  tidy(gaps);
+  ASSERT_EQ(gaps.size(), 2U);
+  EXPECT_EQ(gaps[0].models, kRaces | kBounds);
+  EXPECT_THAT(reasonOf(gaps[1], "a.cu"),
+              testing::StartsWith("the accesses to 's' at line 2 and line 4 of b.h may race"));
+}
+
+} // namespace
+} // namespace cudalint::test
