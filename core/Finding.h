@@ -63,8 +63,15 @@ struct Finding {
     return std::tuple_cat(std::tie(place.file, place.line), std::tuple(std::string_view(nameOf(check))),
                           std::tie(seenIn.kernelPlace, seenIn.kernel, buffer));
   }
-  /// Findings with one key stay apart by this until comments have been applied, since a comment may cover only one.
-  auto accessKey() const { return std::tuple_cat(key(), std::tie(frames[0].file, frames[0].line)); }
+  /// Adds the lines of the call chain. Findings with one key stay apart by it until comments have been applied, since a
+  /// comment may cover only one of them.
+  auto accessKey() const {
+    std::vector<std::pair<std::string_view, unsigned>> lines;
+    lines.reserve(frames.size());
+    for (const SourcePlace &frame : frames)
+      lines.emplace_back(frame.file, frame.line);
+    return std::pair(key(), std::move(lines));
+  }
   /// At one severity, what the program really does comes before what it might.
   bool isWorseThan(const Finding &other) const {
     return std::tie(severity, seenIn.launch.isObserved, weight) >

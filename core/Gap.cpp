@@ -29,11 +29,14 @@ const char *textOf(Cause cause) {
     return "only some threads pass the barrier at {0}, so the order of the accesses around it is not known";
   case Cause::Trap: return "threads may stop at the trap or assertion at {0}, so what follows was not run for them";
   case Cause::DataIndex: return "the index into '{1}' at {0} depends on data";
-  case Cause::StepBudget: return "the step budget ran out in the loop around {0}";
-  case Cause::LoopCut: return "only the first passes of the loop or copy at {0} were run";
+  case Cause::StepBudget: return "the step budget ran out before the loop around {0} had ended";
+  case Cause::LoopCut: return "some loops or long copies, such as that around {0}, were run only in part";
   case Cause::UnknownIndex: return "the index into '{1}' at {0} starts from a value that is not known";
   case Cause::GuessedValue:
     return "{0} depends on {1}, which had to be guessed; save real launches with `validate --run --save-launches`";
+  case Cause::GuessedPointer:
+    return "{0} depends on whether a pointer argument is null, aligned or equal to another, which is not known";
+  case Cause::SomeGuessesOnly: return "{0} has a finding for some of the guessed values or shapes, and not for others";
   case Cause::UnknownDynamicSize:
     return "the size of dynamic shared memory is not known; save real launches with `validate --run --save-launches`";
   case Cause::OtherBlocks: return "{0} depends on the block's index, and not every block was run";
@@ -66,12 +69,17 @@ std::string reasonOf(const Gap &gap, const std::string &fromFile) {
 }
 
 void tidy(std::vector<Gap> &gaps) {
+  for (Gap &gap : gaps)
+    if (gap.other.line && gap.other < gap.place)
+      std::swap(gap.place, gap.other);
   llvm::stable_sort(gaps,
                     [](const Gap &a, const Gap &b) { return std::tie(a.cause, a.place) < std::tie(b.cause, b.place); });
   std::vector<Gap> kept;
   for (Gap &gap : gaps) {
     const bool isOfWholeKernel =
-        llvm::is_contained({Cause::GuessedValue, Cause::UnknownDynamicSize, Cause::OtherBlocks}, gap.cause);
+        llvm::is_contained({Cause::StepBudget, Cause::LoopCut, Cause::GuessedValue, Cause::GuessedPointer,
+                            Cause::UnknownDynamicSize, Cause::OtherBlocks},
+                           gap.cause);
     const auto same = llvm::find_if(llvm::reverse(kept), [&](const Gap &earlier) {
       return earlier.cause == gap.cause && earlier.subject == gap.subject &&
              (isOfWholeKernel || earlier.place.onSameLine(gap.place));

@@ -35,6 +35,8 @@ enum class Cause : uint8_t {
   LoopCut,
   UnknownIndex,
   GuessedValue,
+  GuessedPointer,
+  SomeGuessesOnly,
   UnknownDynamicSize,
   OtherBlocks,
   ShapelessLaunch,
@@ -60,7 +62,7 @@ struct Gap {
 /// One phrase, and after a semicolon what the user can do, if anything. Lines outside `fromFile` name their file.
 std::string reasonOf(const Gap &gap, const std::string &fromFile);
 
-/// Sorts the gaps, and joins those that say the same. A guess is listed only at the first line that it bears on.
+/// Sorts the gaps, and joins those that say the same. A guess or a stopped loop is listed only at one of its lines.
 void tidy(std::vector<Gap> &gaps);
 
 /// All that any of the gaps touches.

@@ -20,11 +20,11 @@ constexpr const char *nameOf(AccessKind kind) {
   return kind == AccessKind::Read ? "read" : kind == AccessKind::Write ? "write" : "update";
 }
 
-/// A set of inputs whose values were guessed. The three lowest bits are for the simulator's own use.
+/// A set of inputs whose values were guessed. The three lowest and two highest bits are for the simulator's own use.
 using Guesses = uint32_t;
 constexpr Guesses kGuessedGrid = 8;
-/// Parameters past the width of the type share the last bit.
-constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 31U); }
+/// Later parameters share the last bit.
+constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 29U); }
 
 /// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
 struct IssuedRequest {
@@ -131,7 +131,7 @@ struct KernelFacts {
   Dim3 block;
   unsigned guess = 0; ///< Which guessed values stood in for unknown arguments.
 
-  bool usedGuesses = false;    ///< An guessed argument bore on a branch or an address.
+  bool usedGuesses = false;    ///< A guessed argument bore on a branch or an address.
   Guesses possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
   bool hasNoEffect = false;
   std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
@@ -145,7 +145,7 @@ struct KernelFacts {
 
   /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
   std::set<SourcePlace> reached;
-  /// Shared accesses that did not run, where an guessed value may be the reason. Columns are 0.
+  /// Shared accesses that did not run, where a guessed value may be the reason. Columns are 0.
   std::set<SourcePlace> unreached;
   std::vector<Gap> gaps;
 

@@ -147,7 +147,7 @@ std::string precompiledPrelude(const Arguments &arguments, const Environment &en
     return "";
   const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) + stampOf("/usr/include") +
                           stampOf("/usr/include/c++") + environment.buildId;
-  const std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
+  std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
   if (matchesChecksum(path))
     return path;
   llvm::LockFileManager lock(path);

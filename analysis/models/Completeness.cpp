@@ -14,19 +14,32 @@ bool isSharedAccess(const Site &site, const KernelGraph &graph) {
   return site.isRecorded && any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; });
 }
 
-void examineEvents(const Trace &trace, Completeness &result, DenseSet<SiteId> &ran) {
+void examineEvents(const KernelGraph &graph, const Trace &trace, Models subjects, Completeness &result,
+                   DenseSet<SiteId> &ran) {
   TraceGaps &gaps = result.gaps;
   for (const Event &event : trace.events) {
     const LoopExtent extent = event.context.extent;
-    if (event.kind != EventKind::Access || (extent == LoopExtent::Repeated && ran.contains(event.site)))
+    if (event.kind == EventKind::Barrier)
+      gaps.addDoubts(event.context.unsure & kFromStoppedLoop, subjects & kRaces, *trace.siteOf(event).instruction);
+    if (event.kind != EventKind::Access || !isSharedAccess(trace.siteOf(event), graph))
       continue;
+    const Site &site = trace.siteOf(event);
+    // Lanes that share one address cannot conflict.
+    const Models exposed = event.offset.isUniform() ? kNeedWholeAddresses : kSharedModels;
+    if (extent == LoopExtent::Repeated && ran.contains(event.site)) {
+      gaps.addDoubts((event.offset.taint | event.context.unsure) & kFromStoppedLoop, exposed, *site.instruction);
+      continue;
+    }
     if (extent == LoopExtent::Real)
       ran.insert(event.site);
-    if (!trace.isAccess(event, Space::Shared))
+    const Taint ofAddress = event.offset.taint & (trace.hasOtherBlocks() ? kGuessed | kFromBlockIndex : kGuessed);
+    if (!trace.isAccess(event, Space::Shared)) {
+      // Other inputs may make the pointer lead to shared memory.
+      gaps.addDoubts(ofAddress | (event.offset.taint & kFromPointer), kSharedModels, *site.instruction);
       continue;
+    }
     if (!event.isExact())
       result.incomplete.insert(event.object);
-    const Site &site = trace.siteOf(event);
     if (extent == LoopExtent::Cut && trace.ranOutOfSteps)
       gaps.add(Cause::StepBudget, kSharedModels, *site.instruction);
     else if (extent != LoopExtent::Real)
@@ -41,10 +54,8 @@ void examineEvents(const Trace &trace, Completeness &result, DenseSet<SiteId> &r
       continue;
     if (site.isAsync && site.kind == AccessKind::Write)
       gaps.add(Cause::AsyncCopy, kRaces | kUnwritten, trace, event);
-    const Taint ofAddress = event.offset.taint & (trace.hasOtherBlocks() ? kGuessed | kFromBlockIndex : kGuessed);
-    // Lanes that share one address cannot conflict.
-    gaps.addDoubts(ofAddress | event.context.doubts(), event.offset.isUniform() ? kNeedWholeAddresses : kSharedModels,
-                   *site.instruction);
+    gaps.addDoubts(ofAddress | (event.isExact() ? event.offset.taint & kFromPointer : 0) | event.context.doubts(),
+                   exposed, *site.instruction);
   }
 }
 
@@ -106,10 +117,13 @@ Models subjectsOf(const PreparedKernel &kernel) {
 Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace) {
   Completeness result;
   DenseSet<SiteId> ran;
-  examineEvents(trace, result, ran);
+  const Models subjects = subjectsOf(kernel);
+  examineEvents(kernel.graph, trace, subjects, result, ran);
   examineSites(kernel, trace, ran, result);
 
-  const Models subjects = subjectsOf(kernel);
+  for (const auto &[block, visit] : zip(trace.program.blocks, trace.visits))
+    result.gaps.addDoubts(visit.doubtsOfOnePass, subjects & kRaces, *block.source->getTerminator());
+
   const Models ordered = subjects & (kRaces | kUnwritten | kBarriers);
   if (const Instruction *call = kernel.unmodelled.unseenCall)
     result.gaps.add(Cause::UnseenCall, kAllModels & ~kArguments, *call);

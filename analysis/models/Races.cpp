@@ -15,6 +15,11 @@ void addGap(TraceGaps &gaps, Cause cause, const Trace &trace, const Event &first
   gaps.add(cause, kRaces, *trace.siteOf(first).instruction, first.object, trace.siteOf(second).instruction);
 }
 
+/// Whether other inputs or blocks may store other values.
+bool storesGuess(const Trace &trace, const Event &store) {
+  return store.stored && (store.stored->taint & (trace.hasOtherBlocks() ? kGuessed | kFromBlockIndex : kGuessed));
+}
+
 class RaceFinder {
 public:
   /// `threads` selects those of each event that count.
@@ -76,7 +81,10 @@ private:
   }
 
   void read(Cell &cell, const Touch &touch, int64_t offset) {
-    if (order_.isConcurrent(cell.write.touch, touch) && !overwrites_.hasWrittenToo(cell.write, touch, offset))
+    // A thread may read what it has stored itself, but only if it surely has.
+    if (const Event *store = cell.write.touch.event;
+        order_.isConcurrent(cell.write.touch, touch) &&
+        (store->*threads_ != store->certain || !overwrites_.hasWrittenToo(cell.write, touch, offset)))
       report(cell.write.touch, touch, offset);
     if (cell.read.event && cell.read.thread != touch.thread &&
         (!cell.otherRead.event || !inSameWarp(cell.read.thread, touch.thread) ||
@@ -97,7 +105,8 @@ private:
     facts.hasOverwrites |= overwrite.isConcurrent;
     if (overwrite.isConcurrent && overwrite.isSurelyDifferent)
       report(earlier, touch, offset);
-    else if (overwrite.isConcurrent && !overwrite.isSurelyEqual && !isEqualByItsCode(*earlier.event, *touch.event))
+    else if (overwrite.isConcurrent && !(overwrite.isSurelyEqual && !storesGuess(trace_, *touch.event)) &&
+             !isEqualByItsCode(*earlier.event, *touch.event))
       addGap(facts.gaps, Cause::UnknownStoredValues, trace_, *earlier.event, *touch.event);
     if (overwrite.writers)
       return; // The value stays, so a reader sees the same whichever comes first.
@@ -148,11 +157,13 @@ RaceFacts findIn(const Trace &trace, const Ordering &ordering, const SharedBuffe
   return std::move(finder.facts);
 }
 
+bool isSync(const Event &event) { return event.kind == EventKind::Barrier || event.kind == EventKind::WarpSync; }
+
 /// Whether the event is one that `findRaces` takes on trust. The last pass of a stopped loop is such an event: its
 /// barriers would part the loop's last real accesses from those after the loop.
 bool isUnreliable(const Event &event) {
   return event.context.extent != LoopExtent::Real || event.isWeak ||
-         (event.kind == EventKind::Barrier && event.certain != event.threads);
+         (isSync(event) && (event.certain != event.threads || event.context.doubts()));
 }
 
 Cause causeOf(const RacingPair &race) {
@@ -185,7 +196,7 @@ TraceGaps findPossibleRaces(const Trace &trace, const SharedBuffers &buffers, ll
   std::set<Taint> boundsOfBarriers;
   for (const Event &event : trace.events) {
     hasDoubts |= isUnreliable(event) || (trace.isAccess(event, Space::Shared) && event.certain != event.threads);
-    if (event.kind == EventKind::Barrier && event.context.bounds())
+    if (isSync(event) && event.context.bounds())
       boundsOfBarriers.insert(event.context.bounds());
   }
   if (hasDoubts)

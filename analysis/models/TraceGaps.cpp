@@ -34,6 +34,10 @@ void TraceGaps::addDoubts(Taint doubts, Models models, const Instruction &at) {
   if (models && (doubts & kGuessed)) {
     add(Cause::GuessedValue, models, at);
     entries_[{Cause::GuessedValue, &at, kOtherGlobalMemory}].guesses |= doubts & kGuessed;
+  } else if (doubts & kFromPointer) {
+    add(Cause::GuessedPointer, models, at);
+  } else if (doubts & kFromStoppedLoop) {
+    add(Cause::LoopCut, models, at);
   } else if (doubts & kFromBlockIndex) {
     add(Cause::OtherBlocks, models, at);
   }

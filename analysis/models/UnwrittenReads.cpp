@@ -15,21 +15,23 @@ bool isUpdate(const Site &site) {
          site.instruction->mayWriteToMemory();
 }
 
-/// Stands for "the data" among the inputs that an access needs to be right for it to run.
-constexpr Taint kData = kInexact;
+/// The inputs that must be large, and the tests that must pass, for an access to run in a thread.
+using Needs = uint64_t;
 
-Taint needsOf(const Trace &trace, const Event &event, unsigned thread) {
-  return event.context.bounds() | (trace.values.threadSet(event.certain).has(thread) ? 0 : kData);
+Needs needsOf(const Trace &trace, const Event &event, unsigned thread) {
+  constexpr Taint kData = kInexact;
+  const Taint inputs = event.context.bounds() | (trace.values.threadSet(event.certain).has(thread) ? 0 : kData);
+  return inputs ? Needs{event.context.openTests} << 32 | inputs : 0;
 }
 
 /// The surest store to a granule.
 struct Store {
   bool exists = false;
-  Taint needs = 0;
+  Needs needs = 0;
   std::optional<uint16_t> thread; ///< Set if it may be skipped while other threads go on.
 
   /// A read that needs the same is taken to run only when the store has.
-  bool covers(Taint readNeeds, unsigned reader) const {
+  bool covers(Needs readNeeds, unsigned reader) const {
     return exists && (needs & ~readNeeds) == 0 && thread.value_or(reader) == reader;
   }
 };
@@ -79,7 +81,7 @@ ByAccess<const Event *> findDoubtfulReads(const Trace &trace, const DistinctAcce
       const Site &site = trace.siteOf(*event);
       const bool isRead = site.kind == AccessKind::Read || isUpdate(site);
       forEachGranule(trace, *event, event->threads, granule, [&, &stores = stores](unsigned thread, size_t index) {
-        const Taint needs = needsOf(trace, *event, thread);
+        const Needs needs = needsOf(trace, *event, thread);
         Store &store = stores[index];
         if (isRead && !store.covers(needs, thread))
           reads.try_emplace(accessOf(trace, *event), event);

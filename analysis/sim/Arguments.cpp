@@ -9,13 +9,6 @@ namespace {
 
 using namespace llvm;
 
-bool isShiftAmount(const Value &value) {
-  return any_of(value.uses(), [](const Use &use) {
-    const auto *user = cast<Instruction>(use.getUser());
-    return (user->isShift() && use.getOperandNo() == 1) || (isa<ZExtInst, SExtInst>(user) && isShiftAmount(*user));
-  });
-}
-
 /// Large enough to fill a block, and different in each guess in all that banks and sectors are sensitive to.
 ThreadValue guessedValue(unsigned bits, bool isExponent, unsigned guess) {
   if (bits == 1)
@@ -36,8 +29,11 @@ public:
     const unsigned index = parameter.getArgNo();
     const LaunchArgument *given = scenario_.launch.argumentAt(index, leaf.offset);
     const unsigned bits = leaf.type->getScalarSizeInBits();
-    if (leaf.type->isPointerTy())
-      return {given && given->integer == 0 ? 0 : addressOf(bufferOf(parameter, given), Space::Global)};
+    if (leaf.type->isPointerTy()) {
+      const bool isKnown = scenario_.launch.isObserved || (given && (given->integer || given->bytes));
+      return {given && given->integer == 0 ? 0 : addressOf(bufferOf(parameter, given), Space::Global), 0,
+              isKnown ? 0 : kFromPointer};
+    }
     if (leaf.type->isIntegerTy() && bits <= 64) {
       if (given && given->integer)
         return {signExtend(*given->integer, bits)};
@@ -66,6 +62,13 @@ private:
 };
 
 } // namespace
+
+bool isShiftAmount(const Value &value) {
+  return any_of(value.uses(), [](const Use &use) {
+    const auto *user = cast<Instruction>(use.getUser());
+    return (user->isShift() && use.getOperandNo() == 1) || (isa<CastInst>(user) && isShiftAmount(*user));
+  });
+}
 
 void bindArguments(const KernelGraph &graph, const Scenario &scenario, Trace &trace, Memory &memory,
                    std::vector<BlockValue> &registers) {

@@ -2,6 +2,8 @@
 
 #include "core/Assert.h"
 
+#include <llvm/IR/Instructions.h>
+
 namespace cudalint {
 
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
@@ -16,8 +18,7 @@ const ProgramBlock *ControlFlow::next() {
       if (waiting_[loops_.back().header].any && startNextPass()) {
         index_ = loops_.back().header;
       } else {
-        extent_ = loops_.back().outerExtent;
-        loops_.pop_back();
+        leaveLoop();
       }
     } else if (index_ == blocks_.size()) {
       return nullptr;
@@ -53,6 +54,7 @@ void ControlFlow::enterLoop() {
   loop.passId = ++ids_;
   loop.startCost = cost();
   loop.outerExtent = extent_;
+  loop.startFences = fences_;
   for (const Slot slot : blocks_[index_].carried)
     loop.patterns.push_back(registers_[slot].pattern);
   if (isSummarising()) {
@@ -61,6 +63,14 @@ void ControlFlow::enterLoop() {
     trace_.ranOutOfSteps = true;
     summarise(loop, LoopExtent::Cut);
   }
+}
+
+void ControlFlow::leaveLoop() {
+  const ActiveLoop &loop = loops_.back();
+  if (!loop.isSummary && fences_ != loop.startFences && loop.sharingPasses + (loop.accesses.signature ? 1 : 0) == 1)
+    trace_.visits[loop.header].doubtsOfOnePass |= loop.countDoubts;
+  extent_ = loop.outerExtent;
+  loops_.pop_back();
 }
 
 /// Makes the next pass stand for all the remaining ones, by forgetting what the loop carries. Its exits then become
@@ -76,6 +86,8 @@ void ControlFlow::summarise(ActiveLoop &loop, LoopExtent extent) {
       value.base = trace_.values.freshUniform().base;
     else
       value = trace_.values.forget(value);
+    if (extent == LoopExtent::Repeated && loop.outerExtent == LoopExtent::Real)
+      value.taint |= kFromStoppedLoop;
   }
 }
 
@@ -89,13 +101,14 @@ bool ControlFlow::startNextPass() {
   }
   ++loop.passes;
   loop.passId = ++ids_;
+  loop.sharingPasses += loop.accesses.signature ? 1 : 0;
   loop.accesses.endPass();
   loop.requests.endPass();
 
   const uint64_t spent = cost() - loop.startCost;
   const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
   const bool isShifting =
-      loop.requests.repeats >= 2 && spent > (loop.hasGuessedCount ? kRepeatingLoopSteps : kShiftingLoopSteps);
+      loop.requests.repeats >= 2 && spent > (loop.countDoubts & kGuessed ? kRepeatingLoopSteps : kShiftingLoopSteps);
   const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
   if (isRepeating || isShifting || isTooLong || (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses)) {
     summarise(loop, loop.accesses.repeats   ? LoopExtent::Repeated
@@ -120,6 +133,8 @@ Context ControlFlow::context() const {
   for (const Guard &guard : guards_) {
     context.guessed |= guard.guessed;
     context.guessedLarge |= guard.guessedLarge;
+    context.unsure |= guard.other & ~kFromBlockIndex;
+    context.openTests |= guard.openTest;
     context.isScattered |= guard.isScattered;
     context.isChosenByBlock |= guard.isChosenByBlock;
     context.isBoundedByBlock |= guard.isBoundedByBlock;
@@ -169,28 +184,45 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
                         : Waiting{threads, certain, true};
 }
 
+/// Branches that compare the same values in the same way get the same bit.
+uint32_t ControlFlow::bitOfTest(const ProgramBlock &block) {
+  const llvm::Value *condition = block.source->getTerminator()->getOperand(0);
+  const auto *test = llvm::dyn_cast<llvm::CmpInst>(condition);
+  const uint32_t next = uint32_t{1} << testBits_.size() % 32;
+  return test ? testBits_.try_emplace({test->getPredicate(), test->getOperand(0), test->getOperand(1)}, next)
+                    .first->second
+              : testBits_.try_emplace({0, condition, nullptr}, next).first->second;
+}
+
 void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, const ThreadSet &unknown,
                             bool isUnanimous) {
   const bool isUnknown = unknown.any();
   trace_.steeredBy |= condition.taint;
-  if (block.isResolvedAtCompileTime && !isUnknown && !(condition.taint & (kGuessed | kFromBlockIndex)))
+  if (block.isResolvedAtCompileTime && !isUnknown && !(condition.taint & (kGuessed | kFromBlockIndex | kFromPointer)))
     return;
   auto guard = llvm::find_if(guards_, [&](const Guard &open) { return open.block == index_; });
   if (guard == guards_.end())
     guard = guards_.insert(guard, {.block = index_, .rejoin = block.rejoin});
   if (!block.isResolvedAtCompileTime)
     guard->id = block.conditionVaries ? ++ids_ : unknownFrom(condition.base, condition.pattern) | 1;
-  const bool onlyBounds =
-      isUnanimous && ((condition.taint & kFromOrdering) ||
-                      llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); }));
+  const bool isExit = llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); });
+  const bool onlyBounds = isUnanimous && ((condition.taint & kFromOrdering) || isExit);
   (onlyBounds ? guard->guessedLarge : guard->guessed) |= condition.taint & kGuessed;
-  guard->other |= condition.taint & kFromBlockIndex;
+  // A loop that walks a pointer compares it with its own end.
+  const Taint ofPointer = isUnknown || isExit ? 0 : condition.taint & kFromPointer;
+  const bool endsStoppedLoop = isExit && loops_.back().outerExtent == LoopExtent::Real;
+  guard->other |=
+      (condition.taint & (endsStoppedLoop ? kFromBlockIndex : kFromBlockIndex | kFromStoppedLoop)) | ofPointer;
   const bool isBlockOpen =
       (condition.taint & kFromBlockIndex) &&
       (trace_.otherBlocks == OtherBlocks::All || (trace_.hasOtherBlocks() && !(condition.taint & kFromOrdering)));
   (onlyBounds ? guard->isBoundedByBlock : guard->isChosenByBlock) |= isBlockOpen;
   const Taint doubts = (condition.taint & kGuessed) | (isBlockOpen ? kFromBlockIndex : 0);
-  trace_.visits[index_].doubts |= doubts;
+  // Two bounds on the index may keep both the first block and the last from code that the others run.
+  trace_.visits[index_].doubts |=
+      doubts | ofPointer | (trace_.hasOtherBlocks() ? condition.taint & kFromBlockIndex : 0);
+  if (isUnknown || (onlyBounds && doubts))
+    guard->openTest = bitOfTest(block);
   guard->mayLoseThreads |= block.maySplitThreads && (isUnknown || doubts);
   if (isUnknown) {
     guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
@@ -208,7 +240,7 @@ void ControlFlow::branch(const ProgramBlock &block) {
 
   // An assertion on something unknown or guessed is taken to hold.
   if (block.edges.size() == 2 && block.edges[0].leadsToTrap != block.edges[1].leadsToTrap &&
-      (unknown.any() || condition.taint & kGuessed))
+      (unknown.any() || condition.taint & (kGuessed | kFromPointer)))
     return follow(block.edges[block.edges[0].leadsToTrap ? 1 : 0], active_, certain_);
 
   llvm::SmallVector<ThreadSet, 2> taken;
@@ -225,7 +257,8 @@ void ControlFlow::branch(const ProgramBlock &block) {
 
   openGuard(block, condition, unknown, unknown == active_ || llvm::is_contained(taken, active_));
   if (leaves)
-    loops_.back().hasGuessedCount |= (condition.taint & kGuessed) != 0;
+    loops_.back().countDoubts |=
+        (condition.taint & kGuessed) | (trace_.otherBlocks == OtherBlocks::All ? condition.taint & kFromBlockIndex : 0);
   if (leaves && unknown.any())
     for (ActiveLoop &loop : loops_)
       loop.hasUnknownExit |= llvm::any_of(block.edges, [&](const Edge &edge) { return edge.target >= loop.end; });

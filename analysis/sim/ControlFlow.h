@@ -48,6 +48,7 @@ private:
     uint32_t block = 0, rejoin = 0;
     uint32_t id = 0; ///< 0 when the compiler resolves the branch.
     Taint guessed = 0, guessedLarge = 0, other = 0;
+    uint32_t openTest = 0;
     bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
   };
@@ -64,7 +65,8 @@ private:
     uint32_t passes = 0, passId = 0;
     uint64_t startCost = 0;
     Repetition accesses, requests; ///< With their addresses, and without.
-    bool hasGuessedCount = false;
+    Taint countDoubts = 0;
+    uint32_t startFences = 0, sharingPasses = 0;
     bool hasUnknownExit = false;
     bool isSummary = false; ///< This pass stands for all the remaining ones.
     bool forcesExit = false;
@@ -76,6 +78,8 @@ private:
   void enterBlock();
   void enterLoop();
   bool startNextPass();
+  void leaveLoop();
+  uint32_t bitOfTest(const ProgramBlock &block);
   void summarise(ActiveLoop &loop, LoopExtent extent);
   void branch(const ProgramBlock &block);
   void openGuard(const ProgramBlock &block, BlockValue condition, const ThreadSet &unknown, bool isUnanimous);
@@ -91,6 +95,7 @@ private:
   std::vector<ActiveLoop> loops_;
   std::vector<BlockValue> incoming_;
   std::vector<std::vector<bool>> reachable_;
+  llvm::DenseMap<std::tuple<unsigned, const llvm::Value *, const llvm::Value *>, uint32_t> testBits_;
   ThreadSet everyone_, active_, certain_;
   uint32_t index_ = 0;
   uint32_t ids_ = 0, fences_ = 0;

@@ -138,8 +138,9 @@ BlockValue Memory::loadConstant(ObjectId object, BlockValue offset, const Leaf &
     return unknownFrom(object, at);
   };
   if (offset.isUniform())
-    return {valueAt(offset.base), 0, offset.taint};
-  return values_.build([&](unsigned thread) { return valueAt(values_.inThread(offset, thread)); }, offset.taint);
+    return {valueAt(offset.base), 0, offset.taint & ~kFromPointer};
+  return values_.build([&](unsigned thread) { return valueAt(values_.inThread(offset, thread)); },
+                       offset.taint & ~kFromPointer);
 }
 
 BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, const Leaf &leaf,

@@ -63,6 +63,7 @@ private:
     case StepKind::WarpSync:
       trace_.events.push_back({.kind = EventKind::WarpSync,
                                .threads = values_.intern(flow_.active()),
+                               .certain = values_.intern(flow_.certain()),
                                .isWeak = step.mode == 0,
                                .context = flow_.context()});
       [[fallthrough]];

@@ -32,17 +32,19 @@ struct Context {
   Taint guessed = 0;
   /// Guessed inputs that only passed a bounds test in every thread, or set a loop's count. Any large value would too.
   Taint guessedLarge = 0;
+  Taint unsure = 0;             ///< `kFromPointer` and `kFromStoppedLoop`, where they bore on a branch.
   bool isScattered : 1 = false; ///< Data decides which lanes of a warp are active.
   /// The same as `guessed` and `guessedLarge`, for the index of a block that stands for others which were not run.
   bool isChosenByBlock : 1 = false, isBoundedByBlock : 1 = false;
   bool mayLoseThreads : 1 = false; ///< Other data, inputs or blocks could send some threads another way, and not all.
   LoopExtent extent = LoopExtent::Real;
-  uint32_t guard = 0;   ///< Equal for accesses with no run-time branch between them.
-  uint32_t stretch = 0; ///< Changes at each fence, and at each pass of a loop that is not unrolled.
-  uint32_t pass = 0;    ///< Changes also at each pass of a loop that is partly unrolled.
+  uint32_t openTests = 0; ///< A bit for each test that data or a bound which is not known could make fail.
+  uint32_t guard = 0;     ///< Equal for accesses with no run-time branch between them.
+  uint32_t stretch = 0;   ///< Changes at each fence, and at each pass of a loop that is not unrolled.
+  uint32_t pass = 0;      ///< Changes also at each pass of a loop that is partly unrolled.
 
   /// The inputs with which other threads than these might take part.
-  Taint doubts() const { return guessed | (isChosenByBlock ? kFromBlockIndex : 0); }
+  Taint doubts() const { return guessed | unsure | (isChosenByBlock ? kFromBlockIndex : 0); }
   /// The inputs with which fewer threads might take part, or none.
   Taint bounds() const { return guessedLarge | (isBoundedByBlock ? kFromBlockIndex : 0); }
 };
@@ -78,7 +80,9 @@ enum class OtherBlocks : uint8_t {
 /// What became of one of the program's basic blocks.
 struct BlockVisit {
   bool wasEntered = false;
-  Taint doubts = 0; ///< The guessed inputs and the unsettled block indices that its branch depended on.
+  Taint doubts = 0; ///< What its branch depended on, of that which another launch or block may change.
+  /// For a loop with a barrier that shared memory in one pass only, the inputs with which it might make more passes.
+  Taint doubtsOfOnePass = 0;
 };
 
 struct Trace {

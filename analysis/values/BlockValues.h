@@ -24,8 +24,11 @@ using Taint = Guesses;
 constexpr Taint kFromBlockIndex = 1; ///< Not a guess: it says whether the last block is worth running.
 constexpr Taint kFromOrdering = 2;   ///< Not a guess: the result of `<` or one of its kin.
 constexpr Taint kInexact = 4;        ///< Not a guess: threads that look different may hold the same value.
-constexpr Taint kGuessed = ~(kFromBlockIndex | kFromOrdering | kInexact);
-static_assert(!(~kGuessed & (kGuessedGrid | guessOfParameter(0))));
+/// These two only leave gaps. The first marks a pointer argument that might be null, unaligned or equal to another. The
+/// second marks what a loop carried when it was stopped because its accesses seemed to repeat.
+constexpr Taint kFromPointer = Taint{1} << 30, kFromStoppedLoop = Taint{1} << 31;
+constexpr Taint kGuessed = ~(kFromBlockIndex | kFromOrdering | kInexact | kFromPointer | kFromStoppedLoop);
+static_assert(!(~kGuessed & (kGuessedGrid | guessOfParameter(0) | guessOfParameter(99))));
 
 using PatternId = uint32_t;
 using ThreadSetId = uint32_t;

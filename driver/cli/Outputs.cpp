@@ -41,7 +41,9 @@ bool isSourceOfRun(const std::string &file, const Options &options) {
            (sys::fs::equivalent(path, file) ||
             (sys::path::has_extension(path) && sys::path::extension(path) == sys::path::extension(file)));
   };
-  return sys::fs::exists(file) && (hasSourceExtension(file) || hasSourceExtension(real) ||
+  const bool isUnlintedSource =
+      is_contained({".hip", ".cuda", ".cuinc", ".tcc", ".txx", ".ptx", ".py"}, sys::path::extension(real));
+  return sys::fs::exists(file) && (isUnlintedSource || hasSourceExtension(file) || hasSourceExtension(real) ||
                                    (options.command != Command::Merge && any_of(options.lint.paths, isLike)));
 }
 
@@ -49,6 +51,8 @@ bool isSettingsFile(const std::string &file, const Options &options) {
   const auto isSame = [&](const std::string &input) { return sys::fs::equivalent(input, file); };
   return (sys::fs::exists(file) &&
           is_contained({".cudalint.yaml", ".cudalint.yml", "compile_commands.json"}, sys::path::filename(file))) ||
+         any_of(options.arguments,
+                [&](const std::string &each) { return each.starts_with('@') && isSame(each.substr(1)); }) ||
          isSame(options.lint.configFile) || isSame(options.lint.database) ||
          (isSame(options.baseline) && file != options.newBaseline) ||
          (isSame(options.launchFile) && file != options.validation.newLaunchFile);

@@ -47,8 +47,10 @@ bool unlessOneLaunchSuffices(Scope scope) { return scope != Scope::AnyLaunch; }
 class KernelLinter {
 public:
   KernelLinter(const LoweredKernel &kernel, const KernelLintRequest &request)
-      : kernel_(kernel), request_(request),
-        linted_{{.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched}} {}
+      : kernel_(kernel), request_(request), linted_{{.name = kernel.name,
+                                                     .place = kernel.place,
+                                                     .isLaunched = kernel.isLaunched,
+                                                     .isGuessed = kernel.isGuessed}} {}
 
   LintedKernel lint(Flattener &flattener) {
     KernelResult &result = linted_.result;
@@ -175,6 +177,11 @@ private:
       outcomes.push_back(run(simulations, {launch, blocks.shapes[next]}));
 
     Outcome agreed = agree(outcomes, always);
+    for (const Outcome &outcome : outcomes)
+      for (const Finding &finding : outcome.findings)
+        if (const Models models = infoOf(finding.check).reads & (kSharedModels | kBarriers);
+            models && llvm::none_of(agreed.findings, [&](const Finding &kept) { return kept.key() == finding.key(); }))
+          agreed.gaps.push_back({Cause::SomeGuessesOnly, models, finding.place});
     const std::string shapes =
         llvm::join(llvm::map_range(blocks.shapes, [](Dim3 shape) { return shape.text(); }), ", ");
     for (Finding &finding : agreed.findings)

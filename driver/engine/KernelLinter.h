@@ -14,6 +14,7 @@ struct KernelResult {
   std::string name;
   SourcePlace place;
   bool isLaunched = false; ///< By this file.
+  bool isGuessed = false;  ///< This file does not instantiate the template.
   std::vector<Gap> gaps;
   bool usesSharedMemory = false;
   LaunchKnowledge knowledge = LaunchKnowledge::None; ///< `None` if no instantiation was analysed.

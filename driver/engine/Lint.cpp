@@ -3,7 +3,7 @@
 namespace cudalint {
 namespace {
 
-/// Gives each job the launches that other files make of its unlaunched kernels, and returns those that gained any.
+/// Gives each job the launches that other files make of its kernels, and returns those that gained any.
 std::set<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<UnitResult> results) {
   std::map<std::string, std::vector<std::pair<size_t, const std::vector<Launch> *>>> launchers;
   std::map<std::string, std::vector<size_t>> owners;
@@ -11,7 +11,8 @@ std::set<size_t> shareLaunches(std::vector<UnitJob> &jobs, llvm::ArrayRef<UnitRe
     for (const auto &[symbol, launches] : result.foreignLaunches)
       launchers[symbol].emplace_back(index, &launches);
     for (const KernelResult &kernel : result.kernels)
-      for (const std::string &symbol : kernel.unlaunchedSymbols)
+      for (const std::string &symbol :
+           llvm::concat<const std::string>(kernel.launchedSymbols, kernel.unlaunchedSymbols))
         owners[symbol].push_back(index);
   }
   std::set<size_t> changed;

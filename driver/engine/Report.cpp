@@ -42,7 +42,8 @@ std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, cons
   return reason;
 }
 
-/// A file that knows less of the kernel adds its gaps only if it has an instantiation that no other file launches.
+/// A file that knows less of the kernel adds its gaps only if the kernel does not parse there, or has an
+/// instantiation that no other file launches.
 KernelEntry entryOf(ArrayRef<const KernelResult *> results, LaunchKnowledge best) {
   KernelEntry kernel{.name = results[0]->name, .place = results[0]->place, .isSkipped = best == LaunchKnowledge::None};
   std::set<std::string> launched;
@@ -52,7 +53,8 @@ KernelEntry entryOf(ArrayRef<const KernelResult *> results, LaunchKnowledge best
     const bool addsCode =
         result->knowledge == LaunchKnowledge::GuessedLaunch &&
         any_of(result->unlaunchedSymbols, [&](const std::string &symbol) { return !launched.contains(symbol); });
-    if (result->knowledge == best || addsCode)
+    const bool hasFailed = result->knowledge == LaunchKnowledge::None && !result->isGuessed;
+    if (result->knowledge == best || addsCode || hasFailed)
       append_range(kernel.gaps, result->gaps);
     kernel.usesSharedMemory |= result->usesSharedMemory;
   }

@@ -19,11 +19,22 @@ bool isInEditedKernel(const SourcePlace &place, Sources &now, Sources &earlier) 
          });
 }
 
-/// Whether the earlier version of the kernel was checked in some way that it no longer is.
+/// Lines are not compared, since they move.
+bool hasGapsOf(const KernelEntry &old, const KernelEntry &kernel) {
+  const auto countLike = [](const KernelEntry &entry, const Gap &gap) {
+    return count_if(entry.gaps, [&](const Gap &each) {
+      return each.cause == gap.cause && (gap.cause == Cause::NotAnalysed || each.subject == gap.subject) &&
+             (each.models & gap.models) == gap.models;
+    });
+  };
+  return old.isSkipped || (!kernel.isSkipped && all_of(kernel.gaps, [&](const Gap &gap) {
+           return countLike(old, gap) >= countLike(kernel, gap);
+         }));
+}
+
 bool hasNewGap(const KernelEntry &kernel, const Report &before) {
   return !kernel.gaps.empty() && none_of(before.kernels, [&](const KernelEntry &old) {
-    return old.name == kernel.name && old.place.file == kernel.place.file && old.status() >= kernel.status() &&
-           !(modelsOf(kernel.gaps) & ~modelsOf(old.gaps));
+    return old.name == kernel.name && old.place.file == kernel.place.file && hasGapsOf(old, kernel);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "driver/workspace/Revision.h"
 
 #include "core/Paths.h"
+#include "driver/workspace/FileSearch.h"
 #include "driver/workspace/Git.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -40,11 +41,13 @@ Error addChanges(const std::string &root, const std::string &commit, const std::
     const std::string status = next();
     const std::string earlierName = next();
     const std::string path = root + "/" + (status[0] == 'R' ? next() : earlierName);
-    if (!files.contains(path))
+    // A file that is gone may have launched a kernel, or hidden another header.
+    if (!files.contains(path) && (status[0] != 'D' || !hasSourceExtension(path) || sys::fs::exists(path)))
       continue;
     std::string &text = changes.earlierTexts[path];
-    if (Error error = status[0] == 'A' ? Error::success()
-                                       : git(root, {"cat-file", "blob", commit + ":" + earlierName}).moveInto(text))
+    if (Error error = status[0] == 'A'
+                          ? Error::success()
+                          : git(root, {"cat-file", "blob", (commit + ":").append(earlierName)}).moveInto(text))
       return error;
   }
   return Error::success();

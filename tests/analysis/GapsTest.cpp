@@ -57,6 +57,44 @@ TEST(Gaps, ComeFromBlocksAndPassesThatWereNotRun) {
   EXPECT_THAT(causesIn("for (int i = 0; i < in[0]; i++) out[t] += s[i * i + t];", kBounds), Contains(Cause::LoopCut));
 }
 
+TEST(Gaps, ComeFromALoopThatAGuessLetsRunOnlyOnce) {
+  const Launch open{.block = Dim3{64}, .grid = Dim3{1}};
+  const std::string loop =
+      "for (int b = 0; b < n; b += 4096) { s[t] = in[b]; __syncthreads(); out[b + t] = s[63 - t]; }";
+  EXPECT_THAT(causesIn(loop, kRaces, open), Contains(Cause::GuessedValue));
+  EXPECT_THAT(causesIn(loop, kRaces), IsEmpty());
+}
+
+TEST(Gaps, ComeFromALongLoopOnlyIfItsPassesMayDiffer) {
+  EXPECT_THAT(causesIn("for (int i = 0; i < 9000; i++) out[t] += s[i / 128];", kBounds), Contains(Cause::LoopCut));
+  EXPECT_THAT(causesIn("for (int i = 0; i < 9000; i++) { out[t] += s[t]; if (i != 8000) __syncthreads(); }", kRaces),
+              Contains(Cause::LoopCut));
+  EXPECT_THAT(causesIn("for (int i = 0; i < 9000; i++) for (int j = 0; j < 4; j++) out[i] += s[j];", kAllModels),
+              IsEmpty());
+}
+
+TEST(Gaps, ComeFromPointersThatMayBeNullOrShared) {
+  EXPECT_THAT(causesIn("if (!in) s[0] = t; out[t] = s[t];", kRaces), Contains(Cause::GuessedPointer));
+  EXPECT_THAT(causesIn("out[t] = s[t] + (in ? in[t] : 0);", kAllModels), IsEmpty());
+  EXPECT_THAT(causesIn("(n < 8 ? s : out)[63 - t] = t; out[t] = s[t];", kRaces, {.block = Dim3{64}, .grid = Dim3{1}}),
+              Contains(Cause::GuessedValue));
+}
+
+TEST(Gaps, ComeFromABarrierOrAFlagThatOnlySomeInputsReach) {
+  const std::string rest = " out[t] = s[t ^ 1];";
+  EXPECT_THAT(causesIn("s[t] = t; if (in[0]) __syncwarp();" + rest, kRaces), Contains(Cause::MayRace));
+  EXPECT_THAT(causesIn("s[t] = t; if (n != 7) __syncthreads();" + rest, kRaces, {.block = Dim3{64}}),
+              Contains(Cause::MayRace));
+  EXPECT_THAT(causesIn("if (in[t]) s[0] = 1; out[t] = s[0];", kRaces), Contains(Cause::MayRace));
+}
+
+TEST(Gaps, ComeFromAReadUnderAnotherTestThanItsStore) {
+  const Launch open{.block = Dim3{64}, .grid = Dim3{1}};
+  const std::string store = "__shared__ int r[64]; if (t < n) r[t] = s[t];";
+  EXPECT_THAT(causesIn(store + "if (t <= n) out[t] = r[t];", kUnwritten, open), Contains(Cause::MayReadUnwritten));
+  EXPECT_THAT(causesIn(store + "if (t < n) out[t] = r[t];", kUnwritten, open), IsEmpty());
+}
+
 TEST(Gaps, ThatSayTheSameAreListedOnce) {
   std::vector<Gap> gaps{{Cause::DataIndex, kRaces, {"a.cu", 7, 9}, "s"},
                         {Cause::MayRace, kRaces, {"a.cu", 2}, "s", {"b.h", 4}},

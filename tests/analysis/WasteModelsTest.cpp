@@ -24,7 +24,7 @@ const std::string kUse = " __syncthreads(); out[t] = s[t];";
 
 TEST(BankConflicts, FollowTheStrideBetweenLanes) {
   for (const auto &[stride, ways] : {std::pair(1, 0U), {2, 2U}, {8, 8U}, {32, 32U}, {33, 0U}}) {
-    const TestKernel kernel(kBuffer + "s[t * n] = 1;" + kUse, launchWith(stride));
+    const TestKernel kernel((kBuffer + "s[t * n] = 1;").append(kUse), launchWith(stride));
     const ConflictFacts facts = findBankConflicts(*kernel.trace);
     EXPECT_EQ(facts.conflicts.empty() ? 0 : facts.conflicts.front().second.cost.ways, ways) << stride;
     EXPECT_EQ(facts.requests.empty(), ways == 0) << stride;
@@ -72,7 +72,9 @@ TEST(SoloFills, CountTheElementsThatOneThreadStores) {
 TEST(SoloFills, KnowARecurrenceInRegistersOrInTheBuffer) {
   for (const char *loop : {"for (int i = 0, sum = 0; i < 40; i++) s[i] = sum += in[i];",
                            "for (int i = 1; i < 40; i++) s[i] = s[i - 1] + in[i];"})
-    EXPECT_TRUE(soloFillsIn(TestKernel(kBuffer + "if (t == 0)" + loop + kUse)).fills.front().second.needsEarlierStep);
+    EXPECT_TRUE(soloFillsIn(TestKernel((kBuffer + "if (t == 0)").append(loop).append(kUse)))
+                    .fills.front()
+                    .second.needsEarlierStep);
 }
 
 TEST(SoloFills, AreNotStoresThatManyThreadsRun) {

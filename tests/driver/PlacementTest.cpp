@@ -104,6 +104,11 @@ TEST_F(Placement, NolintInAHelperLeavesItsOtherAccesses) {
   EXPECT_THAT(result.out, HasSubstr("16-way"));
 }
 
+TEST_F(Placement, NolintOnOneCallLeavesTheOtherCallsOfAHelper) {
+  write("a.cu", kSumRow + rowSummer("k", "sumRow(s + 1) + // NOLINT\n sumRow"));
+  EXPECT_THAT(conflicts().findings(), ElementsAre("a.cu:2 bank-conflict"));
+}
+
 TEST_F(Placement, ABaselineGoesByTheKernel) {
   write("a.cu", kSumRow + rowSummer("old"));
   conflicts("--write-baseline known.json");

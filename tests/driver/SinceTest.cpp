@@ -59,6 +59,15 @@ TEST_F(Since, TakesTheKernelsOfAnIgnoredFileAsNewAndItsConstantsAsOld) {
   EXPECT_THAT(lint("--since HEAD a.cu made/b.cu").findings(), ElementsAre("made/b.cu:4 bank-conflict"));
 }
 
+TEST_F(Since, SeesWhatADeletedHeaderHid) {
+  write("early/size.h", "#define PITCH 33\n");
+  write("late/size.h", "#define PITCH 32\n");
+  write("a.cu", "#include <size.h>\n" + columnRead("k", "PITCH"));
+  commitAll();
+  shell("rm early/size.h");
+  EXPECT_THAT(lint("--since HEAD -I early -I late").findings(), ElementsAre("a.cu:5 bank-conflict"));
+}
+
 TEST_F(Since, SeesAChangeInAHeaderThatAMacroNames) {
   write("size.def", "#define PITCH 33\n");
   write("a.cu", "#define SIZES \"size.def\"\n#include SIZES\n" + columnRead("k", "PITCH"));

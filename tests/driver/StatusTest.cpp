@@ -67,6 +67,20 @@ TEST_F(Status, AKernelThatAChangeElsewhereSpoilsGetsAnAnnotation) {
   EXPECT_THAT(annotations, Not(HasSubstr("broken")));
 }
 
+TEST_F(Status, AKernelIsPartialIfOneOfItsIncludersSpoilsIt) {
+  write("k.cuh", columnRead("k", "PITCH"));
+  write("a.cu", "#define PITCH 33\n#include \"k.cuh\"\n" + launchOf());
+  EXPECT_THAT(lint().kernels(), ElementsAre("k analysed"));
+  write("b.cu", "#include \"k.cuh\"\n" + launchOf());
+  EXPECT_THAT(lint().kernels(), ElementsAre("k partial"));
+}
+
+TEST_F(Status, ALaunchInAnotherFileCountsBesideTheKernelsOwn) {
+  write("a.cu", columnRead("k", "33") + launchOf());
+  write("b.cu", "__global__ void k(float *);\n" + launchOf("k", "64"));
+  EXPECT_THAT(lint("--checks shared-out-of-bounds").findings(), ElementsAre("a.cu:4 shared-out-of-bounds"));
+}
+
 TEST_F(Status, ARunWithNoKernelSaysWhereItLooked) {
   write("host/main.cpp", "int main() {}\n");
   EXPECT_THAT(text("host").err, HasSubstr("no kernel found in 'host', where 1 source file was read"));

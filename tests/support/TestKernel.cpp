@@ -8,7 +8,7 @@
 
 namespace cudalint::test {
 
-TestKernel::TestKernel(const std::string &body, Launch launch, Detail detail)
+TestKernel::TestKernel(const std::string &body, const Launch &launch, Detail detail)
     : unit(lower("__global__ void k(const int *in, int *out, int n) { const int t = threadIdx.x; " + body + "\n}")),
       scenario{launch, launch.block.value_or(Dim3{64})} {
   const LoweredInstantiation &kernel = unit.kernels.at(0).instantiations.at(0);

@@ -11,7 +11,8 @@ namespace cudalint::test {
 class TestKernel {
 public:
   /// With no arguments in `launch`, `n` is guessed.
-  explicit TestKernel(const std::string &body, Launch launch = {.block = Dim3{64}}, Detail detail = Detail::Addresses);
+  explicit TestKernel(const std::string &body, const Launch &launch = {.block = Dim3{64}},
+                      Detail detail = Detail::Addresses);
 
   /// The facts of all models.
   KernelFacts facts() const;

@@ -1,6 +1,7 @@
 #include "validation/planning/Planner.h"
 
 #include "analysis/program/NamedArguments.h"
+#include "analysis/sim/Arguments.h"
 #include "validation/planning/Contents.h"
 #include "validation/planning/Shapes.h"
 #include "validation/tools/Cubin.h"
@@ -27,13 +28,6 @@ constexpr uint64_t kAllocationAlignment = 256;
 /// Neither 0 nor 1, which would hide a factor from the comparison.
 constexpr double kUnknownReal = 0.75;
 constexpr uint64_t kUnknownExponent = 4;
-
-bool isShiftAmount(const Value &value) {
-  return any_of(value.users(), [&](const User *user) {
-    return cast<Instruction>(user)->isShift() ? user->getOperand(1) == &value
-                                              : isa<CastInst>(user) && isShiftAmount(*user);
-  });
-}
 
 /// A guess at what lies beyond the part of a buffer that the simulator saw: a matrix of the two largest sizes.
 uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
