@@ -46,7 +46,7 @@ Timing summarize(llvm::ArrayRef<TimedPair> pairs) {
           .samples = static_cast<unsigned>(pairs.size())};
 }
 
-bool isCoveredByObserved(const Timing &timing) {
+bool isSettled(const Timing &timing) {
   return timing.samples >= kPairsToSettle && timing.high / timing.low <= kSettledWidth;
 }
 

@@ -21,7 +21,7 @@ struct TimedPair {
 /// The median of the pairs' ratios, and its 99% interval by order statistics, which assumes no distribution.
 Timing summarize(llvm::ArrayRef<TimedPair> pairs);
 /// Whether more samples would add nothing.
-bool isCoveredByObserved(const Timing &timing);
+bool isSettled(const Timing &timing);
 /// `NotValidated` when the interval is too wide to tell a change from none.
 Verdict verdictOf(const Timing &timing);
 

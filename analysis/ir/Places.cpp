@@ -2,6 +2,7 @@
 
 #include "analysis/ir/MemoryObjects.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 
@@ -37,6 +38,18 @@ InlinedPlace placeOf(const Instruction &instruction, const KernelSource &source)
   if (!where.place.line)
     where.place = where.frames.back();
   return where;
+}
+
+std::string nameOf(const MemoryObject &object, const KernelSource &source) {
+  if (const auto *parameter = dyn_cast_or_null<Argument>(object.value);
+      parameter && parameter->getArgNo() < source.parameters.size())
+    return source.parameters[parameter->getArgNo()].name;
+  if (!isa_and_nonnull<GlobalVariable>(object.value))
+    return "";
+  for (const SharedDeclaration &buffer : source.buffers)
+    if (buffer.symbol == object.value->getName())
+      return buffer.name;
+  return demangle(object.value->getName());
 }
 
 } // namespace cudalint

@@ -1,6 +1,7 @@
-// Finds the place in the user's source that an instruction comes from.
+// Finds what the user's source calls an instruction's place, and an object in memory.
 #pragma once
 
+#include "analysis/ir/MemoryObjects.h"
 #include "core/KernelSource.h"
 
 namespace llvm {
@@ -15,5 +16,8 @@ bool isInUserFile(const llvm::DILocation *location, const KernelSource &source);
 
 /// The kernel's own place, for an instruction that has no location in the user's files.
 InlinedPlace placeOf(const llvm::Instruction &instruction, const KernelSource &source);
+
+/// That of a parameter or of a variable outside the threads. Empty for any other object.
+std::string nameOf(const MemoryObject &object, const KernelSource &source);
 
 } // namespace cudalint

@@ -10,9 +10,9 @@ namespace cudalint {
 struct UnmodelledCode {
   /// A call that is recursive, indirect or to a function of the user's that another file defines.
   const llvm::Instruction *unseenCall = nullptr;
-  const llvm::Instruction *libraryCall =
-      nullptr;                                ///< To a function that is only declared, and may be any kind of barrier.
-  const llvm::Instruction *barrier = nullptr; ///< A named barrier, an mbarrier, a bulk copy or one of their kin.
+  /// A call to a function that is only declared, and may be any kind of barrier.
+  const llvm::Instruction *libraryCall = nullptr;
+  const llvm::Instruction *barrier = nullptr;    ///< A named barrier, an mbarrier, a bulk copy or one of their kin.
   const llvm::Instruction *lockOrFlag = nullptr; ///< In shared memory.
 
   bool maySynchronise() const { return unseenCall || libraryCall || barrier || lockOrFlag; }

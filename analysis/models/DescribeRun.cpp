@@ -38,7 +38,7 @@ public:
     if (keepsFootprints || any_of(facts_.sharedAccesses, [](const SharedAccess &access) {
           return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
         }))
-      for (auto &[access, footprint] : footprintsOf(trace_, buffers_))
+      for (auto &[access, footprint] : footprintsOf(trace_, blocks, buffers_))
         factsOf(access).footprint = std::move(footprint);
     append_range(facts_.gaps, gaps_.describe(kernel_.source, buffers_));
     return std::move(facts_);
@@ -224,8 +224,7 @@ private:
   const SharedBuffers buffers_;
   KernelFacts facts_;
   TraceGaps gaps_;
-  bool isOrderKnown_ =
-      false; ///< Block barriers and warp syncs are all that orders the accesses, as the models take it.
+  bool isOrderKnown_ = false;             ///< Only block barriers and warp syncs order the accesses.
   DenseMap<AccessId, unsigned> accesses_; ///< Indices into `facts_.sharedAccesses`.
 };
 

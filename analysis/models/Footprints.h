@@ -6,6 +6,7 @@
 namespace cudalint {
 
 /// The byte offset of each element, in the order in which they are first touched. Unknown addresses are left out.
-ByAccess<std::vector<int64_t>> footprintsOf(const Trace &trace, const SharedBuffers &buffers);
+ByAccess<std::vector<int64_t>> footprintsOf(const Trace &trace, const DistinctAccesses &blocks,
+                                            const SharedBuffers &buffers);
 
 } // namespace cudalint

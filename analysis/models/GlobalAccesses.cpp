@@ -3,7 +3,6 @@
 #include "analysis/ir/Places.h"
 #include "analysis/models/Sectors.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 
@@ -26,13 +25,6 @@ bool includesStruct(Taint guessed, const Function &kernel) {
   return any_of(kernel.args(), [&](const Argument &each) {
     return each.hasByValAttr() && (guessed & guessOfParameter(each.getArgNo()));
   });
-}
-
-std::string nameOf(const MemoryObject &object, const KernelSource &source) {
-  if (const auto *parameter = dyn_cast_or_null<Argument>(object.value);
-      parameter && parameter->getArgNo() < source.parameters.size())
-    return source.parameters[parameter->getArgNo()].name;
-  return object.value ? demangle(object.value->getName()) : "";
 }
 
 } // namespace

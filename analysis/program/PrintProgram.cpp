@@ -95,14 +95,8 @@ private:
 } // namespace
 
 std::string objectName(const KernelSource &source, ArrayRef<MemoryObject> objects, ObjectId id) {
-  const Value *value = objects[id].value;
-  if (const auto *parameter = dyn_cast_or_null<Argument>(value);
-      parameter && parameter->getArgNo() < source.parameters.size())
-    return source.parameters[parameter->getArgNo()].name;
-  for (const SharedDeclaration &buffer : source.buffers)
-    if (value && buffer.symbol == value->getName())
-      return buffer.name;
-  return "object " + utostr(id);
+  const std::string name = nameOf(objects[id], source);
+  return name.empty() ? "object " + utostr(id) : name;
 }
 
 void printProgram(const PreparedKernel &kernel, raw_ostream &out) { ProgramPrinter(kernel, out).print(); }

@@ -55,8 +55,8 @@ std::vector<Dim3> usualShapes(unsigned dimensions, uint32_t bound) {
 
 unsigned BlockGuesser::misfitOf(Dim3 shape) {
   const auto [entry, isNew] = misfits_.try_emplace(shape);
-  const SharedBuffers buffers = sharedBuffersOf(simulations_.kernel, launch_);
-  if (!isNew || buffers.empty())
+  const SharedBuffers buffers = isNew ? sharedBuffersOf(simulations_.kernel, launch_) : SharedBuffers();
+  if (buffers.empty())
     return entry->second;
   const Scenario scenario{launch_, shape};
   std::unique_ptr<Trace> trace = simulations_.run(scenario);

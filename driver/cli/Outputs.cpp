@@ -4,6 +4,7 @@
 #include "driver/report/Baseline.h"
 #include "driver/report/Repeats.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/workspace/ConfigFile.h"
 #include "driver/workspace/FileSearch.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -48,9 +49,9 @@ bool isSourceOfRun(const std::string &file, const Options &options) {
 }
 
 bool isSettingsFile(const std::string &file, const Options &options) {
+  const StringRef name = sys::path::filename(file);
   const auto isSame = [&](const std::string &input) { return sys::fs::equivalent(input, file); };
-  return (sys::fs::exists(file) &&
-          is_contained({".cudalint.yaml", ".cudalint.yml", "compile_commands.json"}, sys::path::filename(file))) ||
+  return (sys::fs::exists(file) && (is_contained(kConfigFileNames, name) || name == "compile_commands.json")) ||
          any_of(options.arguments,
                 [&](const std::string &each) { return each.starts_with('@') && isSame(each.substr(1)); }) ||
          isSame(options.lint.configFile) || isSame(options.lint.database) ||

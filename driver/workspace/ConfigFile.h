@@ -9,6 +9,8 @@
 
 namespace cudalint {
 
+inline constexpr std::array kConfigFileNames{".cudalint.yaml", ".cudalint.yml"};
+
 /// The keys that may differ from path to path.
 struct ConfigSection {
   std::vector<std::string> paths; ///< Empty at the top of the file, which is about every path.

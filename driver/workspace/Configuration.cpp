@@ -64,9 +64,9 @@ const Configuration::Loaded *Configuration::nearestTo(const std::string &folder)
     return load(realPathOf(given_.configFile));
   if (const auto known = nearest_.find(folder); known != nearest_.end())
     return known->second;
-  for (const char *name : {"/.cudalint.yaml", "/.cudalint.yml"})
-    if (sources_.fileSystem().exists(folder + name))
-      return nearest_[folder] = load(folder + name);
+  for (const char *name : kConfigFileNames)
+    if (sources_.fileSystem().exists(folder + "/" + name))
+      return nearest_[folder] = load(folder + "/" + name);
   return nearest_[folder] = nearestTo(sys::path::parent_path(folder).str());
 }
 

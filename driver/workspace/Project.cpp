@@ -1,6 +1,7 @@
 #include "driver/workspace/Project.h"
 
 #include "core/Files.h"
+#include "driver/workspace/ConfigFile.h"
 #include "driver/workspace/FileSearch.h"
 #include "driver/workspace/Git.h"
 
@@ -14,7 +15,7 @@ using namespace llvm;
 /// A folder that is not a project, such as a home folder, is searched for headers only this far.
 constexpr size_t kMostEntries = 200'000;
 
-bool holdsAnyOf(StringRef folder, std::initializer_list<const char *> names, vfs::FileSystem &files) {
+bool holdsAnyOf(StringRef folder, ArrayRef<const char *> names, vfs::FileSystem &files) {
   return any_of(names, [&](const char *name) { return files.exists(folder + "/" + name); });
 }
 
@@ -40,9 +41,8 @@ std::string projectRootOf(const std::string &path, vfs::FileSystem &files) {
                     "build/compile_commands.json"},
                    files))
       return above.str();
-    if (above.size() < root.size() &&
-        holdsAnyOf(above, {".cudalint.yaml", ".cudalint.yml", "CMakeLists.txt", "Makefile", "setup.py", "include"},
-                   files))
+    if (above.size() < root.size() && (holdsAnyOf(above, kConfigFileNames, files) ||
+                                       holdsAnyOf(above, {"CMakeLists.txt", "Makefile", "setup.py", "include"}, files)))
       root = above;
   }
   return root.str();

@@ -136,7 +136,8 @@ TEST(GlobalAccesses, AreNamedAndKnowAStrideThatMayBeOne) {
 
 TEST(Footprints, ListEachElementOnceInTheOrderOfFirstUse) {
   const TestKernel kernel(kBuffer + "out[t] = s[2 - t % 3];");
-  EXPECT_THAT(footprintsOf(*kernel.trace, kernel.buffers).front().second, ElementsAre(8, 4, 0));
+  EXPECT_THAT(footprintsOf(*kernel.trace, distinctAccessesOf(*kernel.trace), kernel.buffers).front().second,
+              ElementsAre(8, 4, 0));
 }
 
 TEST(Liveness, FindsDeadBuffersDeadLoopsAndIdleKernels) {

@@ -47,8 +47,8 @@ TEST(Statistics, GivesNoVerdictOnTooLittle) {
   EXPECT_EQ(verdictOf(noisyTiming(2, kFewestPairs - 1, 0)), Verdict::NotValidated);
   EXPECT_EQ(verdictOf({100, 100, 1, 0.9, 1.1, 50}), Verdict::NotValidated);
   EXPECT_EQ(verdictOf({1.05, 1, 1.05, 1.04, 1.06, 50}), Verdict::NoGain);
-  EXPECT_FALSE(isCoveredByObserved({100, 100, 1, 0.99, 1.01, 500}));
-  EXPECT_TRUE(isCoveredByObserved({100, 100, 1, 0.999, 1.001, 500}));
+  EXPECT_FALSE(isSettled({100, 100, 1, 0.99, 1.01, 500}));
+  EXPECT_TRUE(isSettled({100, 100, 1, 0.999, 1.001, 500}));
 }
 
 template <typename Value> std::vector<Value> filled(const BufferPlan &buffer, uint64_t seed) {

@@ -99,7 +99,7 @@ std::optional<Timing> timeBoth(Gpu &gpu, Workspace &workspace, const Kernel &bef
   for (const auto end = Clock::now() + kTimeLimit; gpu.isWorking();) {
     llvm::append_range(pairs, sampler.sample(pairsInGraph, launches));
     Timing timing = summarize(pairs);
-    if (gpu.isWorking() && (isCoveredByObserved(timing) || (pairs.size() >= kFewestPairs && Clock::now() > end))) {
+    if (gpu.isWorking() && (isSettled(timing) || (pairs.size() >= kFewestPairs && Clock::now() > end))) {
       timing.launch = workspace.plan().text();
       timing.cache = "warm L2";
       return timing;
