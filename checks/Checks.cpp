@@ -74,6 +74,13 @@ CheckSettings defaultCheckSettings() {
   return settings;
 }
 
+CheckSettings withAllErrors(CheckSettings checks) {
+  for (const CheckInfo &check : allChecks())
+    if (check.severity == Severity::Error)
+      checks.enabled.insert(check.id);
+  return checks;
+}
+
 void keepWorstOfEachAccess(std::vector<Finding> &findings) { keepWorst(findings, std::mem_fn(&Finding::accessKey)); }
 void keepWorstOfEachPlace(std::vector<Finding> &findings) { keepWorst(findings, std::mem_fn(&Finding::key)); }
 

@@ -60,6 +60,8 @@ struct CheckSettings {
   Thresholds thresholds;
 };
 CheckSettings defaultCheckSettings();
+/// A fix must add no error, even where the checks for errors are turned off.
+CheckSettings withAllErrors(CheckSettings checks);
 
 /// Runs the enabled checks, and keeps the worst finding at each access.
 Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings);

@@ -2,7 +2,16 @@
 
 #include "core/Assert.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace cudalint {
+
+void addCondition(std::string &conditions, llvm::StringRef more) {
+  constexpr llvm::StringLiteral kAnd = "; and ";
+  for (const llvm::StringRef each : llvm::split(more, kAnd))
+    if (!llvm::StringRef(conditions).contains(each))
+      conditions += (conditions.empty() ? "" : kAnd.str()) + each.str();
+}
 
 std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits) {
   llvm::sort(edits);

@@ -20,6 +20,9 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// Adds to the conditions on which some edits are right those that are not among them yet.
+void addCondition(std::string &conditions, llvm::StringRef more);
+
 /// `text` is that of `file`; edits to other files are passed over. Equal edits count once, and none may overlap.
 std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits);
 

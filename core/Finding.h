@@ -24,6 +24,7 @@ struct Fix {
   std::string condition; ///< What must be true for it to keep the kernel's results. Empty for a safe fix.
   std::vector<Edit> edits;
   std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
+  bool changesHelper = false;    ///< It changes code or a buffer outside the kernel, which other kernels may use.
 
   bool isSafe() const { return condition.empty(); }
 };

@@ -122,9 +122,6 @@ struct GlobalAccess {
   Guesses guessed = 0;
 };
 
-/// What a kernel's barriers do for its accesses to global memory.
-enum class GlobalOrdering : uint8_t { None, IfBuffersOverlap, Needed };
-
 struct KernelFacts {
   const KernelSource *source = nullptr;
   Launch launch;
@@ -139,7 +136,6 @@ struct KernelFacts {
   std::vector<SharedAccess> sharedAccesses;
   std::vector<GlobalAccess> globalAccesses;
   std::vector<unsigned> writeOnlyParameters; ///< Pointers that the kernel stores through, and uses in no other way.
-  GlobalOrdering globalOrdering = GlobalOrdering::Needed; ///< Worked out only beside a single-use buffer.
   std::vector<Race> races;
   std::vector<DivergentBarrier> divergentBarriers;
 

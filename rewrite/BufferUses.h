@@ -8,14 +8,17 @@ namespace cudalint {
 struct ArrayUse {
   enum class Kind : uint8_t {
     Element,  ///< All subscripts are written, and only that element, or a vector that starts there, is touched.
-    Pointer,  ///< A pointer to a row or an element is kept or passed on.
+    Pointer,  ///< A pointer to a row or an element may go on to other elements.
     Whole,    ///< The array is flattened, cast or passed on.
     Measured, ///< `sizeof` and its kin.
   };
+
   Kind kind = Kind::Whole;
   const clang::DeclRefExpr *name = nullptr;
   std::vector<const clang::ArraySubscriptExpr *> subscripts; ///< The first dimension's first.
-  bool isByAddress = false;                                  ///< The element's address is taken.
+  bool isDirect = false;  ///< The element is read or written as it is, with no address, reference or cast.
+  uint64_t alignment = 1; ///< In bytes, of the widest type that it is read or written as.
+  bool isLost = false;    ///< Its address goes where it cannot be followed, such as into assembly or a struct.
 };
 
 /// `buffer` may also be a pointer.

@@ -71,9 +71,10 @@ Span EditList::spanOfStatement(const Stmt &statement) {
 std::string EditList::textOf(const Stmt &node) { return spanOf(node.getSourceRange()).text().str(); }
 
 std::string EditList::operandOf(const Expr &expression) {
-  const Expr *bare = expression.IgnoreUnlessSpelledInSource();
-  const bool isTight = isa<ParenExpr>(expression.IgnoreImpCasts()) ||
-                       !isa<BinaryOperator, AbstractConditionalOperator, CXXOperatorCallExpr>(bare);
+  const Expr *written = expression.IgnoreUnlessSpelledInSource();
+  const bool isTight =
+      isa<ParenExpr>(expression.IgnoreImpCasts()) ||
+      !isa<BinaryOperator, AbstractConditionalOperator, CXXOperatorCallExpr, UnaryOperator, CStyleCastExpr>(written);
   return isTight ? textOf(expression) : "(" + textOf(expression) + ")";
 }
 

@@ -52,6 +52,9 @@ public:
   /// Keeps the first reason.
   void refuse(const llvm::Twine &reason);
   const std::string &refusal() const { return refusal_; }
+  /// Makes the fix unsafe: it is right only if the condition holds.
+  void require(const llvm::Twine &condition) { addCondition(condition_, condition.str()); }
+  const std::string &condition() const { return condition_; }
   /// The edits, formatted as the nearest `.clang-format` asks, if there is one.
   std::vector<Edit> finish() const;
 
@@ -59,7 +62,7 @@ private:
   const TranslationUnit *unit_;
   std::vector<Edit> edits_;
   std::map<std::string, llvm::StringRef> sources_;
-  std::string refusal_;
+  std::string refusal_, condition_;
 };
 
 } // namespace cudalint

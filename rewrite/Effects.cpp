@@ -1,240 +1,198 @@
 #include "rewrite/Effects.h"
 
-#include <clang/AST/Attr.h>
+#include "rewrite/LibraryCalls.h"
+
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtCXX.h>
 
 namespace cudalint {
 namespace {
 
 using namespace clang;
+using Kind = Region::Kind;
 
-constexpr unsigned kAllAxes = 7;
+/// Helpers that are nested deeper than this, or that call so many others, count as opaque.
+constexpr size_t kDeepestCall = 16, kMostCalls = 2000;
 
-bool isLoop(const Stmt &statement) { return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement); }
-
-bool isWritable(QualType parameter) {
-  return !parameter->getPointeeType().isNull() && !parameter->getPointeeType().isConstQualified();
+bool holdsPointer(QualType type) {
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition())
+    return !type->getBaseElementTypeUnsafe()->getPointeeType().isNull();
+  return llvm::any_of(record->fields(), [](const FieldDecl *field) { return holdsPointer(field->getType()); }) ||
+         llvm::any_of(record->bases(), [](const CXXBaseSpecifier &base) { return holdsPointer(base.getType()); });
 }
 
 class Collector {
 public:
-  Collector(const KernelSyntax &syntax, Effects &effects) : syntax_(syntax), effects_(effects) {}
+  Collector(const KernelSyntax &syntax, const Stmt *root, CallPath calls)
+      : syntax_(syntax), root_(root), calls_(calls), outerCalls_(calls.size()) {}
 
-  void collect(const Stmt *root) {
-    root_ = root;
-    visit(root, 0);
+  Effects effects;
+
+  void visit(const Stmt *statement, bool isInLoop, bool isInSwitch) {
+    if (!statement)
+      return;
+    if (isBarrier(*statement))
+      return void(effects.hasBarrier = true);
+    if (!isInCallee())
+      effects.hasJump |= isa<ReturnStmt, GotoStmt, IndirectGotoStmt>(statement) ||
+                         (!isInLoop && (isa<ContinueStmt>(statement) || (isa<BreakStmt>(statement) && !isInSwitch)));
+    note(*statement);
+    if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+      llvm::for_each(lambda->capture_inits(), [&](const Expr *each) { visit(each, false, false); });
+    else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+      visit(argument->getExpr(), false, false);
+    else if (const auto *initialiser = dyn_cast<CXXDefaultInitExpr>(statement))
+      visit(initialiser->getExpr(), false, false);
+    else if (!isa<UnaryExprOrTypeTraitExpr>(statement))
+      for (const Stmt *child : statement->children())
+        visit(child, isInLoop || isLoop(*statement), isInSwitch || isa<SwitchStmt>(statement));
   }
 
 private:
-  bool isOutside(const VarDecl &variable) const {
+  bool isInCallee() const { return calls_.size() > outerCalls_; }
+
+  bool isOwn(const VarDecl &variable) const {
     const DeclStmt *declaration = syntax_.declarationOf(variable);
-    return !declaration || !syntax_.contains(*root_, *declaration);
+    return variable.hasLocalStorage() &&
+           ((declaration && syntax_.contains(*root_, *declaration)) ||
+            llvm::any_of(CallPath(calls_).drop_front(outerCalls_), [&](const CallExpr *call) {
+              return call->getDirectCallee()->getDefinition() == variable.getDeclContext();
+            }));
   }
 
-  /// Takes over only what the value of code elsewhere depends on.
-  void dependOn(const Stmt *code) {
-    const Stmt *root = std::exchange(root_, code);
-    const Effects outer = effects_;
-    visit(code, 0);
-    effects_.named = outer.named;
-    effects_.assigned = outer.assigned;
-    effects_.storedThrough = outer.storedThrough;
-    effects_.hasJump = outer.hasJump;
-    root_ = root;
+  void use(const Expr *object, Regions regions, bool isWrite) {
+    std::erase_if(regions, [&](const Region &each) { return each.kind() == Kind::Local && isOwn(*each.variable); });
+    if (!regions.empty())
+      effects.uses.push_back({isInCallee() ? nullptr : object, std::move(regions), isWrite});
   }
 
-  /// The counter of a `for` loop around the statement varies only as the loop's header does.
-  const ForStmt *loopCounting(const VarDecl &variable) const {
-    const DeclStmt *declaration = syntax_.declarationOf(variable);
-    const auto *loop = declaration ? dyn_cast_or_null<ForStmt>(syntax_.parentOf(*declaration)) : nullptr;
-    if (!loop || llvm::is_contained(counting_, loop))
-      return loop;
-    Effects body;
-    Collector inner(syntax_, body);
-    inner.counting_ = counting_;
-    inner.counting_.push_back(loop);
-    inner.collect(loop->getBody());
-    return body.assigned.contains(&variable) ? nullptr : loop;
+  void use(const Expr &object, bool isWrite) {
+    const Regions regions = regionsOf(syntax_, object, calls_);
+    // It may be a flag that other blocks or the host watch.
+    effects.isOpaque |= object.getType().isVolatileQualified() &&
+                        llvm::any_of(regions, [](const Region &each) { return each.kind() >= Kind::Global; });
+    use(&object, regions, isWrite);
   }
 
-  void name(const VarDecl &variable) {
-    if (variable.getName() == "threadIdx") {
-      effects_.threadAxes = kAllAxes;
-      return;
-    }
-    const CXXRecordDecl *group = variable.getType().getNonReferenceType()->getAsCXXRecordDecl();
-    if ((group && group->getName() == "thread_block") || variable.getName() == "blockDim" ||
-        variable.getName() == "warpSize" || !isOutside(variable))
-      return;
-    effects_.named.insert(&variable);
-    if (variable.isConstexpr() || !followed_.insert(&variable).second)
-      return;
-    if (variable.hasGlobalStorage()) {
-      effects_.variesByBlock |= !variable.getType().isConstQualified() || !variable.hasInit();
-    } else if (isa<ParmVarDecl>(variable) && !syntax_.isModified(variable)) {
-      effects_.variesByBlock = true;
-      followArguments(cast<ParmVarDecl>(variable));
-    } else if (!syntax_.isModified(variable)) {
-      dependOn(variable.getInit());
-    } else if (const ForStmt *loop = loopCounting(variable)) {
-      for (const Stmt *part : std::array<const Stmt *, 3>{loop->getInit(), loop->getCond(), loop->getInc()})
-        dependOn(part);
+  void note(const Stmt &statement) {
+    const auto *conversion = dyn_cast<CastExpr>(&statement);
+    if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()); variable && !isOwn(*variable))
+        effects.named.insert(variable);
+    } else if (conversion &&
+               llvm::is_contained({CK_LValueToRValue, CK_LValueToRValueBitCast}, conversion->getCastKind())) {
+      use(*conversion->getSubExpr(), false);
+    } else if (const Expr *changed = changedBy(statement)) {
+      if (isa<CompoundAssignOperator, UnaryOperator>(statement))
+        use(*changed, false);
+      use(*changed, true);
+    } else if (const auto *invocation = dyn_cast<CallExpr>(&statement)) {
+      call(*invocation);
+    } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {
+      pass(*construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()});
+      effects.isOpaque |= construction->getType().isDestructedType() != QualType::DK_none;
+    } else if (const auto *assembly = dyn_cast<AsmStmt>(&statement)) {
+      effects.isOpaque |= behaviourOf(*assembly) == Behaviour::Opaque;
+      llvm::for_each(assembly->outputs(), [&](const Expr *output) { use(*output, true); });
     } else {
-      effects_.hasUnknownValue = true;
+      effects.isOpaque |= isa<AtomicExpr, CXXNewExpr, CXXDeleteExpr, VAArgExpr>(statement);
     }
   }
 
-  void followArguments(const ParmVarDecl &parameter) {
-    for (const Stmt *statement : syntax_.statements())
-      if (const auto *call = dyn_cast<CallExpr>(statement);
-          call && call->getDirectCallee() && call->getDirectCallee()->getDefinition() == parameter.getDeclContext())
-        if (const unsigned index =
-                parameter.getFunctionScopeIndex() +
-                (isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(call->getDirectCallee()) ? 1 : 0);
-            index < call->getNumArgs())
-          dependOn(call->getArg(index));
-  }
-
-  void store(const Expr *target) {
-    const VarDecl *base = baseOf(target);
-    const Expr *whole = target->IgnoreParenImpCasts();
-    while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
-      whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
-    const bool isVariable = variableIn(whole) && base && base->hasLocalStorage() && !base->getType()->isReferenceType();
-    const bool isLocalArray = base && base->hasLocalStorage() && base->getType()->isArrayType();
-    if (!base)
-      effects_.hasOpaqueCall = true;
-    else if (!isVariable && !isLocalArray)
-      effects_.storedThrough.insert(base);
-    else if (isOutside(*base))
-      effects_.assigned.insert(base);
+  /// For a function that is judged from outside: it reads all that its arguments lead to, and writes what is not const.
+  void pass(const FunctionDecl &callee, ArrayRef<const Expr *> arguments) {
+    // Its handle holds a pointer that only tiles of several warps use.
+    if (callee.getIdentifier() && callee.getName() == "this_thread_block")
+      return;
+    effects.isOpaque |= behaviourOf(callee) == Behaviour::Opaque;
+    for (const Expr *argument : arguments) {
+      const bool isPointer = !argument->isGLValue() && argument->getType()->isPointerType();
+      const QualType reached = isPointer ? argument->getType()->getPointeeType() : argument->getType();
+      const Regions regions = isPointer ? targetsOf(syntax_, *argument, calls_) : regionsOf(syntax_, *argument, calls_);
+      const bool isAssigned =
+          callee.isTrivial() && callee.getOverloadedOperator() == OO_Equal && argument == arguments.front();
+      const bool isFilled = callee.getIdentifier() && argument == arguments.front() &&
+                            llvm::is_contained({"memcpy", "memset"}, callee.getName());
+      const Expr *object = callee.isTrivial() ? argument->IgnoreImpCasts() : nullptr;
+      if (!isAssigned && !isFilled)
+        use(object, regions, false);
+      if (callee.isTrivial() ? isAssigned : !reached.isConstQualified())
+        use(object, regions, true);
+      if (!callee.isTrivial() && holdsPointer(reached))
+        use(nullptr, {Region()}, true);
+    }
   }
 
   void call(const CallExpr &invocation) {
     const FunctionDecl *callee = invocation.getDirectCallee();
-    const StringRef name = callee && callee->getIdentifier() ? callee->getName() : "";
     const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
-    effects_.hasBarrier |= isBarrier(invocation);
-    if (name == "thread_rank" || name == "thread_index" || name == "meta_group_rank")
-      effects_.threadAxes = kAllAxes;
-    effects_.variesByBlock |= name.starts_with("this_grid") || name == "group_index";
-    effects_.hasOpaqueCall |= !callee || name.starts_with("atomic") || name == "printf" || name.contains("shfl") ||
-                              name.ends_with("_sync") || name.starts_with("clock") || name.starts_with("curand") ||
-                              name == "__syncwarp";
-    const unsigned skipped = method && isa<CXXOperatorCallExpr>(invocation) ? 1 : 0;
-    if (const auto *member = dyn_cast<CXXMemberCallExpr>(&invocation);
-        method && !method->isConst() && !method->isStatic())
-      store(member ? member->getImplicitObjectArgument() : invocation.getArg(0));
-    for (unsigned index = skipped;
-         callee && index < std::min(invocation.getNumArgs(), callee->getNumParams() + skipped); ++index)
-      if (const QualType type = callee->getParamDecl(index - skipped)->getType();
-          type->isPointerType() && isWritable(type) && baseOf(invocation.getArg(index)))
-        effects_.storedThrough.insert(baseOf(invocation.getArg(index)));
-      else if (type->isLValueReferenceType() && isWritable(type))
-        store(invocation.getArg(index));
-    if (const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
-        definition && syntax_.unit().isUserCode(definition->getLocation()) && followed_.insert(definition).second) {
-      for (const ParmVarDecl *parameter : definition->parameters())
-        followed_.insert(parameter); // The arguments are visited where they stand.
-      dependOn(definition->getBody());
+    if (!callee || (method && method->isVirtual()) || isKernel(*callee) || calls_.size() > kDeepestCall ||
+        ++followedCalls_ > kMostCalls)
+      return void(effects.isOpaque = true);
+    if (const FunctionDecl *definition = callee->getDefinition();
+        !callee->isTrivial() && llvm::is_contained(syntax_.functions(), definition)) {
+      effects.isOpaque |= llvm::is_contained(calls_, &invocation);
+      calls_.push_back(&invocation);
+      visit(effects.isOpaque ? nullptr : definition->getBody(), false, false);
+      return calls_.pop_back();
     }
-  }
-
-  void visit(const Stmt *statement, unsigned breakable) {
-    if (!statement)
-      return;
-    if (const auto *expression = dyn_cast<Expr>(statement))
-      if (const std::optional<unsigned> axis = threadAxisIn(*expression)) {
-        effects_.threadAxes |= 1U << *axis;
-        return;
-      }
-    effects_.hasJump |=
-        isa<ReturnStmt, GotoStmt>(statement) || (isa<BreakStmt, ContinueStmt>(statement) && breakable == 0);
-    effects_.hasOpaqueCall |= isa<AsmStmt>(statement);
-    if (const auto *reference = dyn_cast<DeclRefExpr>(statement); reference && isa<VarDecl>(reference->getDecl()))
-      name(*cast<VarDecl>(reference->getDecl()));
-    else if (const auto *binary = dyn_cast<BinaryOperator>(statement); binary && binary->isAssignmentOp())
-      store(binary->getLHS());
-    else if (const auto *unary = dyn_cast<UnaryOperator>(statement); unary && unary->isIncrementDecrementOp())
-      store(unary->getSubExpr());
-    else if (const auto *invocation = dyn_cast<CallExpr>(statement))
-      call(*invocation);
-    else if (const auto *value = dyn_cast<OpaqueValueExpr>(statement))
-      visit(value->getSourceExpr(), breakable);
-    for (const Stmt *child : statement->children())
-      visit(child, breakable + (isLoop(*statement) || isa<SwitchStmt>(statement) ? 1 : 0));
+    SmallVector<const Expr *> arguments;
+    if (const auto *member = dyn_cast<CXXMemberCallExpr>(&invocation))
+      arguments.push_back(member->getImplicitObjectArgument());
+    llvm::append_range(arguments, invocation.arguments());
+    pass(*callee, arguments);
   }
 
   const KernelSyntax &syntax_;
-  Effects &effects_;
-  const Stmt *root_ = nullptr;
-  llvm::DenseSet<const Decl *> followed_;
-  std::vector<const ForStmt *> counting_;
+  const Stmt *root_;
+  SmallVector<const CallExpr *> calls_;
+  size_t outerCalls_, followedCalls_ = 0;
 };
 
-bool hasUniformHeader(const KernelSyntax &syntax, const Stmt &construct, const Stmt &inside) {
-  const auto *branch = dyn_cast<IfStmt>(&construct);
-  if (isa<CompoundStmt, AttributedStmt>(construct) || (!branch && !isLoop(construct)))
-    return isa<CompoundStmt, AttributedStmt>(construct);
-  if (branch)
-    return effectsOf(syntax, branch->getCond()).isUniform();
-  return llvm::all_of(construct.children(),
-                      [&](const Stmt *part) { return part == &inside || effectsOf(syntax, part).isUniform(); });
-}
+bool isOfThread(const Region &region) { return region.kind() == Kind::Local || region.kind() == Kind::Constant; }
 
-/// Whether the conditions around the statement are the same for all threads.
-bool isUnderUniformConditions(const KernelSyntax &syntax, const Stmt &statement) {
-  const Stmt *parent = syntax.parentOf(statement);
-  return !parent || (hasUniformHeader(syntax, *parent, statement) && isUnderUniformConditions(syntax, *parent));
+bool collide(const Effects &a, const Effects &b, bool betweenThreads) {
+  if ((a.isOpaque && (b.isOpaque || b.usesMemory())) || (b.isOpaque && a.usesMemory()))
+    return true;
+  return llvm::any_of(a.uses, [&](const MemoryUse &left) {
+    return llvm::any_of(b.uses, [&](const MemoryUse &right) {
+      return (left.isWrite || right.isWrite) && mayOverlap(left.regions, right.regions) &&
+             !(betweenThreads && (llvm::all_of(left.regions, isOfThread) || llvm::all_of(right.regions, isOfThread)));
+    });
+  });
 }
 
 } // namespace
 
-std::optional<unsigned> threadAxisIn(const Expr &expression) {
-  const auto *property = dyn_cast<PseudoObjectExpr>(expression.IgnoreParenImpCasts());
-  const auto *component = property ? dyn_cast<MSPropertyRefExpr>(property->getSyntacticForm()) : nullptr;
-  const auto *base = component ? dyn_cast<OpaqueValueExpr>(component->getBaseExpr()) : nullptr;
-  const VarDecl *variable = variableIn(base ? base->getSourceExpr() : nullptr);
-  if (!variable || variable->getName() != "threadIdx")
-    return std::nullopt;
-  return component->getPropertyDecl()->getName()[0] - 'x';
+Regions Effects::written() const {
+  Regions regions;
+  for (const MemoryUse &use : uses)
+    if (use.isWrite)
+      regions.insert(use.regions.begin(), use.regions.end());
+  return regions;
 }
 
-const VarDecl *baseOf(const Expr *expression) {
-  expression = expression->IgnoreParenCasts();
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
-    return baseOf(element->getBase());
-  if (const auto *member = dyn_cast<MemberExpr>(expression))
-    return baseOf(member->getBase());
-  if (const auto *unary = dyn_cast<UnaryOperator>(expression))
-    return baseOf(unary->getSubExpr());
-  if (const auto *sum = dyn_cast<BinaryOperator>(expression); sum && sum->isAdditiveOp())
-    return baseOf(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS());
-  return variableIn(expression);
+bool Effects::usesMemory() const {
+  return llvm::any_of(uses, [](const MemoryUse &use) { return !llvm::all_of(use.regions, isOfThread); });
 }
 
-Effects effectsOf(const KernelSyntax &syntax, const Stmt *statement) {
-  Effects effects;
-  Collector(syntax, effects).collect(statement);
-  return effects;
+void Effects::add(const Effects &other) {
+  llvm::append_range(uses, other.uses);
+  named.insert_range(other.named);
+  isOpaque |= other.isOpaque;
+  hasBarrier |= other.hasBarrier;
+  hasJump |= other.hasJump;
 }
 
-bool isReachedTogether(const KernelSyntax &syntax, const Stmt &statement) {
-  const FunctionDecl &function = syntax.functionOf(statement);
-  bool isEarlier = true;
-  for (const Stmt *other : syntax.statements()) {
-    isEarlier &= other != &statement;
-    if (!isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(other) || &syntax.functionOf(*other) != &function)
-      continue;
-    const Stmt *loop = syntax.parentOf(*other);
-    while (loop && (!isLoop(*loop) || (isa<ReturnStmt>(other) && !syntax.contains(*loop, statement))))
-      loop = syntax.parentOf(*loop);
-    const bool maySkipIt =
-        (loop && syntax.contains(*loop, statement)) || (isEarlier && isa<ReturnStmt, GotoStmt>(other));
-    if (maySkipIt && !isUnderUniformConditions(syntax, *other))
-      return false;
-  }
-  return isUnderUniformConditions(syntax, statement);
+Effects effectsOf(const KernelSyntax &syntax, const Stmt *statement, CallPath calls) {
+  Collector collector(syntax, statement, calls);
+  collector.visit(statement, false, false);
+  return std::move(collector.effects);
 }
+
+bool dependOnOrder(const Effects &a, const Effects &b) { return collide(a, b, false); }
+
+bool mayRace(const Effects &a, const Effects &b) { return collide(a, b, true); }
 
 } // namespace cudalint

@@ -1,38 +1,38 @@
-// What a statement reads, writes and depends on, which decides whether a fix may move or share it.
+// What a statement may read and write, which decides whether a fix may move or share it.
 #pragma once
 
-#include "rewrite/KernelSyntax.h"
+#include "rewrite/Regions.h"
 
 namespace cudalint {
 
-struct Effects {
-  using Variables = llvm::SmallSetVector<const clang::VarDecl *, 4>;
-
-  Variables named; ///< Declared outside the statement, like the next two.
-  Variables assigned;
-  Variables storedThrough; ///< The arrays and pointers whose elements it stores to.
-  unsigned threadAxes = 0; ///< A bit for each component of `threadIdx` that its values depend on; all three for a rank.
-  bool variesByBlock = false;   ///< It depends on an argument, on memory or on the block's index.
-  bool hasUnknownValue = false; ///< It uses a variable that is assigned in ways not followed.
-  bool hasOpaqueCall = false;
-  bool hasBarrier = false;
-  bool hasJump = false; ///< A `return`, a `goto`, or a `break` out of it.
-
-  /// Whether every thread of a block would compute the same.
-  bool isUniform() const { return threadAxes == 0 && !hasUnknownValue && !hasOpaqueCall; }
-  bool isPure() const { return assigned.empty() && storedThrough.empty() && !hasOpaqueCall && !hasBarrier && !hasJump; }
+struct MemoryUse {
+  /// The object as the statement writes it. Null where a callee does the reading or the writing.
+  const clang::Expr *object = nullptr;
+  Regions regions;
+  bool isWrite = false;
 };
 
-/// Follows unmodified variables to their initialisers, and calls into the user's functions.
-Effects effectsOf(const KernelSyntax &syntax, const clang::Stmt *statement);
+/// It errs towards more effects. The statement's own variables, and those of its callees, are left out.
+struct Effects {
+  std::vector<MemoryUse> uses;
+  llvm::SmallSetVector<const clang::VarDecl *, 4> named;
+  bool isOpaque = false; ///< It may do anything, as atomics, fences, shuffles, assembly and unknown calls may.
+  bool hasBarrier = false;
+  bool hasJump = false; ///< A `return`, a `goto`, or a `break` or `continue` out of it.
 
-/// The component of `threadIdx` that the expression is, if it is one.
-std::optional<unsigned> threadAxisIn(const clang::Expr &expression);
+  Regions written() const;
+  bool isPure() const { return written().empty() && !isOpaque && !hasBarrier && !hasJump; }
+  /// Whether it uses any memory but local variables and constants.
+  bool usesMemory() const;
+  void add(const Effects &other);
+};
 
-/// The array or pointer variable that an element or an address belongs to.
-const clang::VarDecl *baseOf(const clang::Expr *expression);
+/// Follows calls into the user's functions. `calls` are those that lead to the statement, where only they count.
+Effects effectsOf(const KernelSyntax &syntax, const clang::Stmt *statement, CallPath calls = {});
 
-/// Whether all threads that enter the function reach the statement together, as far as its text shows.
-bool isReachedTogether(const KernelSyntax &syntax, const clang::Stmt &statement);
+/// Whether their order matters, in one thread.
+bool dependOnOrder(const Effects &a, const Effects &b);
+/// Whether their order matters when different threads run them.
+bool mayRace(const Effects &a, const Effects &b);
 
 } // namespace cudalint

@@ -1,6 +1,9 @@
 #include "rewrite/SharedLoop.h"
 
 #include "rewrite/Effects.h"
+#include "rewrite/ElementwiseHelper.h"
+#include "rewrite/Passes.h"
+#include "rewrite/Ranges.h"
 
 #include <clang/AST/ASTContext.h>
 #include <llvm/ADT/StringExtras.h>
@@ -12,17 +15,12 @@ namespace {
 using namespace clang;
 using llvm::formatv;
 
-/// The statement itself, without a `#pragma unroll` or braces that hold nothing else.
-const Stmt *bare(const Stmt *statement) {
-  if (const auto *hinted = dyn_cast_or_null<AttributedStmt>(statement))
-    return bare(hinted->getSubStmt());
-  const auto *block = dyn_cast_or_null<CompoundStmt>(statement);
-  return block && block->size() == 1 ? bare(block->body_front()) : statement;
-}
+/// Past these, a thread's first or next value of the counter might not fit in 32 bits.
+constexpr int64_t kLargeStart = 1 << 30, kLargeStep = 1 << 16;
 
 bool isZero(const Expr *expression) {
   const auto *literal = dyn_cast<IntegerLiteral>(expression->IgnoreParenImpCasts());
-  return literal && literal->getValue().isZero();
+  return literal && literal->getLocation().isFileID() && literal->getValue().isZero();
 }
 
 std::string grouped(const std::string &text) { return StringRef(text).contains(' ') ? "(" + text + ")" : text; }
@@ -31,7 +29,7 @@ std::string grouped(const std::string &text) { return StringRef(text).contains('
 
 SharedLoop::SharedLoop(const KernelSyntax &syntax, EditList &edits, unsigned dimensions, std::string indent,
                        std::string step)
-    : syntax_(syntax), edits_(edits), names_(edits),
+    : syntax_(syntax), edits_(edits), names_(syntax, edits),
       rank_(dimensions == 1   ? "threadIdx.x"
             : dimensions == 2 ? "threadIdx.y * blockDim.x + threadIdx.x"
                               : "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x"),
@@ -49,194 +47,204 @@ std::string SharedLoop::headerFor(const std::string &counter, const std::string 
   return formatv("for (int {0} = {1}; {0} < {2}; {0} += {3})", counter, rank_, count, threads_);
 }
 
-/// Matches `for (T i = a; i < b; i++)`, also with `<=`, `!=`, `+=` and a counter that is declared before the loop.
-std::optional<SharedLoop::Counted> SharedLoop::counted(const Stmt *statement) const {
-  const auto *loop = dyn_cast_or_null<ForStmt>(bare(statement));
-  const auto *test =
-      loop && loop->getCond() ? dyn_cast<BinaryOperator>(loop->getCond()->IgnoreParenImpCasts()) : nullptr;
-  const VarDecl *counter = test ? variableIn(test->getLHS()) : nullptr;
-  if (!counter || !counter->getType()->isIntegerType() ||
-      !llvm::is_contained({BO_LT, BO_LE, BO_NE}, test->getOpcode()) || !loop->getInit())
-    return std::nullopt;
-  const auto *declaration = dyn_cast<DeclStmt>(loop->getInit());
-  const auto *assignment = dyn_cast<BinaryOperator>(loop->getInit());
-  const auto *increment = dyn_cast_or_null<UnaryOperator>(loop->getInc());
-  const auto *advance = dyn_cast_or_null<CompoundAssignOperator>(loop->getInc());
-  const bool isOwn =
-      declaration ? declaration->isSingleDecl() && declaration->getSingleDecl() == counter && counter->hasInit()
-                  : assignment && assignment->getOpcode() == BO_Assign && variableIn(assignment->getLHS()) == counter;
-  const bool advances =
-      increment ? increment->isIncrementOp() && variableIn(increment->getSubExpr()) == counter
-                : advance && advance->getOpcode() == BO_AddAssign && variableIn(advance->getLHS()) == counter;
-  const Effects bound = effectsOf(syntax_, test->getRHS());
-  if (!isOwn || !advances || !bound.isPure() || bound.named.contains(counter) ||
-      effectsOf(syntax_, loop->getBody()).assigned.contains(counter))
-    return std::nullopt;
-  return Counted{counter, test, advance ? advance->getRHS() : nullptr, loop};
+std::string SharedLoop::typeOf(const VarDecl &counter) {
+  const QualType type = counter.getType().getUnqualifiedType();
+  if (counter.getType()->getContainedAutoType())
+    return type.getCanonicalType().getAsString(syntax_.unit().context().getPrintingPolicy());
+  return edits_.spanOf(counter.getTypeSourceInfo()->getTypeLoc().getSourceRange()).text().str();
 }
 
-std::string SharedLoop::flatten(ArrayRef<Counted> nest, const Span &whole) {
-  const std::string index = syntax_.freshName(*function_, "cell");
-  std::vector<std::string> extents;
-  for (const Counted &each : nest)
-    extents.push_back(operand(*each.test->getRHS()));
-  std::string text = headerFor(index, llvm::join(extents, " * ")) + " {";
-  for (const auto &[depth, each] : llvm::enumerate(nest)) {
-    const ArrayRef<std::string> inner = ArrayRef(extents).drop_front(depth + 1);
-    text += formatv("\n{0}{1}const {2} {3} = {4}{5}{6};", indent_, step_, each.counter->getType().getAsString(),
-                    each.counter->getName(), index,
-                    inner.empty() ? "" : " / " + (inner.size() > 1 ? "(" + llvm::join(inner, " * ") + ")" : inner[0]),
-                    depth == 0 ? "" : " % " + extents[depth]);
+/// A count below zero makes no pass, and must not become a large or a positive number in a product.
+std::string SharedLoop::countOf(const Expr &count) const {
+  return rangeOf(syntax_, *count.IgnoreImpCasts()).least >= 0 ? operand(count) : "max(" + names_.apply(count) + ", 0)";
+}
+
+/// The loops, each directly in the one before, that can become one. It may be empty.
+std::vector<CountedLoop> SharedLoop::nestOf(const CountedLoop &outer) const {
+  const ASTContext &context = syntax_.unit().context();
+  std::vector<CountedLoop> nest;
+  for (std::optional<CountedLoop> next = outer; next; next = countedLoopOf(syntax_, next->loop->getBody())) {
+    const Effects bound = effectsOf(syntax_, &next->bound());
+    const Expr &count = *next->bound().IgnoreImpCasts();
+    if (!next->declaresCounter() || !isZero(next->start) || next->step || next->test->getOpcode() != BO_LT ||
+        bound.usesMemory() || !count.getType()->isIntegralOrEnumerationType() ||
+        (rangeOf(syntax_, count).least < 0 &&
+         !context.hasSameUnqualifiedType(next->bound().getType(), context.IntTy)) ||
+        llvm::any_of(nest, [&](const CountedLoop &each) {
+          return bound.named.contains(each.counter) || each.counter->getName() == next->counter->getName();
+        }))
+      break;
+    nest.push_back(*next);
   }
-  const Stmt *body = nest.back().loop->getBody();
-  Span span = edits_.spanOfStatement(*body);
+  return nest;
+}
+
+std::string SharedLoop::bodyWith(const std::string &declarations, const Stmt &body, const Span &whole) {
+  Span span = edits_.spanOfStatement(body);
   // Without its braces, and with a comment that follows it.
   const size_t end = isa<CompoundStmt>(body)
                          ? span.end - 1
                          : std::min(span.source.find_first_of("\r\n", span.end), std::max(whole.end, span.end));
   span.end = span.source.take_front(end).rtrim().size();
   span.begin = isa<CompoundStmt>(body) ? span.source.find_first_not_of(" \t\r\n", span.begin + 1) : span.begin;
-  return text + "\n" + indent_ + step_ +
-         EditList::reindent(names_.apply(*body, span), EditList::indentOf(span), indent_ + step_) + "\n" + indent_ +
-         "}";
+  return " {" + declarations + "\n" + indent_ + step_ +
+         EditList::reindent(names_.apply(body, span), EditList::indentOf(span), indent_ + step_) + "\n" + indent_ + "}";
 }
 
-std::string SharedLoop::rewriteLoop(const Counted &outer, const Span &whole) {
+std::string SharedLoop::flatten(ArrayRef<CountedLoop> nest, const Span &whole) {
+  const std::string index = freshName("cell");
+  std::vector<std::string> extents;
+  for (const CountedLoop &each : nest)
+    extents.push_back(countOf(each.bound()));
+  std::string declarations;
+  for (const auto &[depth, each] : llvm::enumerate(nest)) {
+    const ArrayRef<std::string> inner = ArrayRef(extents).drop_front(depth + 1);
+    declarations += formatv(
+        "\n{0}{1}const {2} {3} = {4}{5}{6};", indent_, step_, typeOf(*each.counter), each.counter->getName(), index,
+        inner.empty() ? "" : " / " + (inner.size() > 1 ? "(" + llvm::join(inner, " * ") + ")" : inner[0]),
+        depth == 0 ? "" : " % " + extents[depth]);
+  }
+  return headerFor(index, llvm::join(extents, " * ")) + bodyWith(declarations, *nest.back().loop->getBody(), whole);
+}
+
+std::string SharedLoop::stride(const CountedLoop &loop, const Span &whole) {
+  const ASTContext &context = syntax_.unit().context();
+  const QualType type = loop.counter->getType();
+  const uint64_t bits = context.getTypeSize(type);
+  // The thread's index is unsigned, and so is its sum with the start. Only a signed 32-bit counter undoes that.
+  const bool isSigned = bits <= 32 && loop.test->getLHS()->getType()->isSignedIntegerType();
+  if (!isSigned && !rangeOf(syntax_, *loop.start).isWithin(0, kLargeStart))
+    edits_.require("the loop starts at a small number that is not negative");
+  if (loop.step && !rangeOf(syntax_, *loop.step).isWithin(1, kLargeStep))
+    edits_.require("the loop's step is a small number above zero");
+  if (!loop.start->IgnoreImpCasts()->getType()->isIntegralOrEnumerationType() ||
+      (loop.step && !loop.step->IgnoreImpCasts()->getType()->isIntegralOrEnumerationType()) ||
+      (bits < 32 && !rangeOf(syntax_, *loop.start->IgnoreImpCasts()).isWithin(0, INT8_MAX)))
+    edits_.refuse("the loop's start or step is converted to the type of its counter");
+
+  // A narrow counter would wrap when it steps by a whole block.
+  const std::string name = bits < 32 ? freshName("wide") : loop.counter->getName().str();
+  const std::string scale = loop.step ? " * " + operand(*loop.step) : "";
+  const std::string header =
+      formatv("for ({0}{1} = {2}{3}; {1} {4} {5}; {1} += {6}{7})",
+              bits < 32                ? "int "
+              : loop.declaresCounter() ? typeOf(*loop.counter) + " "
+                                       : "",
+              name, isZero(loop.start) ? "" : operand(*loop.start) + " + ", loop.step ? grouped(rank_) + scale : rank_,
+              loop.test->getOpcode() == BO_LE ? "<=" : "<",
+              loop.test->getOpcode() == BO_NE ? operand(loop.bound()) : names_.apply(loop.bound()), threads_, scale);
+  if (bits < 32)
+    return header + bodyWith(formatv("\n{0}{1}const {2} {3} = {4};", indent_, step_, typeOf(*loop.counter),
+                                     loop.counter->getName(), name),
+                             *loop.loop->getBody(), whole);
+  Span rest = whole;
+  rest.begin = edits_.spanOf(loop.loop->getRParenLoc()).end;
+  return header + EditList::reindent(names_.apply(*loop.loop->getBody(), rest),
+                                     EditList::indentOf(edits_.spanOf(loop.loop->getForLoc())), indent_);
+}
+
+std::string SharedLoop::rewriteLoop(const CountedLoop &outer, const Span &whole, const CallExpr *call) {
   if (effectsOf(syntax_, outer.loop->getBody()).hasJump)
     edits_.refuse("the loop can end early");
-  std::vector<Counted> nest;
-  for (std::optional<Counted> next = outer; next; next = counted(next->loop->getBody())) {
-    const Effects bound = effectsOf(syntax_, next->test->getRHS());
-    if (!isa<DeclStmt>(next->loop->getInit()) || !isZero(next->counter->getInit()) || next->stride ||
-        next->test->getOpcode() != BO_LT ||
-        llvm::any_of(nest, [&](const Counted &each) { return bound.named.contains(each.counter); }))
-      break;
-    nest.push_back(*next);
-  }
-  if (nest.size() > 1)
-    return flatten(nest, whole);
-
-  const ForStmt &loop = *outer.loop;
-  const auto *assignment = dyn_cast<BinaryOperator>(loop.getInit());
-  const Expr *start = assignment ? assignment->getRHS() : outer.counter->getInit();
-  if (assignment && llvm::any_of(syntax_.usesOf(*outer.counter), [&](const DeclRefExpr *use) {
-        const Stmt *around = use;
-        while (around && !(isa<ForStmt>(around) && counted(around) && counted(around)->counter == outer.counter))
-          around = syntax_.parentOf(*around);
-        return !around;
-      }))
-    edits_.refuse("the loop's counter is used after it");
-  const auto scaled = [&](const std::string &text) {
-    return outer.stride ? grouped(text) + " * " + operand(*outer.stride) : text;
-  };
-  const std::string name = outer.counter->getName().str();
-  // A narrow counter would wrap when it steps by a whole block.
-  const bool isNarrow = syntax_.unit().context().getTypeSize(outer.counter->getType()) < 32;
-  const Span init = edits_.spanOf(loop.getInit()->getSourceRange());
-  const std::string declared = isNarrow ? "int " + name : init.text().split('=').first.rtrim().str();
-  const std::string header =
-      formatv("for ({0} = {1}{2}; {3} {4} {5}; {3} += {6})", declared, isZero(start) ? "" : operand(*start) + " + ",
-              scaled(rank_), name, outer.test->getOpcode() == BO_LE ? "<=" : "<", names_.apply(*outer.test->getRHS()),
-              outer.stride ? threads_ + " * " + operand(*outer.stride) : threads_);
-  Span rest = whole;
-  rest.begin = edits_.spanOf(loop.getRParenLoc()).end;
-  return header + EditList::reindent(names_.apply(*loop.getBody(), rest),
-                                     EditList::indentOf(edits_.spanOf(loop.getForLoc())), indent_);
-}
-
-/// Whether the helper is one loop that treats `count` elements alike, so that it can be called for each by itself.
-bool SharedLoop::isElementwise(const FunctionDecl &helper, const ParmVarDecl *&count) const {
-  const Stmt *loop = bare(helper.getBody());
-  const auto *counting = dyn_cast<ForStmt>(loop);
-  const Stmt *body = counting ? counting->getBody() : isa<WhileStmt>(loop) ? cast<WhileStmt>(loop)->getBody() : nullptr;
-  if (!isa_and_nonnull<Expr>(bare(body)))
-    return false;
-  const auto isStep = [&](const Stmt *node) {
-    return isa_and_nonnull<UnaryOperator>(node) && cast<UnaryOperator>(node)->isIncrementOp();
-  };
-  const auto isRead = [&](const Stmt *node) {
-    return isa_and_nonnull<UnaryOperator>(node) && cast<UnaryOperator>(node)->getOpcode() == UO_Deref;
-  };
-  for (const ParmVarDecl *parameter : helper.parameters()) {
-    const std::vector<const DeclRefExpr *> uses = syntax_.usesOf(*parameter);
-    const auto isInBody = [&](const DeclRefExpr *use) { return syntax_.contains(*body, *use); };
-    if (parameter->getType()->isPointerType()) {
-      // Each pointer advances once a pass, and is only dereferenced.
-      if (llvm::count_if(uses, [&](const DeclRefExpr *use) { return isStep(syntax_.userOf(*use)); }) != 1 ||
-          llvm::any_of(uses, [&](const DeclRefExpr *use) {
-            const Stmt *user = syntax_.userOf(*use);
-            return isInBody(use) &&
-                   !isRead(isStep(user) && cast<UnaryOperator>(user)->isPostfix() ? syntax_.userOf(*user) : user);
-          }))
-        return false;
-    } else if (llvm::none_of(uses, isInBody) && !count) {
-      count = parameter;
-    } else if (!llvm::all_of(uses, isInBody) || syntax_.isModified(*parameter)) {
-      return false;
-    }
-  }
-  return count && llvm::all_of(effectsOf(syntax_, body).named,
-                               [](const VarDecl *each) { return isa<ParmVarDecl>(each) || each->hasGlobalStorage(); });
+  for (const Expr *part : {outer.start, &outer.bound(), outer.step})
+    if (!effectsOf(syntax_, part).isPure())
+      edits_.refuse("the loop's header has side effects");
+  std::vector<CountedLoop> nest = nestOf(outer);
+  if (nest.size() > 1 && effectsOf(syntax_, nest.back().loop->getBody()).hasJump)
+    nest.clear();
+  const Effects effects = effectsOf(syntax_, outer.loop, call ? CallPath(call) : CallPath());
+  for (const MemoryUse &use : effects.uses)
+    if (use.isWrite && use.object && use.regions.begin()->kind() == Region::Kind::Shared &&
+        llvm::none_of(effectsOf(syntax_, use.object).named, std::mem_fn(&VarDecl::hasLocalStorage)))
+      edits_.refuse("the loop also stores to one fixed place, which keeps the last pass's value");
+  if (!storeToOwnElements(syntax_, nest.size() > 1 ? ArrayRef(nest) : ArrayRef(outer), effects))
+    edits_.require("no two passes of the loop use the same shared element, unless both only read it");
+  return nest.size() > 1 ? flatten(nest, whole) : stride(outer, whole);
 }
 
 std::string SharedLoop::rewriteBulk(const CallExpr &call, bool isCopy) {
-  const auto elementOf = [&](unsigned index) {
-    return QualType(call.getArg(index)->IgnoreParenImpCasts()->getType()->getPointeeOrArrayElementType(), 0);
-  };
-  const auto isFlat = [&](unsigned index) {
-    const QualType type = call.getArg(index)->IgnoreParenImpCasts()->getType();
-    return variableIn(call.getArg(index)) || isa<BinaryOperator>(call.getArg(index)->IgnoreParenImpCasts())
-               ? !(type->isArrayType() && type->getAsArrayTypeUnsafe()->getElementType()->isArrayType())
-               : false;
-  };
   const ASTContext &context = syntax_.unit().context();
-  if (!isFlat(0) || elementOf(0)->isVoidType() ||
-      (isCopy ? !isFlat(1) || !context.hasSameUnqualifiedType(elementOf(0), elementOf(1))
-              : !isZero(call.getArg(1)) || !elementOf(0)->isArithmeticType()))
-    edits_.refuse("the operands of the call are not flat arrays of one type");
-  const std::string index = syntax_.freshName(*function_, "i");
-  const std::string to = operand(*call.getArg(0));
-  return formatv("{0}\n{1}{2}{3}[{4}] = {5};", headerFor(index, operand(*call.getArg(2)) + " / sizeof(" + to + "[0])"),
-                 indent_, step_, to, index, isCopy ? operand(*call.getArg(1)) + "[" + index + "]" : "0");
+  const auto elementOf = [&](unsigned index) {
+    const QualType type = call.getArg(index)->IgnoreParenImpCasts()->getType();
+    return type->isArrayType() ? context.getAsArrayType(type)->getElementType() : type->getPointeeType();
+  };
+  const QualType element = elementOf(0);
+  const bool isByElement =
+      !element.isNull() && element->isArithmeticType() && !element->isBooleanType() &&
+      divisorOf(syntax_, *call.getArg(2)) % context.getTypeSizeInChars(element).getQuantity() == 0 &&
+      !mayChangeWithBuild(syntax_, *call.getArg(2)) &&
+      (isCopy ? !elementOf(1).isNull() && context.hasSameUnqualifiedType(element, elementOf(1))
+              : isZero(call.getArg(1)));
+  const std::string index = freshName("i");
+  const auto at = [&](unsigned argument, const char *bytes) {
+    return formatv("{0}[{1}]",
+                   isByElement
+                       ? operand(*call.getArg(argument))
+                       : formatv("reinterpret_cast<{0} *>({1})", bytes, names_.apply(*call.getArg(argument))).str(),
+                   index)
+        .str();
+  };
+  const std::string size = operand(*call.getArg(2));
+  return formatv("{0}\n{1}{2}{3} = {4};",
+                 headerFor(index, isByElement ? size + " / sizeof(" + operand(*call.getArg(0)) + "[0])" : size),
+                 indent_, step_, at(0, "unsigned char"),
+                 isCopy ? at(1, "const unsigned char") : names_.apply(*call.getArg(1)));
 }
 
 std::string SharedLoop::rewriteCall(const CallExpr &call) {
   const FunctionDecl &callee = *call.getDirectCallee();
   const FunctionDecl *helper = callee.getDefinition();
+  const bool isUsers = llvm::is_contained(syntax_.functions(), helper);
   if (!llvm::all_of(call.arguments(), [&](const Expr *argument) { return effectsOf(syntax_, argument).isPure(); }))
     edits_.refuse("an argument of the call has side effects");
-  if (llvm::is_contained({"memcpy", "memset"}, callee.getNameAsString()) && call.getNumArgs() == 3)
+  if (!isUsers && llvm::is_contained({"memcpy", "memset"}, callee.getNameAsString()) && call.getNumArgs() == 3)
     return rewriteBulk(call, callee.getNameAsString() == "memcpy");
-  if (!helper || !syntax_.unit().isUserCode(helper->getLocation()) || isa<CXXMethodDecl>(helper))
+  if (!isUsers || isa<CXXMethodDecl>(helper))
     return edits_.refuse("the fill is inside a library, a method or a lambda"), "";
 
+  const ParmVarDecl *count = elementCountOf(syntax_, *helper);
   // The helper's own loop is copied to the call, so that the helper keeps its meaning for its other callers.
-  if (const std::optional<Counted> loop = counted(helper->getBody());
-      loop && llvm::none_of(helper->parameters(), [&](const ParmVarDecl *each) {
-        return !each->getType()->isReferenceType() && syntax_.isModified(*each);
-      })) {
-    for (const Expr *argument : call.arguments())
-      if (llvm::is_contained(wordsOf(syntax_.unit().context(), argument->getSourceRange()), loop->counter->getName()))
-        edits_.refuse("an argument has the same name as the helper's counter");
-    names_.bindArguments(call);
-    return rewriteLoop(*loop, edits_.spanOfStatement(*loop->loop));
+  if (const std::optional<CountedLoop> loop = countedLoopOf(syntax_, helper->getBody()); loop && !count) {
+    names_.bindArguments(call, *loop->loop);
+    return rewriteLoop(*loop, edits_.spanOfStatement(*loop->loop), &call);
   }
-  const ParmVarDecl *count = nullptr;
-  if (!isElementwise(*helper, count))
+  const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+  if (!count || !name || name->hadMultipleCandidates())
     return edits_.refuse("the helper is more than one loop over the elements"), "";
-  const std::string index = syntax_.freshName(*function_, "k");
+  const std::string index = freshName("k");
+  const Effects effects = effectsOf(syntax_, &call);
+  if (llvm::count_if(effects.uses, std::mem_fn(&MemoryUse::isWrite)) != 1)
+    edits_.require("the ranges that the call stores to do not overlap");
   std::vector<std::string> arguments;
-  for (const auto &[parameter, argument] : llvm::zip(helper->parameters(), call.arguments()))
+  std::string passes;
+  for (const auto &[parameter, argument] : llvm::zip(helper->parameters(), call.arguments())) {
+    const auto asParameter = [&, &parameter = parameter, &argument = argument] {
+      return names_.converted(operand(*argument), argument->IgnoreUnlessSpelledInSource()->getType(),
+                              parameter->getType());
+    };
+    passes = parameter == count ? asParameter() : passes;
     arguments.push_back(parameter == count                      ? "1"
-                        : parameter->getType()->isPointerType() ? operand(*argument) + " + " + index
+                        : parameter->getType()->isPointerType() ? asParameter() + " + " + index
                                                                 : edits_.textOf(*argument));
-  return formatv("{0}\n{1}{2}{3}({4});", headerFor(index, operand(*call.getArg(count->getFunctionScopeIndex()))),
-                 indent_, step_, edits_.textOf(*call.getCallee()), llvm::join(arguments, ", "));
+  }
+  return formatv("{0}\n{1}{2}{3}({4});", headerFor(index, passes), indent_, step_, edits_.textOf(*call.getCallee()),
+                 llvm::join(arguments, ", "));
+}
+
+std::string SharedLoop::freshName(StringRef wanted) const {
+  std::vector<const Word *> words = syntax_.words().in(syntax_.functionOf(*fill_).getSourceRange());
+  const auto *call = dyn_cast<CallExpr>(bare(fill_));
+  if (const FunctionDecl *helper = call ? call->getDirectCallee()->getDefinition() : nullptr)
+    llvm::append_range(words, syntax_.words().in(helper->getSourceRange()));
+  return syntax_.freshName(wanted, words);
 }
 
 std::string SharedLoop::rewrite(const Stmt &fill) {
-  function_ = &syntax_.functionOf(fill);
-  if (const std::optional<Counted> loop = counted(&fill)) {
+  fill_ = &fill;
+  for (const char *builtIn : {"threadIdx", "blockDim"})
+    if (syntax_.countNamed(syntax_.functionOf(fill), builtIn))
+      edits_.refuse(formatv("the function has its own '{0}'", builtIn));
+  if (const std::optional<CountedLoop> loop = countedLoopOf(syntax_, &fill)) {
     Span whole = edits_.spanOfStatement(*loop->loop);
     if (const StringRef rest = whole.source.substr(whole.end).split('\n').first.rtrim(); rest.ltrim().starts_with("//"))
       whole.end += rest.size();
@@ -244,8 +252,10 @@ std::string SharedLoop::rewrite(const Stmt &fill) {
   }
   const auto *expression = dyn_cast<Expr>(bare(&fill));
   if (const auto *call = expression ? dyn_cast<CallExpr>(expression->IgnoreImplicit()) : nullptr;
-      call && call->getDirectCallee() && !isa<CXXOperatorCallExpr>(call))
+      call && call->getDirectCallee() && !isa<CXXOperatorCallExpr>(call)) {
+    fill_ = call;
     return rewriteCall(*call);
+  }
   edits_.refuse("the fill is not a counted `for` loop, a call of one, or a memcpy");
   return "";
 }

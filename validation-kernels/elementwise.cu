@@ -3,7 +3,7 @@
 
 constexpr int kThreads = 256;
 
-__global__ void saxpy(float a, const float *x, float *y)
+__global__ void saxpy(float a, const float *__restrict__ x, float *__restrict__ y)
 {
     __shared__ float staged[kThreads]; // expect: single-use-shared
     const int i = blockIdx.x * kThreads + threadIdx.x;
@@ -12,7 +12,7 @@ __global__ void saxpy(float a, const float *x, float *y)
     y[i] = a * staged[threadIdx.x] + y[i];
 }
 
-__global__ void gelu(const __half *in, __half *out)
+__global__ void gelu(const __half *__restrict__ in, __half *__restrict__ out)
 {
     __shared__ float widened[kThreads]; // expect: single-use-shared
     const int i = blockIdx.x * kThreads + threadIdx.x;

@@ -1,7 +1,7 @@
 // Looks up one row of a table for each token. The tokens are indices, so their random values must stay in range.
 constexpr int kWidth = 128;
 
-__global__ void embed(const int *tokens, const float *table, float *out, float scale)
+__global__ void embed(const int *tokens, const float *table, float *__restrict__ out, float scale)
 {
     __shared__ float row[kWidth]; // expect: single-use-shared
     row[threadIdx.x] = table[tokens[blockIdx.x] * kWidth + threadIdx.x];

@@ -6,7 +6,6 @@
 #include "analysis/models/Completeness.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
-#include "analysis/models/GlobalOrdering.h"
 #include "analysis/models/Races.h"
 #include "analysis/models/RepeatedFills.h"
 #include "analysis/models/SingleUse.h"
@@ -92,8 +91,6 @@ private:
     for (const auto &[object, buffer] : buffers_)
       if (!completeness.incomplete.contains(object) && !trace_.irregularBarrier)
         factsOf(object).singleUse = singleUseOf(trace_, object, buffer.declaration);
-    if (any_of(facts_.buffers, [](const SharedBuffer &buffer) { return buffer.singleUse != SingleUse::No; }))
-      facts_.globalOrdering = globalOrderingOf(trace_);
   }
 
   void describeConflicts() {

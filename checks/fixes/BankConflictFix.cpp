@@ -1,12 +1,9 @@
 // The fix for bank-conflict: pads or swizzles the buffer, with the layout that suits all of its accesses best.
-#include "checks/fixes/Layouts.h"
-#include "checks/fixes/Proposal.h"
-#include "rewrite/BufferUses.h"
+#include "checks/fixes/LayoutSafety.h"
 #include "rewrite/Effects.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -16,15 +13,6 @@ namespace {
 using namespace clang;
 using llvm::formatv;
 using Kind = Layout::Kind;
-
-/// The last size in the array's declarator, as it is written in the template if there is one.
-const Expr *lastExtentOf(const VarDecl &buffer) {
-  const Expr *extent = nullptr;
-  for (auto array = buffer.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>(); array;
-       array = array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
-    extent = array.getElementLoc().getType()->isArrayType() ? nullptr : array.getSizeExpr();
-  return extent ? extent->IgnoreImplicit() : nullptr;
-}
 
 std::string mixOf(const Layout &layout, StringRef value) {
   std::string mix = layout.shift ? formatv("({0} >> {1})", value, layout.shift) : value.str();
@@ -67,8 +55,8 @@ std::optional<Conflict> requestAfter(const Layout &layout, const std::vector<Buf
 class LayoutFix {
 public:
   LayoutFix(const FixRequest &request, const VarDecl &buffer)
-      : syntax_(request.syntax), buffer_(buffer), name_(buffer.getName()), uses_(usesOfBuffer(syntax_, buffer)),
-        extent_(lastExtentOf(buffer)) {
+      : syntax_(request.syntax), buffer_(buffer), name_(buffer.getName()), safety_(request, buffer),
+        uses_(safety_.uses()), extent_(lastExtentOf(buffer)) {
     const auto *sum = dyn_cast_or_null<BinaryOperator>(extent_);
     const auto *literal =
         sum && sum->getOpcode() == BO_Add ? dyn_cast<IntegerLiteral>(sum->getRHS()->IgnoreImplicit()) : nullptr;
@@ -81,72 +69,38 @@ public:
   }
 
   Proposal propose() {
-    // Pointers into a flat array are followed, and indexed in the same way, unless they can stay within padded rows.
-    if (has(ArrayUse::Kind::Whole) || (has(ArrayUse::Kind::Pointer) && buffer_.hasExternalStorage()))
-      if (std::vector<ArrayUse> all = usesThroughPointers(syntax_, buffer_);
-          !all.empty() && buffers_[0].buffer->declaration.innerExtents.empty()) {
-        uses_ = std::move(all);
-        followsPointers_ = true;
-      }
-    if (has(ArrayUse::Kind::Whole))
-      return Proposal::refused(
-          "'" + name_ + "' is flattened, cast or passed on whole, and a new layout would not reach those accesses");
+    if (!safety_.refusal().empty())
+      return Proposal::refused(safety_.refusal());
     const bool isRemapped = llvm::any_of(uses_, [&](const ArrayUse &use) {
       return !use.subscripts.empty() && isRemap(*use.subscripts.back()->getIdx());
     });
-    Proposal proposal{.refusal = "no padding or swizzle of whole elements lowers the wavefronts of all its accesses"};
-    const std::vector<Layout> layouts = bestLayouts(buffers_, oldPadding_, !isRemapped);
-    if (llvm::any_of(layouts, [&](const Layout &layout) { return !followsPointers_ || layout.isSwizzle(); }))
-      proposal.refusal.clear();
+    const std::vector<Layout> layouts = bestLayouts(buffers_, oldPadding_, [&](const Layout &layout) {
+      return (!isRemapped || layout.kind == Kind::PadRows) && safety_.allows(layout);
+    });
+    if (layouts.empty())
+      return Proposal::refused(
+          "no padding or swizzle that fits and keeps its alignment lowers the wavefronts of all its accesses");
+    const bool changesHelper =
+        buffer_.getDeclContext() != &syntax_.kernel() || llvm::any_of(uses_, [](const LayoutSafety::Use &use) {
+          return &use.user->syntax->functionOf(*use.name) != &use.user->syntax->kernel();
+        });
+    Proposal proposal;
     for (const Layout &layout : layouts) {
-      if (followsPointers_ && !layout.isSwizzle())
-        continue;
       EditList edits(syntax_.unit());
-      Fix fix{.description = rewrite(layout, edits), .condition = conditionOf(layout)};
+      safety_.addConditions(layout, edits);
+      const Fix fix{.description = rewrite(layout, edits), .changesHelper = changesHelper};
       proposal.add(edits, {fix, std::bind_front(movesEveryAccess, layout, name_),
                            std::bind_front(requestAfter, layout, buffers_)});
     }
+    std::ranges::stable_partition(proposal.candidates, [](const Candidate &each) { return each.fix.isSafe(); });
     return proposal;
   }
 
 private:
-  bool has(ArrayUse::Kind kind) const {
-    return llvm::is_contained(llvm::map_range(uses_, std::mem_fn(&ArrayUse::kind)), kind);
-  }
-
   bool isRemap(const Expr &index) const {
     const auto *call = dyn_cast<CallExpr>(index.IgnoreParenImpCasts());
     const std::string callee = call && call->getDirectCallee() ? call->getDirectCallee()->getNameAsString() : "";
     return callee.starts_with("swizzle") || callee.starts_with("pad");
-  }
-
-  std::string conditionOf(const Layout &layout) const {
-    const SharedDeclaration &declared = buffers_[0].buffer->declaration;
-    const bool spansRows = llvm::any_of(buffers_, [](const BufferInRun &each) {
-      return llvm::any_of(each.buffer->requests, [&](const IssuedRequest &issued) {
-        return issued.sourceWidth > each.buffer->declaration.elementBytes;
-      });
-    });
-    if (followsPointers_)
-      return formatv("the parts of '{0}' that its pointers name start at multiples of {1} elements, and no other array "
-                     "is passed for them",
-                     name_, uint64_t{1} << (layout.shift + layout.bits));
-    if (has(ArrayUse::Kind::Measured))
-      return "the code that takes the size of '" + name_ + "' does not mind a change";
-    if (has(ArrayUse::Kind::Pointer))
-      return "no pointer into '" + name_ + "' runs past " +
-             (layout.isSwizzle() ? "the vector that it starts" : "the end of its row");
-    if (syntax_.hasUnseenUses(buffer_))
-      return "the uses of '" + name_ + "' outside this build of the kernel suit the new layout";
-    if (declared.isDynamic)
-      return formatv("every launch provides a multiple of {0} bytes of dynamic shared memory",
-                     layout.group() * declared.elementBytes);
-    if (layout.padding < 0)
-      return "nothing uses the old padding";
-    if (layout.isSwizzle() && (spansRows || syntax_.kernel().isTemplateInstantiation()))
-      return formatv("in every instantiation its {0} is a multiple of {1} elements",
-                     declared.innerExtents.empty() ? "size" : "row", layout.group());
-    return "";
   }
 
   bool usesOldPadding() const {
@@ -184,8 +138,8 @@ private:
   void addHelper(const std::string &text, EditList &edits) const {
     const SourceManager &sources = syntax_.unit().context().getSourceManager();
     const Decl *anchor = &buffer_;
-    for (const ArrayUse &use : uses_)
-      if (const FunctionDecl &user = syntax_.functionOf(*use.name);
+    for (const LayoutSafety::Use &use : uses_)
+      if (const FunctionDecl &user = use.user->syntax->functionOf(*use.name);
           sources.isBeforeInTranslationUnit(user.getBody()->getEndLoc(), anchor->getLocation()))
         anchor = user.getTemplateInstantiationPattern() ? user.getTemplateInstantiationPattern() : &user;
     for (const DeclContext *scope = anchor->getLexicalDeclContext();
@@ -208,7 +162,7 @@ private:
   }
 
   std::string rewrite(const Layout &layout, EditList &edits) const {
-    const int64_t bytes = layout.extraBytes(*buffers_[0].buffer);
+    const int64_t bytes = layout.extraBytes(buffers_[0].buffer->declaration, buffers_[0].buffer->bytes);
     if (layout.kind == Kind::PadRows)
       return formatv("pad each row by {0} element{1}, for {2} more bytes: {3}", layout.padding,
                      layout.padding == 1 ? "" : "s", bytes, padRows(layout.padding, edits));
@@ -220,17 +174,15 @@ private:
           return llvm::is_contained(wordsOf(syntax_.unit().context(), each.written->getSourceRange()), name_);
         }) > 1;
     const std::string helper =
-        syntax_.freshName(syntax_.kernel(),
-                          (layout.isSwizzle() ? "swizzle_" : "pad_") +
-                              (isNameCommon ? syntax_.kernel().getNameAsString() + "_" : "") + name_,
-                          /*inWholeFile=*/true);
+        syntax_.freshName((layout.isSwizzle() ? "swizzle_" : "pad_") +
+                          (isNameCommon ? syntax_.kernel().getNameAsString() + "_" : "") + name_);
     const std::string formula = byRows               ? "column ^ " + mixOf(layout, "row")
                                 : layout.isSwizzle() ? "i ^ " + mixOf(layout, "i")
                                 : layout.padding == 1
                                     ? formatv("i + i / {0}", layout.period).str()
                                     : formatv("i + i / {0} * {1}", layout.period, layout.padding).str();
     addHelper(formatv("// Spreads the elements of {0} that a warp uses together over the banks.\n"
-                      "__host__ __device__ constexpr unsigned {1}({2}) {{ return {3}; }",
+                      "static __host__ __device__ constexpr unsigned {1}({2}) {{ return {3}; }",
                       name_, helper, byRows ? "unsigned row, unsigned column" : "unsigned i", formula),
               edits);
     const auto wrap = [&](const Expr &index, const std::string &before) {
@@ -246,15 +198,16 @@ private:
       wrap(*extent_, "");
     else if (layout.kind == Kind::PadFlat)
       edits.refuse("the size of '" + name_ + "' comes from a type that other code may use");
-    for (const ArrayUse &use : uses_) {
-      if (use.kind == ArrayUse::Kind::Measured)
+    std::set<SourceLocation> done;
+    for (const LayoutSafety::Use &use : uses_) {
+      if (use.kind == ArrayUse::Kind::Measured || !done.insert(use.name->getLocation()).second)
         continue;
       const ArraySubscriptExpr &last = *use.subscripts.back();
       const Expr *row = byRows && use.subscripts.size() > 1 ? use.subscripts.end()[-2]->getIdx() : nullptr;
       if (last.getType()->isArrayType())
         edits.refuse("a pointer to a row of '" + name_ + "' would bypass the swizzle");
-      if (row && !effectsOf(syntax_, row).isPure())
-        edits.refuse("a row index has side effects");
+      if (row && !(effectsOf(*use.user->syntax, row).isPure() && effectsOf(*use.user->syntax, last.getIdx()).isPure()))
+        edits.refuse("an index has side effects");
       // An index that is a macro's argument can be edited, but not one whose brackets are in a macro's body.
       if (last.getRBracketLoc().isMacroID() &&
           !syntax_.unit().context().getSourceManager().isMacroArgExpansion(last.getRBracketLoc()))
@@ -268,10 +221,10 @@ private:
   const KernelSyntax &syntax_;
   const VarDecl &buffer_;
   std::string name_;
-  std::vector<ArrayUse> uses_;
+  LayoutSafety safety_;
+  ArrayRef<LayoutSafety::Use> uses_;
   const Expr *extent_;
   int oldPadding_ = 0;
-  bool followsPointers_ = false;
   std::vector<BufferInRun> buffers_;
 };
 
@@ -281,9 +234,6 @@ Proposal fixBankConflict(const FixRequest &request) {
   const VarDecl *buffer = request.syntax.sharedVariableAt(request.finding.bufferPlace);
   if (!buffer || !buffer->getType()->isArrayType())
     return Proposal::refused("the buffer is not an array that the kernel's own code declares");
-  const auto isDynamic = [](const SharedDeclaration &each) { return each.isDynamic; };
-  if (buffer->hasExternalStorage() && llvm::count_if(request.runs[0].source->buffers, isDynamic) > 1)
-    return Proposal::refused("several declarations name the same dynamic shared memory");
   return LayoutFix(request, *buffer).propose();
 }
 

@@ -4,6 +4,8 @@
 
 #include <clang/Basic/CharInfo.h>
 
+#include <cmath>
+
 namespace cudalint {
 
 Proposal fixDoublePromotion(const FixRequest &request) {
@@ -17,11 +19,14 @@ Proposal fixDoublePromotion(const FixRequest &request) {
       const Span span = edits.spanOf(literal->getLocation());
       if (span.text().empty() || (!clang::isDigit(span.text()[0]) && span.text()[0] != '.'))
         edits.refuse("it would have to change the body of a macro");
+      if (const double value = literal->getValueAsApproximateDouble();
+          value != 0 && !std::isnormal(static_cast<float>(value)))
+        edits.refuse("the literal is outside the range of a float");
       edits.replace(span.atEnd(), "f");
     }
   }
   Proposal proposal;
-  proposal.add(edits, {{"add the suffix f", "results may change in their last bits"}});
+  proposal.add(edits, {{"add the suffix f", "a float has enough precision for the computation"}});
   return proposal;
 }
 

@@ -1,9 +1,11 @@
 // The fixes for single-thread-fill and redundant-fill: all threads share the stores out in a block-stride loop.
 #include "checks/fixes/Proposal.h"
-#include "rewrite/Effects.h"
+#include "rewrite/Neighbours.h"
+#include "rewrite/Ranges.h"
 #include "rewrite/SharedLoop.h"
+#include "rewrite/Uniformity.h"
 
-#include <clang/AST/Attr.h>
+#include <clang/AST/ASTContext.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
@@ -12,6 +14,7 @@ namespace {
 using namespace clang;
 
 constexpr const char *kDescription = "share the stores out over the block, in a loop that steps by its size";
+constexpr const char *kBarrier = "__syncthreads();";
 
 /// Whether the buffer's stores, taken together, still reach the same elements.
 bool fillsTheSame(const std::string &name, const KernelFacts &before, const KernelFacts &after) {
@@ -36,42 +39,110 @@ void splitConjunction(const Expr *condition, std::vector<const Expr *> &parts) {
   splitConjunction(both->getRHS(), parts);
 }
 
+/// The store, and then the calls that lead to it. Empty if one of them cannot be found.
+std::vector<const Expr *> framesOf(const FixRequest &request) {
+  std::vector<const Expr *> frames;
+  for (const SourcePlace &frame : request.finding.frames)
+    frames.push_back(request.syntax.expressionAt(frame));
+  return llvm::is_contained(frames, nullptr) ? std::vector<const Expr *>() : frames;
+}
+
+/// The rewrite of one copy of the fill.
 class FillFix {
 public:
-  explicit FillFix(const FixRequest &request) : request_(request), syntax_(request.syntax), edits_(syntax_.unit()) {
-    for (const auto &[run, access] : request.accesses()) {
+  FillFix(const FixRequest &request, const KernelSyntax &syntax)
+      : request_(request), syntax_(syntax), edits_(syntax.unit()) {
+    for (const auto &[run, access] : request.accesses())
       dimensions_ = std::max(dimensions_, run->block.z > 1 ? 3U : run->block.y > 1 ? 2U : 1U);
-      if (!frames_.empty())
-        continue;
-      for (const SourcePlace &frame : access->where.frames)
-        frames_.push_back(syntax_.expressionAt(frame));
-    }
-    if (llvm::is_contained(frames_, nullptr))
-      frames_.clear();
   }
 
-  Proposal fixGuarded() {
-    for (const Expr *frame : frames_)
-      for (const Stmt *inner = frame; const Stmt *outer = syntax_.parentOf(*inner); inner = outer)
-        if (const auto *guard = dyn_cast<IfStmt>(outer);
-            guard && guard->getThen() == inner && effectsOf(syntax_, guard->getCond()).threadAxes)
-          return rewriteGuard(*guard, *frame);
-    return Proposal::refused("no `if` on the thread's index stands around the fill");
-  }
-
-  Proposal fixUnguarded() {
-    // The fill is the outermost loop or call around the store that has no barrier in it.
-    const Stmt *fill = nullptr;
-    for (const Expr *frame : frames_)
-      for (const Stmt *node = frame; node && !effectsOf(syntax_, node).hasBarrier; node = syntax_.parentOf(*node))
-        if (isa_and_nonnull<CompoundStmt>(syntax_.parentOf(*node)))
-          fill = node;
-    if (!fill || (&syntax_.statementOf(*frames_[0]) == fill && !isa<CallExpr>(fill)))
-      return Proposal::refused("the store is not in a loop of its own");
-    checkFill(*fill, *fill);
-    const Span span = spanWithComment(*fill);
-    edits_.replace(span, loopFor(*fill, EditList::indentOf(span).str(), span));
+  Proposal rewriteUnguarded(const Stmt &fill) {
+    const Effects effects = effectsOf(syntax_, &fill);
+    checkFill(fill, effects, fill);
+    const Span span = spanWithComment(fill);
+    if (!edits_.refusal().empty())
+      return finish();
+    const std::string indent = EditList::indentOf(span).str();
+    std::vector<std::string> pieces;
+    addBarrierIf(mayMeet(syntax_, fill, Side::Before, effects), pieces);
+    // A `#pragma unroll` above the loop must stay next to it.
+    if (!pieces.empty() && isa<AttributedStmt>(fill))
+      edits_.refuse("no barrier parts the fill from earlier uses of its memory");
+    pieces.push_back(loopFor(fill, indent, span));
+    addBarrierIf(mayMeet(syntax_, fill, Side::After, effects), pieces);
+    edits_.replace(span, llvm::join(pieces, "\n" + indent));
     return finish();
+  }
+
+  /// The fill is the statement of the guard's body with this index.
+  Proposal rewriteGuard(const IfStmt &guard, size_t index) {
+    if (guard.getElse() || guard.getInit() || guard.getConditionVariable())
+      return Proposal::refused("the guard has an `else` or a declaration");
+    const std::vector<const Stmt *> body = bodyOf(guard);
+    const Stmt &fill = *body[index];
+    const ArrayRef<const Stmt *> earlier = ArrayRef(body).take_front(index),
+                                 later = ArrayRef(body).drop_front(index + 1);
+    const std::string uniform = uniformPartOf(guard);
+    Effects effects = effectsOf(syntax_, &fill);
+    checkFill(fill, effects, guard);
+    const bool hoists =
+        !earlier.empty() && llvm::all_of(earlier, [&](const Stmt *each) { return canHoist(*each, guard); });
+    checkGuard(guard, hoists ? ArrayRef<const Stmt *>() : earlier, fill);
+    for (const Stmt *shared : hoists ? earlier : ArrayRef<const Stmt *>())
+      effects.add(effectsOf(syntax_, shared));
+    effects.add(effectsOf(syntax_, guard.getCond()));
+
+    Span whole = edits_.spanOfStatement(guard);
+    const Span own = spanWithComment(fill);
+    const Span braces = edits_.spanOfStatement(*guard.getThen());
+    if (!edits_.refusal().empty())
+      return finish();
+    whole.end = std::max(whole.end, own.end);
+    const StringRef source = whole.source;
+    const bool hasBraces = isa<CompoundStmt>(guard.getThen());
+    const std::string outer = EditList::indentOf(whole).str(), step = EditList::indentStepOf(whole);
+    // Declarations that all threads now make keep a scope of their own.
+    const std::string indent = hoists ? outer + step : outer;
+    // Comments and `#pragma` lines above the fill go with it.
+    size_t lead = !earlier.empty() ? spanWithComment(*earlier.back()).end
+                  : hasBraces      ? braces.begin + 1
+                                   : edits_.spanOf(guard.getRParenLoc()).end;
+    lead += !earlier.empty() ? source.slice(lead, own.begin).split('\n').first.rtrim().size() : 0;
+    const StringRef after = source.slice(own.end, hasBraces ? braces.end - 1 : own.end);
+    const auto races = [&](const Stmt *each) { return mayRace(effectsOf(syntax_, each), effects); };
+
+    std::vector<std::string> opening, pieces;
+    if (hoists)
+      pieces.push_back(EditList::reindent(source.slice(braces.begin + 1, lead).trim(), "", ""));
+    else if (!earlier.empty())
+      opening.push_back(EditList::reindent(source.slice(whole.begin, lead), "", "") + "\n" + outer + "}");
+    addBarrierIf((!hoists && llvm::any_of(earlier, races)) || mayMeet(syntax_, guard, Side::Before, effects), opening);
+    for (const StringRef line : llvm::split(source.slice(lead, own.begin).trim(), '\n'))
+      if (!line.trim().empty() && !line.contains("#pragma unroll"))
+        pieces.push_back(line.trim().str());
+    pieces.push_back(uniform.empty() || hoists
+                         ? loopFor(fill, indent, whole)
+                         : "if (" + uniform + ")\n" + indent + step + loopFor(fill, indent + step, whole));
+    if (later.empty() && !after.trim().empty())
+      pieces.back() += " " + EditList::reindent(after.trim(), outer + step, indent);
+
+    const bool needsBarrier = llvm::any_of(later, races) || mayMeet(syntax_, guard, Side::After, effects);
+    if (!later.empty()) {
+      addBarrierIf(needsBarrier, pieces);
+      const std::string rest = (source.slice(whole.begin, braces.begin + 1) + after).str() + "}";
+      pieces.push_back(EditList::reindent(rest, outer, indent));
+    }
+    opening.push_back(!hoists ? llvm::join(pieces, "\n" + indent)
+                              : (uniform.empty() ? "" : "if (" + uniform + ") ") + "{\n" + indent +
+                                    llvm::join(pieces, "\n" + indent) + "\n" + outer + "}");
+    addBarrierIf(later.empty() && needsBarrier, opening);
+    edits_.replace(whole, llvm::join(opening, "\n" + outer));
+    return finish();
+  }
+
+  static std::vector<const Stmt *> bodyOf(const IfStmt &guard) {
+    const auto *block = dyn_cast<CompoundStmt>(guard.getThen());
+    return block ? std::vector<const Stmt *>(block->body_begin(), block->body_end()) : std::vector{guard.getThen()};
   }
 
 private:
@@ -88,67 +159,67 @@ private:
     return SharedLoop(syntax_, edits_, dimensions_, indent, EditList::indentStepOf(around)).rewrite(fill);
   }
 
-  /// Whether the variable is a shared one, or a pointer that is set from one.
-  bool isShared(const VarDecl *variable) const {
-    return variable &&
-           (variable->hasAttr<CUDASharedAttr>() ||
-            (isa<ParmVarDecl>(variable) && !isKernel(cast<FunctionDecl>(*variable->getDeclContext()))) ||
-            (variable->hasInit() && baseOf(variable->getInit()) != variable && isShared(baseOf(variable->getInit()))));
+  void addBarrierIf(bool isNeeded, std::vector<std::string> &pieces) {
+    if (isNeeded)
+      pieces.emplace_back(kBarrier);
+    addsBarrier_ |= isNeeded;
   }
 
-  static bool touches(const Effects &reader, const Effects &writer) {
-    return llvm::any_of(writer.storedThrough, [&](const VarDecl *each) { return reader.named.contains(each); }) ||
-           llvm::any_of(writer.assigned, [&](const VarDecl *each) { return reader.named.contains(each); });
+  /// Whether every thread can make the declaration, and get what the guard's thread did.
+  bool canHoist(const Stmt &statement, const IfStmt &guard) const {
+    const auto *group = dyn_cast<DeclStmt>(&statement);
+    return group && effectsOf(syntax_, group).isPure() && variationOf(syntax_, group).isUniform() &&
+           llvm::all_of(group->decls(), [&](const Decl *each) {
+             return isa<NamedDecl>(each) && !mentions(guard.getCond()->getSourceRange(), *cast<NamedDecl>(each));
+           });
   }
 
-  /// `whole` is the statement that all threads reach: the guard, or the fill itself.
-  void checkFill(const Stmt &fill, const Stmt &whole) {
-    Effects effects = effectsOf(syntax_, &fill);
-    // A counter that is declared before its loop is that loop's own business.
-    const auto *loop = dyn_cast<ForStmt>(isa<AttributedStmt>(fill) ? cast<AttributedStmt>(fill).getSubStmt() : &fill);
-    const auto *start = loop ? dyn_cast_or_null<BinaryOperator>(loop->getInit()) : nullptr;
-    if (start && effects.assigned.remove(variableIn(start->getLHS())))
-      effects.hasUnknownValue = llvm::any_of(effects.named, [&](const VarDecl *each) {
-        return each != variableIn(start->getLHS()) && each->hasLocalStorage() && syntax_.isModified(*each);
-      });
-    if (!effects.isUniform())
-      edits_.refuse("the fill uses values that may differ between threads");
-    if (!effects.assigned.empty() || effects.hasJump ||
-        !llvm::all_of(effects.storedThrough, [&](const VarDecl *each) { return isShared(each); }))
+  bool mentions(SourceRange range, const NamedDecl &declared) const {
+    return hasWord(syntax_.words().in(range), declared.getNameAsString());
+  }
+
+  /// `whole` is the statement that all threads must reach: the guard, or the fill itself.
+  void checkFill(const Stmt &fill, const Effects &effects, const Stmt &whole) {
+    const Regions written = effects.written();
+    if (effects.isOpaque || effects.hasBarrier || effects.hasJump || llvm::any_of(written, [&](const Region &region) {
+          return region.kind() == Region::Kind::Local ? !isOnlyACounter(syntax_, *region.variable)
+                                                      : region.kind() != Region::Kind::Shared;
+        }))
       edits_.refuse("the loop does more than store to shared memory");
-    if (!isReachedTogether(syntax_, whole))
+    if (!variationOf(syntax_, &fill).isUniform())
+      edits_.refuse("the fill uses values that may differ between threads");
+    if (!isa_and_nonnull<CompoundStmt>(syntax_.parentOf(whole)) || !isReachedTogether(syntax_, whole))
       edits_.refuse("not every thread reaches the fill");
-    forEachStatement(&fill, [&](const Stmt &part) {
-      // Threads that differ only on an axis that is left out would repeat an update.
-      dimensions_ = isa<CompoundAssignOperator>(part) && !variableIn(cast<CompoundAssignOperator>(part).getLHS())
-                        ? 3
-                        : dimensions_;
-    });
-    checkNeighbours(effects, whole);
+    for (const Word *word : syntax_.words().in(whole.getSourceRange(), SourceWords::Expansion::None))
+      if (word->isDirective)
+        edits_.refuse("it would have to move a preprocessor condition");
+    for (const MemoryUse &read : effects.uses) {
+      if (read.isWrite ||
+          llvm::all_of(read.regions, [](const Region &each) { return each.kind() == Region::Kind::Local; }))
+        continue;
+      for (const MemoryUse &store : effects.uses)
+        if (store.isWrite && store.regions.begin()->kind() != Region::Kind::Local &&
+            mayOverlap(read.regions, store.regions)) {
+          if (!read.object || !store.object || !areAlike(*read.object, *store.object, syntax_.unit().context()))
+            edits_.refuse("a pass of the loop may read what another pass stores");
+          // Threads that differ only on an axis that is left out would repeat an update.
+          dimensions_ = 3;
+        }
+    }
   }
 
-  /// Other threads now do the stores, so barriers must part them from all else that touches the same memory.
-  void checkNeighbours(const Effects &fill, const Stmt &whole) {
-    const auto *block = dyn_cast_or_null<CompoundStmt>(syntax_.parentOf(whole));
-    if (!block)
-      return edits_.refuse("no barrier follows the fill");
-    const auto *const position = llvm::find(block->body(), &whole);
-    for (const auto *earlier = position; earlier != block->body_begin() && !isBarrier(**std::prev(earlier)); --earlier)
-      if (const Effects effects = effectsOf(syntax_, *std::prev(earlier));
-          !isa<DeclStmt>(*std::prev(earlier)) &&
-          (touches(effects, fill) ||
-           llvm::any_of(effects.storedThrough, [&](const VarDecl *each) { return fill.named.contains(each); })))
-        edits_.refuse("no barrier parts the fill from earlier uses of its memory");
-    for (const Stmt *later : llvm::make_range(std::next(position), block->body_end())) {
-      if (isBarrier(*later))
-        return;
-      if (const Effects effects = effectsOf(syntax_, later);
-          touches(effects, fill) || touches(fill, effects) || effects.hasJump)
-        break;
-    }
-    if (isKernel(syntax_.functionOf(whole)) || syntax_.parentOf(*block))
-      edits_.refuse("no barrier follows the fill");
-    condition_ = "every caller is reached by the whole block, and a barrier follows";
+  /// The guard is split around the fill, so its parts must neither change its condition nor need each other's names.
+  void checkGuard(const IfStmt &guard, ArrayRef<const Stmt *> closedOff, const Stmt &fill) {
+    const Effects inside = effectsOf(syntax_, guard.getThen());
+    const Effects condition = effectsOf(syntax_, guard.getCond());
+    if (inside.hasJump || inside.hasBarrier || dependOnOrder(condition, inside))
+      edits_.refuse("the guard's own code may change which threads go on");
+    for (const Stmt *statement : closedOff)
+      for (const Decl *declared : isa<DeclStmt>(statement) ? cast<DeclStmt>(statement)->getDeclGroup() : DeclGroupRef())
+        if (const auto *variable = dyn_cast<VarDecl>(declared);
+            !variable || variable->needsDestruction(syntax_.unit().context()) || syntax_.isExposed(*variable) ||
+            mentions({fill.getBeginLoc(), guard.getEndLoc()}, *variable))
+          edits_.refuse("the fill needs a declaration that only the guard's thread makes");
   }
 
   /// The part of the guard's condition that is the same for all threads, and so still applies.
@@ -157,100 +228,68 @@ private:
     splitConjunction(guard.getCond(), parts);
     std::vector<std::string> kept;
     for (const Expr *part : parts) {
-      const Effects effects = effectsOf(syntax_, part);
-      dimensions_ = std::max<unsigned>(dimensions_, std::bit_width(effects.threadAxes));
-      if (effects.isUniform())
-        kept.push_back(edits_.textOf(*part));
-      if (!effects.isPure() || effects.hasUnknownValue || (effects.threadAxes && effects.variesByBlock))
+      const Variation variation = variationOf(syntax_, part);
+      dimensions_ = std::max<unsigned>(dimensions_, std::bit_width(variation.byThread & Variation::kAllAxes));
+      if (!effectsOf(syntax_, part).isPure() || (!variation.isUniform() && variation.byLaunch))
         edits_.refuse("the guard may choose no thread at all in some blocks");
+      if (variation.isUniform())
+        kept.push_back(edits_.textOf(*part));
+      else if (rangeOf(syntax_, *part, {1, 1, 1}).least < 1)
+        edits_.require("every block has a thread that passes the guard");
     }
     return llvm::join(kept, " && ");
   }
 
-  Proposal rewriteGuard(const IfStmt &guard, const Expr &frame) {
-    if (guard.getElse() || guard.getInit() || guard.getConditionVariable())
-      return Proposal::refused("the guard has an `else` or a declaration");
-    const auto *block = dyn_cast<CompoundStmt>(guard.getThen());
-    const std::vector<const Stmt *> body =
-        block ? std::vector<const Stmt *>(block->body_begin(), block->body_end()) : std::vector{guard.getThen()};
-    const auto fill = llvm::find_if(body, [&](const Stmt *each) { return syntax_.contains(*each, frame); });
-    const std::string uniform = uniformPartOf(guard);
-    checkFill(**fill, guard);
-    const Effects effects = effectsOf(syntax_, *fill);
-
-    Span whole = edits_.spanOfStatement(guard);
-    const std::string indent = EditList::indentOf(whole).str();
-    const std::string step = EditList::indentStepOf(whole);
-    const Span own = spanWithComment(**fill);
-    const Span braces = edits_.spanOfStatement(*guard.getThen());
-    if (!edits_.refusal().empty())
-      return finish();
-    whole.end = std::max(whole.end, own.end);
-    const StringRef source = whole.source;
-    // Comments and `#pragma` lines above the fill go with it.
-    size_t lead = fill != body.begin() ? spanWithComment(**std::prev(fill)).end
-                  : block              ? braces.begin + 1
-                                       : edits_.spanOf(guard.getRParenLoc()).end;
-    lead += fill != body.begin() ? source.slice(lead, own.begin).split('\n').first.rtrim().size() : 0;
-    const StringRef before = source.slice(whole.begin, lead);
-    const StringRef comments = source.slice(lead, own.begin).trim();
-    const StringRef after = source.slice(own.end, block ? braces.end - 1 : own.end);
-
-    std::vector<std::string> pieces;
-    if (fill != body.begin()) {
-      const bool onlyDeclares = std::all_of(body.begin(), fill, [&](const Stmt *each) {
-        return isa<DeclStmt>(each) && effectsOf(syntax_, each).isUniform();
-      });
-      const StringRef inside = source.slice(braces.begin + 1, lead).trim();
-      pieces.push_back(onlyDeclares && uniform.empty() ? EditList::reindent(inside, indent + step, indent)
-                                                       : EditList::reindent(before, "", "") + "\n" + indent + "}");
-      if (std::any_of(body.begin(), fill,
-                      [&](const Stmt *each) { return dependsOn(effects, effectsOf(syntax_, each)); }))
-        pieces.emplace_back("__syncthreads();");
-    }
-    for (const StringRef line : llvm::split(comments, '\n'))
-      if (!line.trim().empty() && !line.contains("#pragma unroll"))
-        pieces.push_back(line.trim().str());
-    pieces.push_back(uniform.empty()
-                         ? loopFor(**fill, indent, whole)
-                         : "if (" + uniform + ")\n" + indent + step + loopFor(**fill, indent + step, whole));
-    if (std::next(fill) != body.end()) {
-      if (std::any_of(std::next(fill), body.end(),
-                      [&](const Stmt *each) { return dependsOn(effectsOf(syntax_, each), effects); }))
-        pieces.emplace_back("__syncthreads();");
-      pieces.push_back(EditList::reindent((source.slice(whole.begin, braces.begin + 1) + after).str(), "", "") + "}");
-    } else if (!after.trim().empty()) {
-      pieces.back() += " " + EditList::reindent(after.trim(), indent + step, indent);
-    }
-    edits_.replace(whole, llvm::join(pieces, "\n" + indent));
-    return finish();
-  }
-
-  static bool dependsOn(const Effects &later, const Effects &earlier) {
-    return touches(later, earlier) || touches(earlier, later);
-  }
-
-  Proposal finish() const {
+  Proposal finish() {
+    if (addsBarrier_)
+      requireNoWait(syntax_, edits_);
     Proposal proposal;
-    proposal.add(edits_, {{kDescription, condition_},
-                          std::bind_front(fillsTheSame, request_.finding.buffer),
-                          nullptr,
-                          kRaces | kBarriers});
+    proposal.add(edits_,
+                 {.fix = {kDescription + std::string(addsBarrier_ ? ", with a barrier where one is needed" : "")},
+                  .keepsMeaning = std::bind_front(fillsTheSame, request_.finding.buffer),
+                  .addsBarrier = addsBarrier_});
     return proposal;
   }
 
   const FixRequest &request_;
   const KernelSyntax &syntax_;
   EditList edits_;
-  std::vector<const Expr *> frames_; ///< The store, and then the calls that lead to it.
   unsigned dimensions_ = 1;
-  std::string condition_;
+  bool addsBarrier_ = false;
 };
 
 } // namespace
 
-Proposal fixSingleThreadFill(const FixRequest &request) { return FillFix(request).fixGuarded(); }
+Proposal fixSingleThreadFill(const FixRequest &request) {
+  const KernelSyntax &syntax = request.syntax;
+  for (const Expr *frame : framesOf(request))
+    for (const Stmt *inner = frame; const Stmt *outer = syntax.parentOf(*inner); inner = outer)
+      if (const auto *guard = dyn_cast<IfStmt>(outer);
+          guard && guard->getThen() == inner && !variationOf(syntax, guard->getCond()).isUniform()) {
+        const std::vector<const Stmt *> body = FillFix::bodyOf(*guard);
+        const size_t index =
+            llvm::find_if(body, [&](const Stmt *each) { return syntax.contains(*each, *frame); }) - body.begin();
+        return proposeForEachCopy(request, *guard, [&](const KernelSyntax &user, const Stmt &copy) {
+          return FillFix(request, user).rewriteGuard(cast<IfStmt>(copy), index);
+        });
+      }
+  return Proposal::refused("no `if` on the thread's index stands around the fill");
+}
 
-Proposal fixRedundantFill(const FixRequest &request) { return FillFix(request).fixUnguarded(); }
+Proposal fixRedundantFill(const FixRequest &request) {
+  const KernelSyntax &syntax = request.syntax;
+  const std::vector<const Expr *> frames = framesOf(request);
+  // The fill is the outermost loop or call around the store that has no barrier in it.
+  const Stmt *fill = nullptr;
+  for (const Expr *frame : frames)
+    for (const Stmt *node = frame; node && !effectsOf(syntax, node).hasBarrier; node = syntax.parentOf(*node))
+      if (isa_and_nonnull<CompoundStmt>(syntax.parentOf(*node)))
+        fill = node;
+  if (!fill || (&syntax.statementOf(*frames[0]) == fill && !isa<CallExpr>(fill)))
+    return Proposal::refused("the store is not in a loop of its own");
+  return proposeForEachCopy(request, *fill, [&](const KernelSyntax &user, const Stmt &copy) {
+    return FillFix(request, user).rewriteUnguarded(copy);
+  });
+}
 
 } // namespace cudalint

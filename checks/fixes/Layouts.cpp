@@ -91,18 +91,6 @@ std::optional<Score> scoreOf(const Layout &layout, llvm::ArrayRef<Sample> sample
   return score;
 }
 
-bool fits(const Layout &layout, const BufferInRun &each) {
-  const SharedDeclaration &declared = each.buffer->declaration;
-  int64_t total = layout.extraBytes(*each.buffer);
-  for (const SharedBuffer &buffer : each.run->buffers)
-    total += buffer.declaration.isDynamic ? 0 : static_cast<int64_t>(buffer.bytes);
-  if (!layout.isSwizzle())
-    return !declared.isDynamic && total <= static_cast<int64_t>(kMaxStaticSharedBytes);
-  const uint64_t length = declared.innerExtents.empty() ? each.buffer->bytes / declared.elementBytes
-                                                        : declared.innerExtents.back() + layout.padding;
-  return length % layout.group() == 0;
-}
-
 std::vector<Layout> candidatesOf(Kind kind, llvm::ArrayRef<Sample> samples, int oldPadding) {
   const uint64_t element = samples[0].buffer->elementBytes;
   const unsigned rowLog2 = std::bit_width(std::max<uint64_t>(kRowOfBanks / element, 2)) - 1;
@@ -148,16 +136,21 @@ int64_t Layout::move(const SharedDeclaration &buffer, int64_t offset) const {
   return index * element + offset % element;
 }
 
-int64_t Layout::extraBytes(const SharedBuffer &buffer) const {
-  const auto bytes = static_cast<int64_t>(buffer.bytes);
-  return kind == Kind::SwizzleFlat
-             ? 0
-             : bytes / static_cast<int64_t>(buffer.declaration.elementBytes) /
-                   static_cast<int64_t>(kind == Kind::PadFlat ? period : buffer.declaration.innerExtents.back()) *
-                   padding * static_cast<int64_t>(buffer.declaration.elementBytes);
+int64_t Layout::extraBytes(const SharedDeclaration &buffer, uint64_t bytes) const {
+  if (padding == 0)
+    return 0;
+  const uint64_t pieces = bytes / buffer.elementBytes / (kind == Kind::PadFlat ? period : buffer.innerExtents.back());
+  return static_cast<int64_t>(pieces * buffer.elementBytes) * padding;
 }
 
-std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding, bool mayRemap) {
+bool Layout::keepsAlignment(const SharedDeclaration &buffer, uint64_t bytes) const {
+  const auto isMultiple = [&](uint64_t elements) { return elements * buffer.elementBytes % bytes == 0; };
+  return isMultiple(std::abs(padding)) && (kind == Kind::PadRows || isMultiple(piece())) &&
+         (buffer.innerExtents.empty() || isMultiple(buffer.innerExtents.back()));
+}
+
+std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding,
+                                llvm::function_ref<bool(const Layout &)> isAllowed) {
   const std::vector<Sample> samples = samplesOf(buffers);
   const std::optional<Score> present = scoreOf({}, samples, ~uint64_t{0});
   if (samples.empty() || !present)
@@ -167,18 +160,17 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadd
   std::vector<std::pair<Rank, Layout>> winners;
   for (const Kind kind : hasRows ? std::vector{Kind::PadRows, Kind::SwizzleRows, Kind::SwizzleFlat}
                                  : std::vector{Kind::PadFlat, Kind::SwizzleFlat}) {
-    if (kind != Kind::PadRows && !mayRemap)
-      break;
     std::optional<std::pair<Rank, Layout>> best;
     unsigned ways = 0;
     for (const Layout &layout : candidatesOf(kind, samples, oldPadding)) {
-      if (!llvm::all_of(buffers, [&](const BufferInRun &each) { return fits(layout, each); }))
+      if (!isAllowed(layout))
         continue;
       const std::optional<Score> score =
           scoreOf(layout, samples, best ? std::get<0>(best->first) : present->wavefronts - 1);
       // Padded rows leave every access as it is written, which is worth their bytes.
-      const int64_t bytes =
-          hasRows && layout.isSwizzle() ? kMaxStaticSharedBytes : layout.extraBytes(*buffers[0].buffer);
+      const int64_t bytes = hasRows && layout.isSwizzle()
+                                ? INT32_MAX
+                                : layout.extraBytes(buffers[0].buffer->declaration, buffers[0].buffer->bytes);
       if (score && (!best || Rank{score->wavefronts, score->instructions, bytes} < best->first)) {
         best = {{score->wavefronts, score->instructions, bytes}, layout};
         ways = score->ways;

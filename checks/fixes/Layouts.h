@@ -4,10 +4,9 @@
 #include "core/KernelFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace cudalint {
-
-constexpr uint64_t kMaxStaticSharedBytes = 48 * 1024;
 
 struct Layout {
   enum class Kind : uint8_t {
@@ -25,8 +24,12 @@ struct Layout {
   bool isSwizzle() const { return kind == Kind::SwizzleRows || kind == Kind::SwizzleFlat; }
   /// A swizzle moves elements only within aligned groups of this many.
   uint64_t group() const { return uint64_t{1} << (position + bits); }
+  /// The elements that it moves as one, from a multiple of that number. Padded rows move a row at a time.
+  uint64_t piece() const { return kind == Kind::PadFlat ? period : uint64_t{1} << position; }
   int64_t move(const SharedDeclaration &buffer, int64_t offset) const;
-  int64_t extraBytes(const SharedBuffer &buffer) const;
+  int64_t extraBytes(const SharedDeclaration &buffer, uint64_t bytes) const;
+  /// Whether each aligned piece of this many bytes stays whole and aligned.
+  bool keepsAlignment(const SharedDeclaration &buffer, uint64_t bytes) const;
 };
 
 /// The buffer in one run of the kernel.
@@ -35,8 +38,9 @@ struct BufferInRun {
   const SharedBuffer *buffer = nullptr;
 };
 
-/// The best layout of each kind that improves on the present one: by wavefronts, then instructions, then bytes.
+/// The best allowed layout of each kind that improves on the present one: by wavefronts, then instructions, then bytes.
 /// `oldPadding` is the number that the declaration already adds to its rows.
-std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding, bool mayRemap);
+std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding,
+                                llvm::function_ref<bool(const Layout &)> isAllowed);
 
 } // namespace cudalint

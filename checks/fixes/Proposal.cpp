@@ -1,6 +1,7 @@
 #include "checks/fixes/Proposal.h"
 
 #include "core/Assert.h"
+#include "rewrite/Neighbours.h"
 
 namespace cudalint {
 
@@ -20,7 +21,48 @@ void Proposal::add(const EditList &edits, Candidate candidate) {
     return;
   }
   candidate.fix.edits = edits.finish();
+  addCondition(candidate.fix.condition, edits.condition());
   candidates.push_back(std::move(candidate));
+}
+
+std::string lineOf(const KernelSyntax &syntax, clang::SourceLocation location) {
+  return lineName(syntax.unit().placeOf(location), syntax.unit().placeOf(syntax.kernel().getLocation()).file);
+}
+
+void requireNoWait(const KernelSyntax &syntax, EditList &edits) {
+  if (const clang::Stmt *loop = findWait(syntax))
+    edits.require("the loop at " + lineOf(syntax, loop->getBeginLoc()) + " does not wait for another thread");
+}
+
+Proposal proposeForEachCopy(const FixRequest &request, const clang::Stmt &statement,
+                            llvm::function_ref<Proposal(const KernelSyntax &, const clang::Stmt &)> propose) {
+  Proposal proposal = propose(request.syntax, statement);
+  if (proposal.candidates.empty())
+    return proposal;
+  Fix &fix = proposal.candidates[0].fix;
+  const clang::FunctionDecl &function = request.syntax.functionOf(statement);
+  fix.changesHelper = &function != &request.syntax.kernel();
+  clang::SourceLocation unseen = request.unit.unseenCallOf(function);
+  for (const User *user : request.unit.usersOf(function)) {
+    unseen = unseen.isValid() ? unseen : otherCodeIn(*user->syntax);
+    if (!user->kernel->problem.empty())
+      addCondition(fix.condition, "it also suits the instantiations that were not analysed");
+    for (const clang::Stmt *copy : user->syntax->statements()) {
+      if (copy == &statement || copy->getStmtClass() != statement.getStmtClass() ||
+          copy->getSourceRange() != statement.getSourceRange())
+        continue;
+      const Proposal other = propose(*user->syntax, *copy);
+      if (other.candidates.empty())
+        return Proposal::refused("in '" + user->instantiation->source.name + "', " + other.refusal);
+      if (other.candidates[0].fix.edits != fix.edits)
+        return Proposal::refused("its kernels or instantiations need different rewrites");
+      addCondition(fix.condition, other.candidates[0].fix.condition);
+    }
+  }
+  if (unseen.isValid())
+    addCondition(fix.condition, "it also suits the code that other builds or kernels may have, as at " +
+                                    lineOf(request.syntax, unseen));
+  return proposal;
 }
 
 Proposal proposeFix(const FixRequest &request) {

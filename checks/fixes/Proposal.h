@@ -3,13 +3,14 @@
 
 #include "checks/Checks.h"
 #include "rewrite/EditList.h"
-#include "rewrite/KernelSyntax.h"
+#include "rewrite/UnitSyntax.h"
 
 namespace cudalint {
 
 struct FixRequest {
   const Finding &finding;
-  const KernelSyntax &syntax;
+  UnitSyntax &unit;
+  const KernelSyntax &syntax;       ///< Of the instantiation in which the finding was seen.
   llvm::ArrayRef<KernelFacts> runs; ///< Of every instantiation and launch of the kernel in this file.
 
   /// The access that the finding is about, in each run that has it.
@@ -22,9 +23,7 @@ struct Candidate {
   std::function<bool(const KernelFacts &, const KernelFacts &)> keepsMeaning;
   /// For a new layout, what becomes of a finding's worst request.
   std::function<std::optional<Conflict>(const Finding &)> requestAfter;
-  /// The models that must have no gap in the fixed kernel, for it to be safe. It needs them if it changes who does
-  /// what.
-  Models reliesOn = 0;
+  bool addsBarrier = false;
 };
 
 struct Proposal {
@@ -32,9 +31,20 @@ struct Proposal {
   std::string refusal;               ///< Why there is none.
 
   static Proposal refused(const llvm::Twine &reason) { return {{}, reason.str()}; }
-  /// Adds the edits as a candidate, unless they were refused.
+  /// Adds the edits as a candidate, with their conditions, unless they were refused.
   void add(const EditList &edits, Candidate candidate);
 };
+
+/// Asks `propose` about each copy of the statement, in every instantiation and every kernel that reaches it. There is a
+/// fix only if all give the same edits, and it has the conditions of all. Code that is not in view adds another.
+Proposal proposeForEachCopy(const FixRequest &request, const clang::Stmt &statement,
+                            llvm::function_ref<Proposal(const KernelSyntax &, const clang::Stmt &)> propose);
+
+/// For a fix that adds a barrier.
+void requireNoWait(const KernelSyntax &syntax, EditList &edits);
+
+/// "line 7", or "line 7 of tile.cuh" outside the kernel's file.
+std::string lineOf(const KernelSyntax &syntax, clang::SourceLocation location);
 
 /// The finding's check must have a fix.
 Proposal proposeFix(const FixRequest &request);

@@ -1,6 +1,6 @@
 // The fix for shared-race: a barrier between the two accesses, at a point that all threads reach.
 #include "checks/fixes/Proposal.h"
-#include "rewrite/Effects.h"
+#include "rewrite/Uniformity.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -18,10 +18,7 @@ std::vector<const Stmt *> pathTo(const KernelSyntax &syntax, const InlinedPlace 
   return path;
 }
 
-} // namespace
-
-Proposal fixSharedRace(const FixRequest &request) {
-  const KernelSyntax &syntax = request.syntax;
+Proposal addBarriers(const FixRequest &request, const KernelSyntax &syntax) {
   EditList edits(syntax.unit());
   std::set<unsigned> lines;
   for (const KernelFacts &run : request.runs)
@@ -42,11 +39,19 @@ Proposal fixSharedRace(const FixRequest &request) {
     }
   if (lines.empty())
     return Proposal::refused("no point between the two accesses is sure to be reached by all threads");
+  requireNoWait(syntax, edits);
   Proposal proposal;
   proposal.add(edits, {.fix = {llvm::formatv("add __syncthreads() before line {0:$[ and line ]}",
                                              llvm::make_range(lines.begin(), lines.end()))},
-                       .reliesOn = kBarriers});
+                       .addsBarrier = true});
   return proposal;
+}
+
+} // namespace
+
+Proposal fixSharedRace(const FixRequest &request) {
+  return proposeForEachCopy(request, *request.syntax.kernel().getBody(),
+                            [&](const KernelSyntax &user, const Stmt &) { return addBarriers(request, user); });
 }
 
 } // namespace cudalint

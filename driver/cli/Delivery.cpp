@@ -45,8 +45,11 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
     if (!fixed)
       return fixed.takeError();
     if (options.fixMode == FixMode::Apply) {
-      *report = std::move(*fixed);
-      append_range(report->problems, fixer.save());
+      const std::vector<Problem> problems = fixer.save();
+      // The report is about the text on the disk.
+      if (Error error = (problems.empty() ? std::move(fixed) : lint()).moveInto(*report))
+        return error;
+      append_range(report->problems, problems);
     }
   }
   markFailingKernels(*report, options);

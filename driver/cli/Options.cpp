@@ -215,6 +215,7 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
   options.lint.database = line.database;
   options.cudaPath = line.cudaPath;
   options.fixMode = line.diff ? FixMode::Diff : line.fix ? FixMode::Apply : FixMode::None;
+  options.lint.findsAllErrors = options.fixMode != FixMode::None;
   options.allowsUnsafeFixes = line.unsafeFixes;
   options.workers = {line.jobs ? line.jobs : hardware_concurrency().compute_thread_count(), line.timeLimit,
                      line.memoryLimit};

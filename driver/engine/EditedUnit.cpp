@@ -95,11 +95,4 @@ const LintedKernel *EditedUnit::after(const LintedKernel &before) const {
   return found == kernels_.end() ? nullptr : &*found;
 }
 
-CheckSettings withAllErrors(CheckSettings checks) {
-  for (const CheckInfo &check : allChecks())
-    if (check.severity == Severity::Error)
-      checks.enabled.insert(check.id);
-  return checks;
-}
-
 } // namespace cudalint

@@ -5,9 +5,6 @@
 
 namespace cudalint {
 
-/// A fix must add no error, even where the checks for errors are turned off.
-CheckSettings withAllErrors(CheckSettings checks);
-
 class EditedUnit {
 public:
   EditedUnit(const TranslationUnit &original, std::vector<Edit> edits);

@@ -23,8 +23,9 @@ struct Task {
 
 class FixChecker {
 public:
-  FixChecker(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings)
-      : unit_(unit), kernels_(kernels), settings_(settings), index_(unit), closures_(unit, index_) {}
+  FixChecker(const TranslationUnit &unit, const LoweredUnit &lowered, std::vector<LintedKernel> &kernels,
+             const FixSettings &settings)
+      : unit_(unit), kernels_(kernels), settings_(settings), syntax_(unit, lowered, settings.hints) {}
 
   void run() {
     for (size_t kernel = 0; kernel < kernels_.size(); ++kernel)
@@ -47,27 +48,17 @@ private:
   void propose(size_t kernel) {
     LintedKernel &linted = kernels_[kernel];
     settings_.monitor.begin("looking for fixes to kernel '" + linted.result.name + "'");
-    const auto definition = llvm::find_if(index_.kernels, [&](const KernelDefinition &each) {
-      return unit_.placeOf(each.written->getLocation()) == linted.result.place;
-    });
-    std::map<std::string, KernelSyntax> syntaxes;
     std::map<SourcePlace, Task> layouts;
     std::vector<Task> own;
     for (Finding &finding : linted.result.findings) {
-      if (!infoOf(finding.check).hasFix && finding.whyNoFix.empty())
-        finding.whyNoFix = "it depends on the author's intent";
-      if (infoOf(finding.check).hasFix && definition != index_.kernels.end() && !definition->instantiations.empty())
+      if (infoOf(finding.check).hasFix && syntax_.find(finding.seenIn.symbol))
         (finding.conflict ? layouts[finding.bufferPlace] : own.emplace_back()).findings.push_back(&finding);
     }
     llvm::append_range(own, llvm::make_second_range(layouts));
     for (Task &task : own) {
       llvm::stable_sort(task.findings, [](const Finding *a, const Finding *b) { return a->isWorseThan(*b); });
       const Finding &finding = *task.findings[0];
-      const KernelSyntax &syntax =
-          syntaxes
-              .try_emplace(finding.seenIn.instantiation, unit_, closures_, *definition, finding.seenIn.instantiation)
-              .first->second;
-      Proposal proposal = proposeFix({finding, syntax, linted.runs});
+      Proposal proposal = proposeFix({finding, syntax_, *syntax_.find(finding.seenIn.symbol), linted.runs});
       std::erase_if(proposal.candidates, [&](const Candidate &candidate) {
         const auto outside = llvm::find_if(candidate.fix.edits,
                                            [&](const Edit &edit) { return !settings_.editable.contains(edit.file); });
@@ -174,9 +165,10 @@ private:
     Fix fix = candidate.fix;
     for (const LintedKernel *kernel : affectedBy(task))
       for (const Gap &gap : edited.after(*kernel)->result.gaps)
-        if (const Models open = gap.models & candidate.reliesOn; open && fix.isSafe())
-          fix.condition = std::string(open & kRaces ? "it adds no race" : "every thread reaches each barrier") +
-                          ", which could not be checked in '" + kernel->result.name + "'";
+        if (candidate.addsBarrier &&
+            llvm::is_contained({Cause::UnseenCall, Cause::UnknownBarrier, Cause::LockOrFlag}, gap.cause))
+          addCondition(fix.condition,
+                       "no thread of '" + kernel->result.name + "' waits for another but at a block barrier");
     for (Finding *finding : task.findings) {
       finding->whyNoFix = isCleared(finding) ? "" : "the best layout for the buffer leaves this access as it is";
       if (finding->whyNoFix.empty()) {
@@ -190,16 +182,23 @@ private:
   const TranslationUnit &unit_;
   std::vector<LintedKernel> &kernels_;
   const FixSettings &settings_;
-  UnitIndex index_;
-  DeviceClosures closures_;
+  UnitSyntax syntax_;
   std::list<Task> tasks_;
 };
 
 } // namespace
 
-void attachFixes(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings) {
-  if (llvm::any_of(kernels, [](const LintedKernel &kernel) { return !kernel.result.findings.empty(); }))
-    FixChecker(unit, kernels, settings).run();
+void attachFixes(const TranslationUnit &unit, const LoweredUnit &lowered, std::vector<LintedKernel> &kernels,
+                 const FixSettings &settings) {
+  bool hasFixable = false;
+  for (LintedKernel &kernel : kernels)
+    for (Finding &finding : kernel.result.findings) {
+      hasFixable |= infoOf(finding.check).hasFix;
+      if (!infoOf(finding.check).hasFix && finding.whyNoFix.empty())
+        finding.whyNoFix = "it depends on the author's intent";
+    }
+  if (hasFixable)
+    FixChecker(unit, lowered, kernels, settings).run();
 }
 
 } // namespace cudalint

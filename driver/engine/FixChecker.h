@@ -17,6 +17,7 @@ struct FixSettings {
   Monitor &monitor;
 };
 
-void attachFixes(const TranslationUnit &unit, std::vector<LintedKernel> &kernels, const FixSettings &settings);
+void attachFixes(const TranslationUnit &unit, const LoweredUnit &lowered, std::vector<LintedKernel> &kernels,
+                 const FixSettings &settings);
 
 } // namespace cudalint

@@ -13,21 +13,42 @@ public:
   explicit Fixer(Sources &sources) : sources_(sources) {}
 
   /// Applies to `sources`, in memory, the fixes of `report` that `accepts` takes. `relint` must lint those sources
-  /// again. Returns the report on the fixed text.
+  /// again. A fix that makes any unit worse is undone, and its finding says why. Returns the report on the fixed text.
   llvm::Expected<Report> fix(Report report, FixFilter accepts, Relint relint);
 
-  /// Writes each changed file atomically. A file that has changed on the disk is left alone, and is a problem.
-  std::vector<Problem> save() const;
+  /// Writes each changed file atomically. Files that one fix changes are saved together or not at all. One that is
+  /// read-only or has changed on the disk is a problem, and `sources` then has its old text again.
+  std::vector<Problem> save();
   /// A patch for `git apply`.
   void writePatch(llvm::raw_ostream &out) const;
-  size_t applied() const { return applied_; }
+  /// The findings that were fixed. After `save`, only those that it saved.
+  size_t applied() const { return applied_.size(); }
 
 private:
-  bool applyRound(const Report &report, FixFilter accepts);
+  /// What a fix is about, in a form that lasts from round to round: the kernel's file and name, the check and the
+  /// buffer.
+  using Subject = std::tuple<std::string, std::string, CheckId, std::string>;
+  using Files = std::set<std::string>;
+
+  struct History {
+    size_t mostTries = 0, tries = 0;
+    bool needsOwnRound = false;
+    std::string harm; ///< Why it was undone.
+  };
+
+  static Subject subjectOf(const Finding &finding);
+  std::vector<const Finding *> chooseRound(const Report &report, FixFilter accepts);
+  /// Returns the texts that it replaced.
+  std::map<std::string, std::string> apply(llvm::ArrayRef<const Finding *> round);
+  /// Whether the round made a unit worse. It then notes which fixes did, or may have.
+  bool blame(llvm::ArrayRef<const Finding *> round, const Report &before, const Report &after);
+  Files filesSavedWith(const std::string &file) const;
+  llvm::Error saveAll(const Files &files, std::string &failed) const;
 
   Sources &sources_;
   std::map<std::string, std::string> originals_;
-  size_t applied_ = 0;
+  std::map<Subject, History> history_;
+  std::vector<Files> applied_; ///< For each fixed finding, the files that its fix changed.
 };
 
 } // namespace cudalint

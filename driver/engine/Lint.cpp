@@ -1,5 +1,7 @@
 #include "driver/engine/Lint.h"
 
+#include "driver/engine/FixAgreement.h"
+
 namespace cudalint {
 namespace {
 
@@ -105,7 +107,8 @@ llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobR
   llvm::Expected<Plan> plan = Plan::make(settings, configuration, sources);
   if (llvm::Error error = plan ? runner.review(*plan, sources) : plan.takeError())
     return error;
-  const std::vector<UnitResult> results = runPlan(*plan, sources, runner);
+  std::vector<UnitResult> results = runPlan(*plan, sources, runner);
+  doubtFixesThatOtherUnitsLack(*plan, results);
   Report report = mergeResults(*plan, results, sources);
   applyConfiguration(report, *plan, configuration);
   if (llvm::Error error = configuration.firstError())

@@ -79,8 +79,13 @@ std::vector<std::string> Plan::includersOf(const std::string &header) {
     return std::pair(sys::path::stem(file) == sys::path::stem(header), sharedDepth(file, header));
   };
   stable_sort(includers, [&](const std::string &a, const std::string &b) { return rank(a) > rank(b); });
-  includers.resize(std::min(includers.size(), kMostIncluders));
   return includers;
+}
+
+bool Plan::hasUnparsedIncluder(const std::string &header) {
+  return any_of(includersOf(header), [&](const std::string &file) {
+    return none_of(jobs, [&](const UnitJob &job) { return job.input.file == file; });
+  });
 }
 
 std::set<std::string> Plan::chooseUnits() {
@@ -109,7 +114,7 @@ std::set<std::string> Plan::chooseUnits() {
     // Finding includers means reading the whole project, which a file that launches its own kernels is spared.
     const bool standsAlone = isCompiled(file) && (sources_.scan(file).mentionsLaunches || !named_.contains(file));
     const std::vector<std::string> includers = standsAlone ? std::vector<std::string>() : includersOf(file);
-    units.insert(includers.begin(), includers.end());
+    units.insert(includers.begin(), includers.begin() + std::min<ptrdiff_t>(std::ssize(includers), kMostIncluders));
     if (includers.empty())
       units.insert(file);
   }
@@ -122,7 +127,7 @@ UnitJob Plan::jobFor(const std::string &file) {
   const Settings &settings = configuration_.settingsFor(file);
   UnitJob job{.input = {.file = file, .flags = flagsFor(file), .projectRoot = tree.project.root()},
               .hints = {.fallback = settings.block},
-              .checks = settings.checks,
+              .checks = settings_.findsAllErrors ? withAllErrors(settings.checks) : settings.checks,
               .reaches = includes.files};
   // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
   copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
@@ -132,7 +137,8 @@ UnitJob Plan::jobFor(const std::string &file) {
     return includes.files.contains(launch.file) || !isWithin(launch.file, tree.project.root());
   });
   for (const std::string &each : includes.files) {
-    if (given.contains(each))
+    // A symbolic link may lead out of the paths.
+    if (given.contains(each) && any_of(search.paths, [&](const std::string &path) { return isWithin(each, path); }))
       job.editable.insert(each);
     if (const auto text = sources_.replaced().find(each); text != sources_.replaced().end())
       job.input.overlays.insert(*text);

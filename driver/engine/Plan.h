@@ -33,6 +33,8 @@ public:
   /// Makes the job again if the parser read files of the project that it did not foresee, such as one that a macro
   /// names. Returns whether it did.
   bool addParsedFiles(UnitJob &job, const std::set<std::string> &parsed);
+  /// Whether a compiled file of the project includes the header, and is not among the jobs.
+  bool hasUnparsedIncluder(const std::string &header);
   bool isExcluded(const std::string &file) const { return configuration_.settingsFor(file).isExcluded; }
 
   std::vector<UnitJob> jobs;

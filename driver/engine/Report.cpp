@@ -81,19 +81,12 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
       to_vector(make_filter_range(results, [&](const KernelResult *result) { return result->knowledge == best; }));
   report.kernels.push_back(entryOf(results, best));
   for (const KernelResult *result : counted)
-    for (Finding finding : result->findings) {
-      bool isEverywhere = true;
-      for (const KernelResult *other : counted) {
-        const auto same =
-            find_if(other->findings, [&](const Finding &each) { return each.accessKey() == finding.accessKey(); });
-        isEverywhere &= same != other->findings.end();
-        // A fix was checked only against the instantiations in its own file.
-        if (finding.fix && finding.fix->isSafe() &&
-            (same == other->findings.end() || !same->fix || same->fix->edits != finding.fix->edits))
-          finding.fix->condition = "it also suits the way that other files use the kernel";
-      }
+    for (const Finding &finding : result->findings) {
+      const bool isEverywhere = all_of(counted, [&](const KernelResult *other) {
+        return any_of(other->findings, [&](const Finding &each) { return each.accessKey() == finding.accessKey(); });
+      });
       if (isEverywhere || infoOf(finding.check).scope == Scope::AnyLaunch)
-        report.findings.push_back(std::move(finding));
+        report.findings.push_back(finding);
     }
 }
 
@@ -112,6 +105,7 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
   for (const auto &[job, result] : zip(plan.jobs, results)) {
     if (!result.failure.empty())
       report.problems.push_back({job.input.file, result.failure});
+    report.health[job.input.file] = healthOf(job, result);
     report.sourceFiles.insert(job.reaches.begin(), job.reaches.end());
     report.sourceFiles.insert(result.record.userFiles.begin(), result.record.userFiles.end());
     report.missingHeaders.insert(result.record.missingHeaders.begin(), result.record.missingHeaders.end());

@@ -1,6 +1,7 @@
 // The result of a whole run: each kernel and each finding once, in a fixed order.
 #pragma once
 
+#include "driver/engine/Health.h"
 #include "driver/engine/Plan.h"
 
 namespace cudalint {
@@ -61,6 +62,7 @@ struct Report {
   std::set<std::string> sourceFiles; ///< All of the user's files that were read, headers too.
   /// The files in the paths given that were linted, each with the checks that are on in it.
   std::map<std::string, CheckSet> checksByFile;
+  std::map<std::string, UnitHealth> health; ///< By the file that was parsed.
   Search search;
   Hidden hidden;
   std::optional<ProgramRun> run;

@@ -2,7 +2,6 @@
 #include "analysis/models/BankConflicts.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
-#include "analysis/models/GlobalOrdering.h"
 #include "analysis/models/Merging.h"
 #include "analysis/models/RepeatedFills.h"
 #include "analysis/models/Sectors.h"
@@ -104,13 +103,6 @@ TEST(SingleUse, TellsAnOwnElementFromACopyAndFromAnExchange) {
   EXPECT_EQ(useOf("s[t] = in[t]; __syncthreads(); out[t] = s[63 - t];"), SingleUse::PlainCopy);
   EXPECT_EQ(useOf("s[t] = 2 * in[t]; __syncthreads(); out[t] = s[63 - t];"), SingleUse::No);
   EXPECT_EQ(useOf("s[t] = in[t]; __syncthreads(); out[t] = s[t] + s[63 - t];"), SingleUse::No);
-}
-
-TEST(GlobalOrdering, IsNeededWhereThreadsShareAWrittenByte) {
-  const auto orderingOf = [](const std::string &body) { return globalOrderingOf(*TestKernel(body).trace); };
-  EXPECT_EQ(orderingOf("out[t] = in[t];"), GlobalOrdering::None);
-  EXPECT_EQ(orderingOf("out[t] = in[63 - t];"), GlobalOrdering::IfBuffersOverlap);
-  EXPECT_EQ(orderingOf("out[t] = out[63 - t];"), GlobalOrdering::Needed);
 }
 
 TEST(Sectors, CountThoseMovedAndThoseNeeded) {

@@ -1,0 +1,133 @@
+#include "rewrite/UnitSyntax.h"
+
+#include "frontend/KernelDescription.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace cudalint {
+
+using namespace clang;
+
+namespace {
+
+std::vector<Launch> launchesOf(const LoweredKernel &kernel, const LoweredInstantiation &instantiation,
+                               const LaunchHints &hints) {
+  std::vector<Launch> launches = instantiation.launches;
+  if (const auto foreign = hints.fromOtherFiles.find(instantiation.source.symbol);
+      foreign != hints.fromOtherFiles.end())
+    llvm::append_range(launches, foreign->second);
+  for (const ObservedLaunch &observed : hints.observed)
+    if (observed.file == kernel.place.file && observed.symbol == instantiation.source.symbol)
+      launches.push_back({observed.block, observed.grid, observed.sharedBytes});
+  return launches;
+}
+
+} // namespace
+
+UnitSyntax::UnitSyntax(const TranslationUnit &unit, const LoweredUnit &lowered, const LaunchHints &hints)
+    : unit_(unit), words_(unit) {
+  const UnitIndex index(unit);
+  DeviceClosures closures(unit, index);
+  std::map<std::pair<SourcePlace, std::string>, const FunctionDecl *> functions;
+  for (const KernelDefinition &definition : index.kernels)
+    for (const FunctionDecl *function : definition.instantiations)
+      functions[{unit.placeOf(definition.written->getLocation()), instantiationName(*function)}] = function;
+  for (const LoweredKernel &kernel : lowered.kernels)
+    for (const LoweredInstantiation &instantiation : kernel.instantiations)
+      if (const auto function = functions.find({kernel.place, instantiation.source.instantiation});
+          function != functions.end())
+        entries_.push_back({closures.of(*function->second),
+                            {nullptr, &kernel, &instantiation, launchesOf(kernel, instantiation, hints)}});
+}
+
+const User &UnitSyntax::userOf(Entry &entry) {
+  if (!entry.user.syntax)
+    entry.user.syntax = &syntaxes_.emplace_back(unit_, words_, entry.closure);
+  return entry.user;
+}
+
+const KernelSyntax *UnitSyntax::find(StringRef symbol) {
+  const auto found =
+      llvm::find_if(entries_, [&](const Entry &each) { return each.user.instantiation->source.symbol == symbol; });
+  return found == entries_.end() ? nullptr : userOf(*found).syntax;
+}
+
+std::vector<const User *> UnitSyntax::usersOf(const Decl &subject) {
+  const auto isSubject = [&](const Decl *each) { return each->getLocation() == subject.getLocation(); };
+  std::vector<const User *> users;
+  for (Entry &entry : entries_)
+    if (llvm::any_of(entry.closure.functions, isSubject) || llvm::any_of(entry.closure.variables, isSubject))
+      users.push_back(&userOf(entry));
+  return users;
+}
+
+SourceLocation UnitSyntax::firstUnseen(const NamedDecl &subject, ArrayRef<const Word *> words) {
+  const SourceManager &sources = unit_.context().getSourceManager();
+  llvm::DenseSet<const char *> seen;
+  const auto see = [&](SourceLocation at) { seen.insert(sources.getCharacterData(sources.getSpellingLoc(at))); };
+  const auto seeIfNamed = [&](const NamedDecl *named, SourceLocation at) {
+    if (named && named->getDeclName() == subject.getDeclName()) {
+      see(at);
+      for (const Decl *declaration : named->redecls())
+        if (unit_.placeOf(declaration->getLocation()).file == unit_.placeOf(named->getLocation()).file)
+          see(declaration->getLocation());
+    }
+  };
+  see(subject.getLocation());
+  for (const User *user : usersOf(subject))
+    for (const Stmt *statement : user->syntax->statements())
+      if (const auto *name = dyn_cast<DeclRefExpr>(statement))
+        seeIfNamed(name->getDecl(), name->getLocation());
+      else if (const auto *member = dyn_cast<MemberExpr>(statement))
+        seeIfNamed(member->getMemberDecl(), member->getMemberLoc());
+  for (const Word *word : words)
+    if (word->text == subject.getName() && !seen.contains(word->text.data()))
+      return word->location;
+  return {};
+}
+
+SourceLocation UnitSyntax::unseenUseOf(const VarDecl &variable) {
+  const auto *function = dyn_cast<FunctionDecl>(variable.getLexicalDeclContext());
+  if (!function)
+    return firstUnseen(variable, words_.occurrencesOf(variable.getName()));
+  return firstUnseen(variable, words_.in({variable.getLocation(), function->getEndLoc()}));
+}
+
+SourceLocation UnitSyntax::unseenCallOf(const FunctionDecl &function) {
+  llvm::SetVector<const FunctionDecl *> helpers;
+  helpers.insert(&function);
+  const std::vector<const User *> users = usersOf(function);
+  for (size_t next = 0; next < helpers.size(); ++next) {
+    const FunctionDecl &helper = *helpers[next];
+    if (isKernel(helper))
+      continue;
+    if (const SourceLocation unseen =
+            helper.getIdentifier() ? firstUnseen(helper, words_.occurrencesOf(helper.getName())) : helper.getLocation();
+        unseen.isValid())
+      return unseen;
+    for (const User *user : users)
+      for (const CallExpr *call : user->syntax->callsOf(helper))
+        helpers.insert(&user->syntax->functionOf(*call));
+  }
+  return {};
+}
+
+SourceLocation otherCodeIn(const KernelSyntax &syntax) {
+  for (const FunctionDecl *function : syntax.functions()) {
+    if (const SourceLocation place = syntax.words().otherCodeIn(*function); place.isValid())
+      return place;
+    // Inactive code that names a helper may define it in another way.
+    if (function != &syntax.kernel() && function->getIdentifier())
+      for (const Word *word : syntax.words().occurrencesOf(function->getName()))
+        if (word->isInactive)
+          return word->location;
+  }
+  for (const Stmt *statement : syntax.statements())
+    if (const auto *branch = dyn_cast<IfStmt>(statement);
+        branch && branch->isConstexpr() && syntax.functionOf(*branch).isTemplateInstantiation())
+      return branch->getIfLoc();
+  return {};
+}
+
+} // namespace cudalint
