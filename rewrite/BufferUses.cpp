@@ -69,7 +69,8 @@ public:
 private:
   void note(QualType type) {
     const ASTContext &context = syntax_.unit().context();
-    if (type.isNull() || !type->isObjectType() || type->isIncompleteType() || type->isArrayType())
+    if (type.isNull() || type->isPlaceholderType() || type->isDependentType() || !type->isObjectType() ||
+        type->isIncompleteType() || type->isArrayType())
       return;
     use_.alignment = std::max<uint64_t>(use_.alignment, context.getTypeAlignInChars(type).getQuantity());
     bytes = std::max<uint64_t>(bytes, context.getTypeSizeInChars(type).getQuantity());

@@ -82,7 +82,7 @@ SourceLocation UnitSyntax::firstUnseen(const NamedDecl &subject, ArrayRef<const 
       else if (const auto *member = dyn_cast<MemberExpr>(statement))
         seeIfNamed(member->getMemberDecl(), member->getMemberLoc());
   for (const Word *word : words)
-    if (word->text == subject.getName() && !seen.contains(word->text.data()))
+    if (word->text == subject.getName() && !seen.contains(word->text.begin()))
       return word->location;
   return {};
 }

@@ -42,6 +42,7 @@ void splitConjunction(const Expr *condition, std::vector<const Expr *> &parts) {
 /// The store, and then the calls that lead to it. Empty if one of them cannot be found.
 std::vector<const Expr *> framesOf(const FixRequest &request) {
   std::vector<const Expr *> frames;
+  frames.reserve(request.finding.frames.size());
   for (const SourcePlace &frame : request.finding.frames)
     frames.push_back(request.syntax.expressionAt(frame));
   return llvm::is_contained(frames, nullptr) ? std::vector<const Expr *>() : frames;

@@ -232,7 +232,7 @@ TEST_F(BufferSafety, TakesOnlyTheBarriersThatOrderNothing) {
   parameters = "const float *__restrict__ in, float *out, int n";
   EXPECT_THAT(buffer(store + read), HasSubstr("remove the barriers"));
   for (const char *more : {"if (blockIdx.x == 1) out[127 - T] = 1;", "__threadfence();", "n = __shfl_sync(~0u, n, 1);"})
-    EXPECT_THAT(buffer(store + more + read), HasSubstr("the barriers stay")) << more;
+    EXPECT_THAT(buffer((store + more).append(read)), HasSubstr("the barriers stay")) << more;
   EXPECT_THAT(buffer(store + "\n#ifdef OTHER\nout[127 - T] = 1;\n#endif\n" + read), HasSubstr("other builds"));
 }
 

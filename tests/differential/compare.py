@@ -47,7 +47,9 @@ def results(folder, compiler, sources):
         )
         for launch in "01":
             for order in "012":
-                run = subprocess.run([folder / "program", order, launch], capture_output=True, text=True, check=True, timeout=60)
+                run = subprocess.run(
+                    [folder / "program", order, launch], capture_output=True, text=True, check=True, timeout=60
+                )
                 for seed, result in map(str.split, run.stdout.splitlines()):
                     found.setdefault((int(seed), build, launch), set()).add(result)
     return found
@@ -70,7 +72,9 @@ def compare(folder, options, seeds, counts):
     for seed in changed:
         cases = [case for case in old if case[0] == seed and len(old[case]) == 1 and old[case] != {"fault"}]
         wrong = [case[1:] for case in cases if new[case] != old[case]]
-        counts.update({"fixed": bool(cases), generate(seed).family: bool(cases), "cases": len(cases), "different": bool(wrong)})
+        counts.update(
+            {"fixed": bool(cases), generate(seed).family: bool(cases), "cases": len(cases), "different": bool(wrong)}
+        )
         if wrong:
             print(f"seed {seed} differs in {wrong}, where the unseen launch is {generate(seed).unseen}")
             print(before[seed], "became", after[seed], sep="\n", flush=True)

@@ -77,7 +77,9 @@ def fill_loop(pick, to, source):
     )
     kind = pick.mostly("int", "unsigned", "long", "short", "unsigned char", "auto", "unsigned long", rate=0.35)
     start = pick.mostly("0", "1", "4", "(n & 3)", "(n & 3) - 1u < 9 ? (n & 3) - 1u : 64", "FIRST@")
-    test = pick.mostly("i < 64", "i <= 63", "i < n + 16 && i < 64", "i < (n & 31) + 32", "i < SIZE@", "i < 63.5f", rate=0.4)
+    test = pick.mostly(
+        "i < 64", "i <= 63", "i < n + 16 && i < 64", "i < (n & 31) + 32", "i < SIZE@", "i < 63.5f", rate=0.4
+    )
     step = pick.mostly("i++", "++i", "i += 2", "i += 3", "i += (n & 1) + 1")
     nest = pick.choice(["r * 8 + c", "c * 8 + r", "r * 4 + c", "r + c", "r * (n & 15) + c"])
     rows, columns = pick.choice([("8", "8"), ("8", "n % 9"), ("n % 9", "n % 9"), ("n % 9", "8u"), ("8", "r")])
@@ -111,7 +113,8 @@ __device__ void note(int *g, int i) { g[302] = g[302] * 3 + i; }"""
     form = pick.mostly("loop", "helper", "helper", "bulk", "walk", "outer", rate=0.45)
     if form == "helper":
         parameter, argument = pick.choice(
-            [("int", "5"), ("float", "64"), ("int", "2.5f"), ("unsigned char", "n + 250"), ("int", "t"), ("int", "s[3]"),
+            [("int", "5"), ("float", "64"), ("int", "2.5f"), ("unsigned char", "n + 250"), ("int", "t"), ("int",
+        "s[3]"),
              ("int", "n++"), ("unsigned", "-n - 9"), ("const int &", "n + 1")]
         )  # fmt: skip
         use = pick.choice(["by", "100 * i / (by + 300)", "base + by", "sizeof(by)", "(by - 9 < 0)"])
@@ -136,12 +139,15 @@ __device__ void note(int *g, int i) { g[302] = g[302] * 3 + i; }"""
         loop = f"for (i = 0; i < 64; i++) {pick.mostly('', 'sum += ')}s[i] = {source}[i];"
 
     guard = pick.mostly(
-        "t == 0", "threadIdx.x == 0", "!t", "t < 1", "t == 20", "t == blockDim.x - 1", "t == 0 && n > 3", "t == FIRST@ * 20",
-        "threadIdx.x == 0 && threadIdx.y == 0", "t == 0 && blockIdx.x == 1", "t == 0 && s[160] != 1", "t + blockIdx.x == 0",
+        "t == 0", "threadIdx.x == 0", "!t", "t < 1", "t == 20", "t == blockDim.x - 1", "t == 0 && n > 3",
+        "t == FIRST@ * 20",
+        "threadIdx.x == 0 && threadIdx.y == 0", "t == 0 && blockIdx.x == 1", "t == 0 && s[160] != 1",
+        "t + blockIdx.x == 0",
         "t == n", "", "", "", rate=0.5,
     )  # fmt: skip
     before = pick.mostly(
-        "", "const int base = blockIdx.x * 64;", "s[160] = 1;", "g[5] = 77;", "h[9] = 78;", "const int i = 2;", "n += 2;",
+        "", "const int base = blockIdx.x * 64;", "s[160] = 1;", "g[5] = 77;", "h[9] = 78;", "const int i = 2;",
+        "n += 2;",
         "s[7] = 9;", "\n#ifdef OTHER\ng[500] += 1;\n#endif\n",
     )  # fmt: skip
     after = pick.mostly("", "*head = 0;", "s[5] = 1;", "g[310] = s[40];", "h[41] = 3;", "sum = s[50];")
@@ -242,7 +248,8 @@ __device__ int third(const int *p) { return p[2]; }"""
         f"(n == 7 ? reinterpret_cast<const int4 *>(&{at('t', '8')})->y : 0)", f"(&{at('t / 2', '0')})[{size} + 1]",
         f"same({at('t', '1')})", f"next({at('t / 2', size + ' - 1')})", f"third(&{at('t / 2', size + ' - 1')})",
         "int(sizeof(s))", f"atomicAdd(&{at('t', '3')}, 0)", "reinterpret_cast<const int *>(s)[t + 40]",
-        f"0\n#ifdef OTHER\n+ (&{at('0', '0')})[t + 40]\n#endif\n", f"(g[0] < 0 || blockIdx.x == 1 ? {at('0', 't + 9')} : 0)",
+        f"0\n#ifdef OTHER\n+ (&{at('0', '0')})[t + 40]\n#endif\n",
+        f"(g[0] < 0 || blockIdx.x == 1 ? {at('0', 't + 9')} : 0)",
         rate=0.55,
     )  # fmt: skip
     body = f"""__shared__ __align__(16) int s{shape};
