@@ -24,7 +24,8 @@ struct Fix {
   std::string condition; ///< What must be true for it to keep the kernel's results. Empty for a safe fix.
   std::vector<Edit> edits;
   std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
-  bool changesHelper = false;    ///< It changes code or a buffer outside the kernel, which other kernels may use.
+  /// The names by which other kernels may reach the helper or the buffer that it changes. None within one kernel.
+  std::vector<std::string> sharedNames;
 
   bool isSafe() const { return condition.empty(); }
 };

@@ -190,7 +190,10 @@ std::vector<ArrayUse> usesOfBuffer(const KernelSyntax &syntax, const VarDecl &bu
       use.kind = follower.moves || follower.bytes > std::max(use.alignment, bytes) ? Kind::Pointer : Kind::Element;
     } else if (isa_and_nonnull<UnaryExprOrTypeTraitExpr>(user)) {
       use.kind = Kind::Measured;
-    } else if (!use.subscripts.empty() && !isa_and_nonnull<ExplicitCastExpr>(user)) {
+    } else if (const auto *decay = dyn_cast_or_null<ImplicitCastExpr>(syntax.parentOf(*current));
+               !use.subscripts.empty() && !isa_and_nonnull<ExplicitCastExpr>(user) && decay &&
+               decay->getCastKind() == CK_ArrayToPointerDecay) {
+      // A reference to a row, unlike a pointer, carries the row's length.
       use.kind = Kind::Pointer;
     }
   }

@@ -115,9 +115,11 @@ void EditList::insertAbove(const Span &span, StringRef lines, bool aboveComments
   if (!isBlank(span.source.slice(line, span.begin).ltrim("\xEF\xBB\xBF")))
     return replace(span.atBegin(), (lines.trim() + " ").str());
   while (aboveComments && line > 0) {
-    const size_t above = startOfLine(span.source, line - span.source.detectEOL().size());
-    const StringRef text = span.source.slice(above, line).trim();
-    if (!text.starts_with("//") && !text.starts_with("/*") && !text.starts_with("*"))
+    size_t above = startOfLine(span.source, line - span.source.detectEOL().size());
+    const StringRef last = span.source.slice(above, line).trim();
+    const size_t opening = last.ends_with("*/") ? span.source.take_front(line).rfind("/*") : StringRef::npos;
+    above = opening == StringRef::npos ? above : startOfLine(span.source, opening);
+    if (opening == StringRef::npos ? !last.starts_with("//") : !isBlank(span.source.slice(above, opening)))
       break;
     line = above;
   }

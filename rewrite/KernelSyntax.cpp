@@ -174,7 +174,7 @@ std::string KernelSyntax::freshName(StringRef wanted, ArrayRef<const Word *> wor
     std::string name = wanted.str() + (number > 1 ? std::to_string(number) : "");
     const auto known = identifiers.find(name);
     if (words.empty() ? known == identifiers.end() && words_.occurrencesOf(name).empty()
-                      : !words_.isMacro(name) && !hasWord(words, name) &&
+                      : words_.macrosNamed(name).empty() && !hasWord(words, name) &&
                             (known == identifiers.end() || !known->second->hasMacroDefinition()))
       return name;
   }
@@ -207,6 +207,12 @@ const Expr *argumentOf(const CallExpr &call, const ParmVarDecl &parameter) {
   const bool startsWithObject = isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(call.getDirectCallee());
   const unsigned index = parameter.getFunctionScopeIndex() + (startsWithObject ? 1 : 0);
   return index < call.getNumArgs() ? call.getArg(index) : nullptr;
+}
+
+bool isRankInBlock(const Expr &expression) {
+  const auto *call = dyn_cast<CallExpr>(&expression);
+  const auto *method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
+  return method && method->getNameAsString() == "thread_rank" && method->getParent()->getName() == "thread_block";
 }
 
 bool isLoop(const Stmt &statement) { return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement); }

@@ -80,6 +80,8 @@ const clang::Expr *changedBy(const clang::Stmt &statement);
 /// Null where the call does not give one.
 const clang::Expr *argumentOf(const clang::CallExpr &call, const clang::ParmVarDecl &parameter);
 
+/// Whether it is the `thread_rank()` of a cooperative group that is the whole block.
+bool isRankInBlock(const clang::Expr &expression);
 bool isBarrier(const clang::Stmt &statement);
 bool isLoop(const clang::Stmt &statement);
 /// The statement itself, without a `#pragma unroll` or braces that hold nothing else.

@@ -23,7 +23,8 @@ Behaviour behaviourOfBuiltIn(const FunctionDecl &function) {
                                                                        : Behaviour::Opaque;
   const Builtin::Context &builtIns = function.getASTContext().BuiltinInfo;
   const unsigned id = function.getBuiltinID();
-  const bool isArithmetic = id && (builtIns.isConst(id) || builtIns.isConstWithoutErrnoAndExceptions(id));
+  const bool isArithmetic =
+      function.hasAttr<ConstAttr>() || (id && (builtIns.isConst(id) || builtIns.isConstWithoutErrnoAndExceptions(id)));
   name.consume_front("__builtin_");
   return (isArithmetic && !name.contains("activemask")) || name.starts_with("__nv_") ||
                  name.starts_with("__nvvm_ldg") || llvm::is_contained({"memcpy", "memset", "assume"}, name)

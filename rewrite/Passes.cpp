@@ -35,6 +35,14 @@ Element elementOf(const Expr &object) {
   return element;
 }
 
+/// Whether they are in two arrays of one struct.
+bool areInOtherFields(const Element &a, const Element &b, const ASTContext &context) {
+  const auto *left = dyn_cast<MemberExpr>(a.base), *right = dyn_cast<MemberExpr>(b.base);
+  const auto *field = left && right ? dyn_cast<FieldDecl>(left->getMemberDecl()) : nullptr;
+  return field && field != right->getMemberDecl() && !field->getParent()->isUnion() && left->getType()->isArrayType() &&
+         right->getType()->isArrayType() && areAlike(*left->getBase(), *right->getBase(), context);
+}
+
 /// One counter's part in an index.
 struct Digit {
   Polynomial step;  ///< The least by which it moves the index.
@@ -141,7 +149,8 @@ bool storeToOwnElements(const KernelSyntax &syntax, ArrayRef<CountedLoop> shared
   return llvm::all_of(stores, std::mem_fn(&MemoryUse::object)) && llvm::all_of(stores, [&](const MemoryUse &store) {
            std::vector<Element> rivals;
            for (const MemoryUse &other : stores)
-             if (mayOverlap(store.regions, other.regions))
+             if (mayOverlap(store.regions, other.regions) &&
+                 !areInOtherFields(elementOf(*store.object), elementOf(*other.object), syntax.unit().context()))
                rivals.push_back(elementOf(*other.object));
            return llvm::all_of(shared, [&](const CountedLoop &loop) { return prover.tellCounter(rivals, loop); });
          });

@@ -1,6 +1,7 @@
 #include "rewrite/Ranges.h"
 
 #include "rewrite/CountedLoop.h"
+#include "rewrite/OtherBuilds.h"
 
 #include <clang/AST/ASTContext.h>
 
@@ -65,11 +66,13 @@ private:
       return combine(of(*binary->getLHS()), binary->getOpcode(), of(*binary->getRHS()));
     if (const auto *choice = dyn_cast<ConditionalOperator>(&expression))
       return either(of(*choice->getTrueExpr()), of(*choice->getFalseExpr()));
-    const auto *call = dyn_cast<CallExpr>(&expression);
-    const auto *method = call ? dyn_cast_or_null<CXXMethodDecl>(call->getDirectCallee()) : nullptr;
-    if (method && method->getNameAsString() == "thread_rank" && method->getParent()->getName() == "thread_block")
+    if (isRankInBlock(expression))
       return Range{0, threads_.count() == 1 ? 0 : kMaxBlockThreads - 1};
-    return std::nullopt;
+    const auto *call = dyn_cast<CallExpr>(&expression);
+    const FunctionDecl *callee = call && call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
+    const auto *result =
+        llvm::is_contained(syntax_.functions(), callee) ? dyn_cast<ReturnStmt>(bare(callee->getBody())) : nullptr;
+    return result && result->getRetValue() ? std::optional(of(*result->getRetValue())) : std::nullopt;
   }
 
   static Range either(Range a, Range b) { return {std::min(a.least, b.least), std::max(a.most, b.most)}; }
@@ -146,20 +149,10 @@ private:
 
 } // namespace
 
-bool mayChangeWithBuild(const KernelSyntax &syntax, const Expr &expression) {
-  bool mayChange = syntax.words().mayChange(expression.getSourceRange());
-  forEachStatement(&expression, [&](const Stmt &part) {
-    const VarDecl *variable = isa<DeclRefExpr>(part) ? variableIn(cast<Expr>(&part)) : nullptr;
-    if (variable && variable->isLocalVarDecl() && variable->isUsableInConstantExpressions(syntax.unit().context()))
-      mayChange = mayChange || mayChangeWithBuild(syntax, *variable->getInit());
-  });
-  return mayChange;
-}
-
 std::optional<int64_t> constantOf(const KernelSyntax &syntax, const Expr &expression) {
   Expr::EvalResult result;
   if (expression.isValueDependent() || !expression.EvaluateAsInt(result, syntax.unit().context()) ||
-      mayChangeWithBuild(syntax, expression))
+      mayChange(syntax.words(), expression.getSourceRange()))
     return std::nullopt;
   return result.Val.getInt().tryExtValue();
 }
@@ -179,7 +172,7 @@ uint64_t divisorOf(const KernelSyntax &syntax, const Expr &expression) {
     return binary->isAdditiveOp() ? std::gcd(left, right) : llvm::SaturatingMultiply(left, right);
   }
   if (const Expr *value = lastingValueOf(syntax, expression))
-    return syntax.words().mayChange(expression.getSourceRange()) ? 1 : divisorOf(syntax, *value);
+    return mayChange(syntax.words(), expression.getSourceRange()) ? 1 : divisorOf(syntax, *value);
   return isa<IntegerLiteral, UnaryExprOrTypeTraitExpr>(expression) ? constantOf(syntax, expression).value_or(1) : 1;
 }
 

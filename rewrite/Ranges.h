@@ -14,8 +14,6 @@ struct Range {
 
 /// Its value, if that is the same in every build that the source shows.
 std::optional<int64_t> constantOf(const KernelSyntax &syntax, const clang::Expr &expression);
-/// Whether inactive code defines something that it depends on, also by way of local constants.
-bool mayChangeWithBuild(const KernelSyntax &syntax, const clang::Expr &expression);
 
 /// For the threads whose index is below `threads` on each axis.
 Range rangeOf(const KernelSyntax &syntax, const clang::Expr &expression,

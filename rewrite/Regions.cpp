@@ -8,9 +8,13 @@ namespace {
 using namespace clang;
 using Kind = Region::Kind;
 
+/// A pointer that is read through more pointers than this, as in a linked list, may lead anywhere.
+constexpr unsigned kLongestChain = 3;
+
 class RegionFinder {
 public:
-  RegionFinder(const KernelSyntax &syntax, CallPath calls) : syntax_(syntax), calls_(calls) {}
+  RegionFinder(const KernelSyntax &syntax, CallPath calls, unsigned depth = 0)
+      : syntax_(syntax), calls_(calls), depth_(depth) {}
 
   Regions found;
 
@@ -108,7 +112,10 @@ private:
 
   /// For a pointer that is read from `holder`.
   void addStoredTarget(const Expr &holder) {
-    const Regions holders = regionsOf(syntax_, holder, calls_);
+    RegionFinder inner(syntax_, calls_, depth_ + 1);
+    if (depth_ < kLongestChain)
+      inner.addObject(holder);
+    const Regions &holders = inner.found;
     const VarDecl *variable = holders.size() == 1 ? holders.begin()->variable : nullptr;
     if (!variable || holders.begin()->isPointee || !variable->hasLocalStorage() || syntax_.isExposed(*variable))
       return void(found.insert({}));
@@ -153,6 +160,7 @@ private:
 
   const KernelSyntax &syntax_;
   CallPath calls_;
+  unsigned depth_;
   llvm::DenseSet<const VarDecl *> followed_;
 };
 

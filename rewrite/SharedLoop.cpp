@@ -2,6 +2,7 @@
 
 #include "rewrite/Effects.h"
 #include "rewrite/ElementwiseHelper.h"
+#include "rewrite/OtherBuilds.h"
 #include "rewrite/Passes.h"
 #include "rewrite/Ranges.h"
 
@@ -56,7 +57,8 @@ std::string SharedLoop::typeOf(const VarDecl &counter) {
 
 /// A count below zero makes no pass, and must not become a large or a positive number in a product.
 std::string SharedLoop::countOf(const Expr &count) const {
-  return rangeOf(syntax_, *count.IgnoreImpCasts()).least >= 0 ? operand(count) : "max(" + names_.apply(count) + ", 0)";
+  return rangeOf(syntax_, *count.IgnoreImpCasts()).least >= 0 ? operand(count)
+                                                              : formatv("({0} > 0 ? {0} : 0)", operand(count)).str();
 }
 
 /// The loops, each directly in the one before, that can become one. It may be empty.
@@ -82,9 +84,9 @@ std::vector<CountedLoop> SharedLoop::nestOf(const CountedLoop &outer) const {
 std::string SharedLoop::bodyWith(const std::string &declarations, const Stmt &body, const Span &whole) {
   Span span = edits_.spanOfStatement(body);
   // Without its braces, and with a comment that follows it.
-  const size_t end = isa<CompoundStmt>(body)
-                         ? span.end - 1
-                         : std::min(span.source.find_first_of("\r\n", span.end), std::max(whole.end, span.end));
+  const StringRef rest = span.source.slice(span.end, whole.end).split('\n').first;
+  const size_t end =
+      isa<CompoundStmt>(body) ? span.end - 1 : span.end + (rest.ltrim().starts_with("//") ? rest.size() : 0);
   span.end = span.source.take_front(end).rtrim().size();
   span.begin = isa<CompoundStmt>(body) ? span.source.find_first_not_of(" \t\r\n", span.begin + 1) : span.begin;
   return " {" + declarations + "\n" + indent_ + step_ +
@@ -112,7 +114,10 @@ std::string SharedLoop::stride(const CountedLoop &loop, const Span &whole) {
   const QualType type = loop.counter->getType();
   const uint64_t bits = context.getTypeSize(type);
   // The thread's index is unsigned, and so is its sum with the start. Only a signed 32-bit counter undoes that.
-  const bool isSigned = bits <= 32 && loop.test->getLHS()->getType()->isSignedIntegerType();
+  const bool isSigned = bits <= 32 &&
+                        !mayChange(syntax_.words(), {loop.loop->getLParenLoc(), loop.loop->getRParenLoc()}) &&
+                        !mayChange(syntax_.words(), loop.counter->getSourceRange()) &&
+                        loop.test->getLHS()->getType()->isSignedIntegerType();
   if (!isSigned && !rangeOf(syntax_, *loop.start).isWithin(0, kLargeStart))
     edits_.require("the loop starts at a small number that is not negative");
   if (loop.step && !rangeOf(syntax_, *loop.step).isWithin(1, kLargeStep))
@@ -172,7 +177,7 @@ std::string SharedLoop::rewriteBulk(const CallExpr &call, bool isCopy) {
   const bool isByElement =
       !element.isNull() && element->isArithmeticType() && !element->isBooleanType() &&
       divisorOf(syntax_, *call.getArg(2)) % context.getTypeSizeInChars(element).getQuantity() == 0 &&
-      !mayChangeWithBuild(syntax_, *call.getArg(2)) &&
+      !mayChange(syntax_.words(), call.getArg(2)->getSourceRange()) &&
       (isCopy ? !elementOf(1).isNull() && context.hasSameUnqualifiedType(element, elementOf(1))
               : isZero(call.getArg(1)));
   const std::string index = freshName("i");
@@ -232,7 +237,7 @@ std::string SharedLoop::rewriteCall(const CallExpr &call) {
 }
 
 std::string SharedLoop::freshName(StringRef wanted) const {
-  std::vector<const Word *> words = syntax_.words().in(syntax_.functionOf(*fill_).getSourceRange());
+  Words words = syntax_.words().in(syntax_.functionOf(*fill_).getSourceRange());
   const auto *call = dyn_cast<CallExpr>(bare(fill_));
   if (const FunctionDecl *helper = call ? call->getDirectCallee()->getDefinition() : nullptr)
     llvm::append_range(words, syntax_.words().in(helper->getSourceRange()));

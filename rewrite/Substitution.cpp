@@ -1,6 +1,7 @@
 #include "rewrite/Substitution.h"
 
 #include "rewrite/Effects.h"
+#include "rewrite/OtherBuilds.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -39,7 +40,7 @@ bool Substitution::meansTheSame(const CallExpr &call, const Stmt &pasted) const 
   });
   for (const ParmVarDecl *parameter : helper.parameters()) {
     parameters.insert(parameter->getName());
-    isSame &= !words.mayChange(parameter->getSourceRange()) &&
+    isSame &= !mayChange(words, parameter->getSourceRange()) &&
               (parameter->getType()->isReferenceType() || !syntax_->isModified(*parameter));
   }
   for (const Word *word : words.in(pasted.getSourceRange())) {
@@ -51,7 +52,7 @@ bool Substitution::meansTheSame(const CallExpr &call, const Stmt &pasted) const 
     const auto isLater = [&](const NamedDecl *each) {
       return sources.isBeforeInTranslationUnit(helper.getEndLoc(), each->getCanonicalDecl()->getLocation());
     };
-    isSame &= word->text != "decltype" && !word->isDirective && !words.hasSeveralMacros(word->text) &&
+    isSame &= word->text != "decltype" && !word->isDirective && words.macrosNamed(word->text).size() <= 1 &&
               !syntax_->countNamed(helper, word->text) && !syntax_->countNamed(caller, word->text) &&
               llvm::none_of(scope.lookup(&helper.getASTContext().Idents.get(word->text)), isLater);
   }

@@ -136,6 +136,11 @@ private:
     } else if (const std::optional<CountedLoop> loop = loopCounting(syntax_, name)) {
       addValues(loop->start);
       addValues(loop->step);
+      // The bound does not tell apart the threads that are still in the loop, but it does set the counter's values.
+      Tracer bound(syntax_);
+      bound.variables_ = variables_;
+      bound.addValues(&loop->bound());
+      found.byLaunch |= bound.found.byLaunch;
     } else if (variables_.insert(variable).second) {
       addSources(*variable);
     }

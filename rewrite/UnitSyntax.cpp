@@ -113,21 +113,4 @@ SourceLocation UnitSyntax::unseenCallOf(const FunctionDecl &function) {
   return {};
 }
 
-SourceLocation otherCodeIn(const KernelSyntax &syntax) {
-  for (const FunctionDecl *function : syntax.functions()) {
-    if (const SourceLocation place = syntax.words().otherCodeIn(*function); place.isValid())
-      return place;
-    // Inactive code that names a helper may define it in another way.
-    if (function != &syntax.kernel() && function->getIdentifier())
-      for (const Word *word : syntax.words().occurrencesOf(function->getName()))
-        if (word->isInactive)
-          return word->location;
-  }
-  for (const Stmt *statement : syntax.statements())
-    if (const auto *branch = dyn_cast<IfStmt>(statement);
-        branch && branch->isConstexpr() && syntax.functionOf(*branch).isTemplateInstantiation())
-      return branch->getIfLoc();
-  return {};
-}
-
 } // namespace cudalint

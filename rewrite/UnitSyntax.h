@@ -46,8 +46,4 @@ private:
   std::deque<KernelSyntax> syntaxes_;
 };
 
-/// A place at which other builds, or other instantiations, may compile other code for the kernel. Invalid if there is
-/// none.
-clang::SourceLocation otherCodeIn(const KernelSyntax &syntax);
-
 } // namespace cudalint

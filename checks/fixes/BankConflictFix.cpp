@@ -80,15 +80,16 @@ public:
     if (layouts.empty())
       return Proposal::refused(
           "no padding or swizzle that fits and keeps its alignment lowers the wavefronts of all its accesses");
-    const bool changesHelper =
-        buffer_.getDeclContext() != &syntax_.kernel() || llvm::any_of(uses_, [](const LayoutSafety::Use &use) {
-          return &use.user->syntax->functionOf(*use.name) != &use.user->syntax->kernel();
-        });
+    Fix fix;
+    if (!buffer_.isLocalVarDecl())
+      fix.sharedNames.push_back(name_);
+    for (const LayoutSafety::Use &use : uses_)
+      addSharedNames(*use.user->syntax, use.user->syntax->functionOf(*use.name), fix);
     Proposal proposal;
     for (const Layout &layout : layouts) {
       EditList edits(syntax_.unit());
       safety_.addConditions(layout, edits);
-      const Fix fix{.description = rewrite(layout, edits), .changesHelper = changesHelper};
+      fix.description = rewrite(layout, edits);
       proposal.add(edits, {fix, std::bind_front(movesEveryAccess, layout, name_),
                            std::bind_front(requestAfter, layout, buffers_)});
     }
@@ -134,6 +135,20 @@ private:
     return span.source.slice(edits.spanOf(buffer_.getLocation()).begin, span.begin).str() + size + "]";
   }
 
+  /// Whether text that is put before `start` is compiled, as a declaration of its own, whenever a use of the buffer is.
+  bool isInEveryBuildOfItsUses(SourceLocation start) const {
+    return llvm::all_of(uses_, [&](const ArrayUse &use) {
+      const Words words = syntax_.words().in({start, use.name->getLocation()}, SourceWords::Expansion::None);
+      int depth = 0;
+      return words.empty() || (!words[0]->continuesInactiveCode && llvm::all_of(words, [&](const Word *word) {
+               if (!word->isDirective || word->text == "include")
+                 return true;
+               depth += word->text.starts_with("if") ? 1 : 0;
+               return (word->text == "endif" ? depth-- : depth) > 0;
+             }));
+    });
+  }
+
   /// Above the first function that uses the buffer, or above the buffer itself where it is global.
   void addHelper(const std::string &text, EditList &edits) const {
     const SourceManager &sources = syntax_.unit().context().getSourceManager();
@@ -156,6 +171,8 @@ private:
       anchor = cast<NamespaceDecl>(anchor->getLexicalDeclContext());
     const TemplateDecl *described = anchor->getDescribedTemplate();
     const SourceLocation start = sources.getExpansionLoc((described ? described : anchor)->getBeginLoc());
+    if (!isInEveryBuildOfItsUses(start))
+      edits.refuse("the new function would stand inside an `#if` that its callers are outside");
     const Span span = edits.spanOf(start);
     const std::string indent = EditList::indentOf(span).str();
     edits.insertAbove(span, indent + EditList::reindent(text, "", indent) + "\n", /*aboveComments=*/true);
@@ -163,6 +180,9 @@ private:
 
   std::string rewrite(const Layout &layout, EditList &edits) const {
     const int64_t bytes = layout.extraBytes(buffers_[0].buffer->declaration, buffers_[0].buffer->bytes);
+    // An argument of a macro may have other uses in it.
+    if (layout.padding != 0 && buffer_.getTypeSourceInfo()->getTypeLoc().getEndLoc().isMacroID() && extent_)
+      edits.refuse("it would have to change the body of a macro");
     if (layout.kind == Kind::PadRows)
       return formatv("pad each row by {0} element{1}, for {2} more bytes: {3}", layout.padding,
                      layout.padding == 1 ? "" : "s", bytes, padRows(layout.padding, edits));

@@ -71,7 +71,7 @@ public:
       edits_.refuse("no barrier parts the fill from earlier uses of its memory");
     pieces.push_back(loopFor(fill, indent, span));
     addBarrierIf(mayMeet(syntax_, fill, Side::After, effects), pieces);
-    edits_.replace(span, llvm::join(pieces, "\n" + indent));
+    replaceLines(span, pieces);
     return finish();
   }
 
@@ -137,7 +137,7 @@ public:
                               : (uniform.empty() ? "" : "if (" + uniform + ") ") + "{\n" + indent +
                                     llvm::join(pieces, "\n" + indent) + "\n" + outer + "}");
     addBarrierIf(later.empty() && needsBarrier, opening);
-    edits_.replace(whole, llvm::join(opening, "\n" + outer));
+    replaceLines(whole, opening);
     return finish();
   }
 
@@ -158,6 +158,15 @@ private:
 
   std::string loopFor(const Stmt &fill, const std::string &indent, const Span &around) {
     return SharedLoop(syntax_, edits_, dimensions_, indent, EditList::indentStepOf(around)).rewrite(fill);
+  }
+
+  void replaceLines(const Span &span, const std::vector<std::string> &lines) {
+    const std::string newLine = "\n" + EditList::indentOf(span).str();
+    const std::string text = llvm::join(lines, newLine);
+    // A comment at the end must not swallow the code that followed on the same line.
+    const bool endsInComment = StringRef(text).substr(text.rfind('\n') + 1).contains("//");
+    const StringRef rest = span.source.substr(span.end).split('\n').first.trim();
+    edits_.replace(span, endsInComment && !rest.empty() && !rest.starts_with("//") ? text + newLine : text);
   }
 
   void addBarrierIf(bool isNeeded, std::vector<std::string> &pieces) {
@@ -191,6 +200,8 @@ private:
       edits_.refuse("the fill uses values that may differ between threads");
     if (!isa_and_nonnull<CompoundStmt>(syntax_.parentOf(whole)) || !isReachedTogether(syntax_, whole))
       edits_.refuse("not every thread reaches the fill");
+    if (whole.getBeginLoc().isMacroID() && !isa<AttributedStmt>(whole))
+      edits_.refuse("it would have to change the body of a macro");
     for (const Word *word : syntax_.words().in(whole.getSourceRange(), SourceWords::Expansion::None))
       if (word->isDirective)
         edits_.refuse("it would have to move a preprocessor condition");

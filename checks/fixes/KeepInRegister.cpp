@@ -1,5 +1,6 @@
 // Turns a shared array whose elements are each one thread's own into a local variable.
 #include "checks/fixes/RemovedBuffer.h"
+#include "rewrite/OtherBuilds.h"
 #include "rewrite/Polynomial.h"
 #include "rewrite/Substitution.h"
 #include "rewrite/Uniformity.h"
@@ -17,6 +18,8 @@ using namespace clang;
 /// or those of a thread's rank.
 unsigned axesToldBy(const KernelSyntax &syntax, const Expr &written) {
   Polynomial index(syntax, written);
+  if (const Polynomial scale = index.extract(isRankInBlock); scale.constant() != 0)
+    return scale.constant() && index.constant() ? Variation::kAllAxes : 0;
   std::array<Polynomial, 3> scales;
   for (unsigned axis = 0; axis < 3; ++axis)
     scales[axis] = index.extract([&](const Expr &factor) { return axisIn(factor) == axis; });
@@ -58,6 +61,8 @@ public:
       edits_.refuse("the buffer may carry values from one call or pass to the next");
     if (!isOwnToThread())
       edits_.require("in every launch, each thread reads only the elements that it wrote last");
+    if (mayRunOutOfRegisters())
+      edits_.require("the kernel still has enough registers for its largest block");
     const bool hasHelper = llvm::any_of(accesses_, std::mem_fn(&BufferAccess::call));
     for (const BufferAccess &access : accesses_)
       access.call ? replaceCall(access) : dropSubscripts(access);
@@ -92,7 +97,7 @@ private:
   bool isSameIndex(const BufferAccess &a, const BufferAccess &b, size_t axis) {
     const Expr &left = *a.use.subscripts[axis]->getIdx(), &right = *b.use.subscripts[axis]->getIdx();
     if (!a.call && !b.call)
-      return areAlike(left, right, syntax_.unit().context());
+      return Polynomial(syntax_, left) == Polynomial(syntax_, right);
     return textIn(a, left) == textIn(b, right) &&
            llvm::all_of(effectsOf(syntax_, a.call ? &right : &left).named, [&](const VarDecl *each) {
              return syntax_.countNamed(syntax_.functionOf(declaration_), each->getName()) <= 1;
@@ -139,6 +144,26 @@ private:
            });
   }
 
+  /// A thread of a small block may have every register that it can name. A value or two take the place of an address.
+  bool mayRunOutOfRegisters() const {
+    constexpr uint64_t kSmallBlock = 256, kFewBytes = 8;
+    const ASTContext &context = syntax_.unit().context();
+    uint64_t bytes = context.getTypeSizeInChars(accesses_[0].element().getType()).getQuantity();
+    QualType type = buffer_.variable.getType();
+    for (const bool dropped : isDropped_) {
+      const ArrayType *array = context.getAsArrayType(type);
+      bytes *= !dropped && isa<ConstantArrayType>(array) ? cast<ConstantArrayType>(array)->getZExtSize() : 1;
+      type = array->getElementType();
+    }
+    return bytes > kFewBytes && llvm::any_of(buffer_.request.unit.usersOf(buffer_.variable), [](const User *user) {
+             return !user->instantiation->source.maxThreads &&
+                    (user->launches.empty() || mayBeUsedOtherwise(*user->syntax) ||
+                     llvm::any_of(user->launches, [](const Launch &launch) {
+                       return !launch.block || launch.block->count() > kSmallBlock;
+                     }));
+           });
+  }
+
   void replaceCall(const BufferAccess &store) {
     const Span span = edits_.spanOfStatement(*store.call);
     const bool hasBarrier = effectsOf(syntax_, store.call).hasBarrier;
@@ -161,7 +186,7 @@ private:
     while (const auto array = type.getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
       type = array.getElementLoc();
     const ASTContext &context = syntax_.unit().context();
-    if (type.getType()->isArrayType() && syntax_.words().mayChange(type.getSourceRange()))
+    if (type.getType()->isArrayType() && mayChange(syntax_.words(), type.getSourceRange()))
       edits_.refuse("the type of '" + name_ + "' differs between builds");
     if (type.getType()->isArrayType())
       return context.getBaseElementType(type.getType()).getAsString(context.getPrintingPolicy());

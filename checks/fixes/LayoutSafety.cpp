@@ -1,5 +1,6 @@
 #include "checks/fixes/LayoutSafety.h"
 
+#include "rewrite/OtherBuilds.h"
 #include "rewrite/Ranges.h"
 #include "rewrite/Uniformity.h"
 
@@ -27,7 +28,7 @@ Dim3 threadsOf(const User &user, llvm::ArrayRef<KernelFacts> runs) {
   for (const Launch &launch : user.launches)
     if (launch.block || !wasRun)
       blocks.push_back(launch.block.value_or(kAny));
-  if (blocks.empty() || user.syntax->words().isInInactiveCode(user.kernel->name))
+  if (blocks.empty() || mayBeUsedOtherwise(*user.syntax))
     return kAny;
   Dim3 most;
   for (const Dim3 block : blocks)
@@ -35,15 +36,17 @@ Dim3 threadsOf(const User &user, llvm::ArrayRef<KernelFacts> runs) {
   return most;
 }
 
-/// Whether the simulations showed all that each known launch does with shared memory.
+/// Whether the simulations showed all that each known launch, in any build, does with shared memory.
 bool wasRunWhole(const User &user, llvm::ArrayRef<KernelFacts> runs) {
   const auto own = llvm::make_filter_range(
       runs, [&](const KernelFacts &run) { return run.source->symbol == user.instantiation->source.symbol; });
-  return !own.empty() && !user.syntax->words().isInInactiveCode(user.kernel->name) &&
+  const bool isOfOneBuild = llvm::none_of(user.syntax->functions(), [&](const FunctionDecl *function) {
+    return mayChange(user.syntax->words(), function->getBody()->getSourceRange());
+  });
+  return !own.empty() && isOfOneBuild && !mayBeUsedOtherwise(*user.syntax) &&
          llvm::all_of(user.launches,
                       [&](const Launch &launch) {
-                        return llvm::any_of(own,
-                                            [&](const KernelFacts &run) { return run.launch.block == launch.block; });
+                        return llvm::any_of(own, [&](const KernelFacts &run) { return run.launch.runsLike(launch); });
                       }) &&
          llvm::all_of(own, [](const KernelFacts &run) {
            return llvm::all_of(
@@ -187,7 +190,7 @@ void LayoutSafety::addConditions(const Layout &layout, EditList &edits) const {
   for (const Use &use : uses_)
     if (const KernelSyntax &syntax = *use.user->syntax;
         !use.isDirect &&
-        (otherCodeIn(syntax).isValid() || syntax.words().mayChange(syntax.statementOf(*use.name).getSourceRange())))
+        (otherCodeIn(syntax).isValid() || mayChange(syntax.words(), syntax.statementOf(*use.name).getSourceRange())))
       edits.require("other builds use the addresses of '" + name_ + "' as this one does");
 }
 

@@ -2,6 +2,11 @@
 
 #include "core/Assert.h"
 #include "rewrite/Neighbours.h"
+#include "rewrite/OtherBuilds.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
 
 namespace cudalint {
 
@@ -29,6 +34,22 @@ std::string lineOf(const KernelSyntax &syntax, clang::SourceLocation location) {
   return lineName(syntax.unit().placeOf(location), syntax.unit().placeOf(syntax.kernel().getLocation()).file);
 }
 
+void addSharedNames(const KernelSyntax &syntax, const clang::FunctionDecl &function, Fix &fix) {
+  const clang::SourceManager &sources = syntax.unit().context().getSourceManager();
+  const auto add = [&](const std::string &name) {
+    return !llvm::is_contained(fix.sharedNames, name) && (fix.sharedNames.push_back(name), true);
+  };
+  // The name of an operator or a lambda is written nowhere, and the empty one is found in every file.
+  if (isKernel(function) || !add(function.getIdentifier() ? function.getName().str() : ""))
+    return;
+  for (const clang::CallExpr *call : syntax.callsOf(function)) {
+    if (const clang::SourceLocation at = call->getBeginLoc(); at.isMacroID())
+      add(clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(sources.getExpansionLoc(at)), sources, {})
+              .str());
+    addSharedNames(syntax, syntax.functionOf(*call), fix);
+  }
+}
+
 void requireNoWait(const KernelSyntax &syntax, EditList &edits) {
   if (const clang::Stmt *loop = findWait(syntax))
     edits.require("the loop at " + lineOf(syntax, loop->getBeginLoc()) + " does not wait for another thread");
@@ -41,9 +62,9 @@ Proposal proposeForEachCopy(const FixRequest &request, const clang::Stmt &statem
     return proposal;
   Fix &fix = proposal.candidates[0].fix;
   const clang::FunctionDecl &function = request.syntax.functionOf(statement);
-  fix.changesHelper = &function != &request.syntax.kernel();
   clang::SourceLocation unseen = request.unit.unseenCallOf(function);
   for (const User *user : request.unit.usersOf(function)) {
+    addSharedNames(*user->syntax, function, fix);
     unseen = unseen.isValid() ? unseen : otherCodeIn(*user->syntax);
     if (!user->kernel->problem.empty())
       addCondition(fix.condition, "it also suits the instantiations that were not analysed");

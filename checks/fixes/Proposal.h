@@ -40,6 +40,10 @@ struct Proposal {
 Proposal proposeForEachCopy(const FixRequest &request, const clang::Stmt &statement,
                             llvm::function_ref<Proposal(const KernelSyntax &, const clang::Stmt &)> propose);
 
+/// For a fix that changes the function: adds its name to `Fix::sharedNames`, and those of the helpers and macros that
+/// call it.
+void addSharedNames(const KernelSyntax &syntax, const clang::FunctionDecl &function, Fix &fix);
+
 /// For a fix that adds a barrier.
 void requireNoWait(const KernelSyntax &syntax, EditList &edits);
 

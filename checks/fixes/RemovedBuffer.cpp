@@ -2,6 +2,7 @@
 
 #include "checks/fixes/SharedSpace.h"
 #include "rewrite/Neighbours.h"
+#include "rewrite/OtherBuilds.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>

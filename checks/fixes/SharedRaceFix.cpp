@@ -31,7 +31,8 @@ Proposal addBarriers(const FixRequest &request, const KernelSyntax &syntax) {
       const std::vector<const Stmt *> to = pathTo(syntax, later);
       const auto [left, right] = std::ranges::mismatch(from, to);
       // Within one statement only its author knows how to part the read from the write.
-      if (left == from.end() || right == to.end() || !isReachedTogether(syntax, **right))
+      if (left == from.end() || right == to.end() || syntax.parentOf(**right)->getBeginLoc().isMacroID() ||
+          !isReachedTogether(syntax, **right))
         continue;
       const Span span = edits.spanOf((*right)->getSourceRange());
       edits.insertAbove(span, EditList::indentOf(span).str() + "__syncthreads();", /*aboveComments=*/true);

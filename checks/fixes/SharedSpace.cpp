@@ -1,6 +1,7 @@
 #include "checks/fixes/SharedSpace.h"
 
 #include "rewrite/BufferUses.h"
+#include "rewrite/OtherBuilds.h"
 #include "rewrite/Ranges.h"
 
 #include <clang/AST/ASTContext.h>
@@ -19,25 +20,52 @@ uint64_t alignmentOf(const VarDecl &variable) { return variable.getASTContext().
 
 /// The alignment that the variable's uses need, if its declaration does not ask for it. Otherwise 1.
 uint64_t luckyAlignmentOf(const KernelSyntax &syntax, const VarDecl &variable) {
-  uint64_t needed = 1;
+  uint64_t needed =
+      variable.getType()->isArrayType() && isInInactiveCode(syntax.words(), variable.getName()) ? kVectorBytes : 1;
   for (const ArrayUse &use : usesOfBuffer(syntax, variable))
     needed = std::max(needed, use.isLost && alignmentOf(variable) < kVectorBytes ? kStrictestAlignment : use.alignment);
   return needed > alignmentOf(variable) ? needed : 1;
 }
 
-bool mayChangeSize(const KernelSyntax &syntax, const VarDecl &variable) {
-  bool mayChange = syntax.words().mayChange(variable.getSourceRange());
-  for (auto array = variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>(); array;
-       array = array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
-    mayChange |= array.getSizeExpr() && mayChangeWithBuild(syntax, *array.getSizeExpr());
-  return mayChange;
+/// How much another build or instantiation may change a variable's size.
+enum class Leeway : uint8_t { None, ElementType, Any };
+
+Leeway leewayOf(const User &user, const VarDecl &variable) {
+  const SourceWords &words = user.syntax->words();
+  const auto *function = dyn_cast<FunctionDecl>(variable.getDeclContext());
+  const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
+  QualType written = variable.getType();
+  if (pattern && (user.kernel->isGuessed || mayBeUsedOtherwise(*user.syntax)))
+    forEachStatement(pattern->getBody(), [&](const Stmt &statement) {
+      for (const Decl *each : isa<DeclStmt>(statement) ? cast<DeclStmt>(statement).getDeclGroup() : DeclGroupRef())
+        written = each->getLocation() == variable.getLocation() ? cast<VarDecl>(each)->getType() : written;
+    });
+  for (QualType type = written; type->isArrayType(); type = type->getAsArrayTypeUnsafe()->getElementType())
+    if (type->isDependentSizedArrayType())
+      return Leeway::Any;
+  TypeLoc element = variable.getTypeSourceInfo()->getTypeLoc();
+  while (const auto array = element.getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>()) {
+    if (mayChange(words, array.getBracketsRange()))
+      return Leeway::Any;
+    element = array.getElementLoc();
+  }
+  if (!written->isDependentType() && !mayChange(words, element.getSourceRange()))
+    return Leeway::None;
+  return element.getType()->isScalarType() ? Leeway::ElementType : Leeway::Any;
+}
+
+/// The most that its size may be multiplied by, where its elements become the widest vectors.
+uint64_t widestScaleOf(const VarDecl &variable) {
+  const ASTContext &context = variable.getASTContext();
+  return llvm::divideCeil(kVectorBytes,
+                          context.getTypeSizeInChars(context.getBaseElementType(variable.getType())).getQuantity());
 }
 
 bool inactiveCodeAddsMemory(const KernelSyntax &syntax) {
-  std::vector<const Word *> inactive;
+  Words inactive;
   for (const FunctionDecl *function : syntax.functions())
     llvm::copy_if(syntax.words().in(function->getSourceRange()), std::back_inserter(inactive),
-                  std::mem_fn(&Word::isInactive));
+                  [](const Word *word) { return word->isInactive; });
   return hasWord(syntax.words().expand(inactive, SourceWords::Expansion::Declarations), "__shared__");
 }
 
@@ -59,15 +87,19 @@ const SharedDeclaration *declarationOf(const User &user, const VarDecl &variable
 SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer) {
   const KernelSyntax &syntax = *user.syntax;
   Block block{declarationOf(user, buffer)};
-  uint64_t total = 0, copies = 0;
+  uint64_t total = 0, widest = 0, copies = 0;
   bool hasDynamic = false;
   for (const VarDecl *variable : syntax.sharedVariables()) {
     total += llvm::alignTo(bytesOf(*variable), std::max(alignmentOf(*variable), kVectorBytes));
     hasDynamic |= variable->hasExternalStorage();
     block.luckyAlignment = std::max(block.luckyAlignment, luckyAlignmentOf(syntax, *variable));
-    block.isRoomOpen |= mayChangeSize(syntax, *variable);
+    const Leeway leeway = leewayOf(user, *variable);
+    const uint64_t scale = leeway == Leeway::ElementType ? widestScaleOf(*variable) : 1;
+    widest += bytesOf(*variable) * (scale - 1);
+    block.isRoomOpen |= leeway == Leeway::Any;
     if (variable->getLocation() == buffer.getLocation()) {
       block.bufferBytes = bytesOf(*variable);
+      block.widestScale = static_cast<int64_t>(scale);
       ++copies;
     }
   }
@@ -82,11 +114,10 @@ SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer)
     block.isRoomOpen |= !launch.dynamicSharedBytes ? hasDynamic : dynamic > staticRoom;
     block.room = dynamic > staticRoom ? block.room : std::min(block.room, staticRoom - dynamic);
   }
-  const bool isTemplate = syntax.kernel().isTemplateInstantiation();
-  block.isRoomOpen |= (hasDynamic && user.launches.empty()) || copies > 1 || inactiveCodeAddsMemory(syntax) ||
-                      ((hasDynamic || isTemplate) && syntax.words().isInInactiveCode(user.kernel->name)) ||
-                      (isTemplate && buffer.getType()->isArrayType() && user.kernel->isGuessed) ||
-                      !user.kernel->problem.empty();
+  block.widestRoom = block.room - static_cast<int64_t>(widest);
+  block.isRoomOpen |=
+      copies > 1 || inactiveCodeAddsMemory(syntax) || !user.kernel->problem.empty() ||
+      (hasDynamic && (user.launches.empty() || mayBeUsedOtherwise(syntax) || mayBeLaunchedByAddress(syntax)));
   block.isCooperative = llvm::any_of(syntax.functions(), [&](const FunctionDecl *function) {
     return hasWord(syntax.words().in(function->getSourceRange()), "this_grid");
   });
@@ -113,7 +144,7 @@ bool SharedSpace::allows(Growth growth) const {
 void SharedSpace::addConditions(Growth growth, EditList &edits) const {
   for (const Block &block : blocks_) {
     const int64_t bytes = growth(*block.buffer, block.bufferBytes);
-    if (bytes > 0 && (block.isRoomOpen || hasUnseenUser_))
+    if (bytes > 0 && (block.isRoomOpen || hasUnseenUser_ || bytes * block.widestScale > block.widestRoom))
       edits.require("every kernel, build and launch that has '" + block.buffer->name +
                     "' stays within its limit of shared memory");
     if (bytes > 0 && block.isCooperative)

@@ -32,6 +32,8 @@ private:
     const SharedDeclaration *buffer = nullptr;
     uint64_t bufferBytes = 0;
     int64_t room = 0;
+    /// The room, and the factor on the buffer's size, if each element type that may change became the widest.
+    int64_t widestRoom = 0, widestScale = 1;
     /// The widest that a variable is used with, though its declaration does not ask for it.
     uint64_t luckyAlignment = 1;
     bool hasOddSize = false; ///< Some variable's size is no multiple of that, so their order matters too.

@@ -7,10 +7,31 @@ using namespace llvm;
 
 constexpr const char *kCondition = "it also suits the way that other files use this code";
 
-bool mayUse(const UnitResult &unit, const Finding &finding) {
-  return !unit.failure.empty() || any_of(unit.kernels, [&](const KernelResult &kernel) {
-    return !kernel.isGuessed && (finding.fix->changesHelper || kernel.place.onSameLine(finding.seenIn.kernelPlace));
+bool callsOtherUnits(const UnitResult &unit) {
+  return any_of(unit.kernels, [](const KernelResult &kernel) {
+    return any_of(kernel.gaps, [](const Gap &gap) { return gap.cause == Cause::UnseenCall; });
   });
+}
+
+/// Whether the unit has the fix's kernel too, or has kernels and names what the fix changes outside a kernel. It names
+/// a function of another unit only through a prototype.
+bool mayUse(const UnitResult &unit, const Finding &finding, Sources &sources) {
+  const Fix &fix = *finding.fix;
+  const auto isEdited = [&](const std::string &file) {
+    return any_of(fix.edits, [&](const Edit &edit) { return edit.file == file; });
+  };
+  const bool includes = any_of(unit.record.userFiles, isEdited);
+  if (includes && (!unit.failure.empty() || any_of(unit.kernels, [&](const KernelResult &kernel) {
+        return !kernel.isGuessed && (kernel.place.onSameLine(finding.seenIn.kernelPlace) ||
+                                     (!fix.sharedNames.empty() && isEdited(kernel.place.file)));
+      })))
+    return true;
+  return !unit.kernels.empty() && (includes || callsOtherUnits(unit)) &&
+         any_of(unit.record.userFiles, [&](const std::string &file) {
+           return !isEdited(file) && any_of(fix.sharedNames, [&](const std::string &name) {
+             return StringRef(sources.file(file).text).contains(name);
+           });
+         });
 }
 
 /// Null if the unit does not propose these edits.
@@ -24,7 +45,7 @@ const Fix *sameFixIn(const UnitResult &unit, const Fix &fix) {
 
 } // namespace
 
-void doubtFixesThatOtherUnitsLack(Plan &plan, MutableArrayRef<UnitResult> results) {
+void doubtFixesThatOtherUnitsLack(Plan &plan, MutableArrayRef<UnitResult> results, Sources &sources) {
   std::map<std::string, bool> hasUnparsedIncluder;
   for (const auto &[job, result] : zip(plan.jobs, results))
     for (KernelResult &kernel : result.kernels)
@@ -40,8 +61,7 @@ void doubtFixesThatOtherUnitsLack(Plan &plan, MutableArrayRef<UnitResult> result
             addCondition(fix.condition, kCondition);
         }
         for (const UnitResult &other : results)
-          if (&other != &result && mayUse(other, finding) &&
-              any_of(fix.edits, [&](const Edit &edit) { return other.record.userFiles.contains(edit.file); })) {
+          if (&other != &result && mayUse(other, finding, sources)) {
             const Fix *same = sameFixIn(other, fix);
             addCondition(fix.condition, same ? same->condition : kCondition);
           }

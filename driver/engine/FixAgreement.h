@@ -7,6 +7,6 @@ namespace cudalint {
 
 /// Adds a condition to each fix whose code another unit also compiles, unless that unit has the same fix on no other
 /// conditions. `results` are those of the plan's jobs.
-void doubtFixesThatOtherUnitsLack(Plan &plan, llvm::MutableArrayRef<UnitResult> results);
+void doubtFixesThatOtherUnitsLack(Plan &plan, llvm::MutableArrayRef<UnitResult> results, Sources &sources);
 
 } // namespace cudalint

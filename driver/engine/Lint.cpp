@@ -108,7 +108,7 @@ llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobR
   if (llvm::Error error = plan ? runner.review(*plan, sources) : plan.takeError())
     return error;
   std::vector<UnitResult> results = runPlan(*plan, sources, runner);
-  doubtFixesThatOtherUnitsLack(*plan, results);
+  doubtFixesThatOtherUnitsLack(*plan, results, sources);
   Report report = mergeResults(*plan, results, sources);
   applyConfiguration(report, *plan, configuration);
   if (llvm::Error error = configuration.firstError())

@@ -41,7 +41,8 @@ std::string ResultCache::stateOf(const std::string &dependency) {
 
 std::map<std::string, std::string> ResultCache::dependenciesOf(const UnitJob &job, const ParseRecord &record) {
   std::set<std::string> names;
-  for (const std::string &file : record.userFiles)
+  // Fixes are judged by the headers of inactive branches too.
+  for (const std::string &file : concat<const std::string>(record.userFiles, job.reaches))
     names.insert(kByContents + file);
   for (const std::string &file : record.libraryFiles)
     names.insert(kByStamp + file);

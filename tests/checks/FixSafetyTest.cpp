@@ -118,11 +118,50 @@ TEST_F(LayoutSafety, ASwizzleMustHoldForEveryValueOfAMacro) {
   EXPECT_THAT(flat("kSide * kSide"), StartsWith("unsafe: in every build"));
 }
 
+TEST_F(LayoutSafety, KnowsTheSizesOfOtherBuilds) {
+  const std::string limit = "stays within its limit";
+  EXPECT_THAT(
+      fixFor("#ifdef BIG\nconstexpr int kRows = 384;\n#else\nconstexpr int kRows = 32;\n#endif\n"
+             "__shared__ float s[kRows][32]; s[threadIdx.y][T] = in[T]; __syncthreads(); out[T] = s[T][threadIdx.y];"),
+      Not(HasSubstr("safe: pad")));
+  write("big.h", "#define ROWS 384\n");
+  before = "#ifdef BIG\n#include \"big.h\"\n#else\n#define ROWS 32\n#endif\n#define N 32";
+  EXPECT_THAT(withTile("", "[ROWS][N]"), HasSubstr(limit));
+  before = "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n#define N 32";
+  const std::string use = "[N]; s[threadIdx.y][T] = in[T]; __syncthreads(); out[T] = s[T][threadIdx.y];";
+  EXPECT_THAT(fixFor("__shared__ real s[32]" + use), StartsWith("safe: pad"));
+  EXPECT_THAT(fixFor("__shared__ real s[192]" + use), HasSubstr(limit));
+  launch = "dim3(32, 32), 4096";
+  before = "#define N 32\n__global__ void k(const float *, float *, int);\nvoid *const node = (void *)k;";
+  EXPECT_THAT(withTile("extern __shared__ float d[]; d[T] = in[T]; __syncthreads(); out[T] += d[31 - T];", "[N][N]"),
+              HasSubstr(limit));
+}
+
+TEST_F(LayoutSafety, TrustsNoRunForABoundThatMayDiffer) {
+  before = "#ifdef OTHER\n#define COUNT 64\n#else\n#define COUNT 32\n#endif";
+  EXPECT_EQ(withTile("for (int i = 0; i < COUNT; i++) out[T] += s[0][i];"),
+            "unsafe: no index of 's' runs past its row");
+  before = "template <int N> __device__ float last(const float (&row)[N]) { return row[N - 1]; }";
+  EXPECT_THAT(withTile("if (blockIdx.x == 1) out[T] = last(s[1]);"), StartsWith("none: "));
+}
+
+TEST_F(LayoutSafety, ANewFunctionIsInEveryBuildThatCallsIt) {
+  launch = "32";
+  const std::string body = "__shared__ float s[1024]; s[T * 32] = in[T]; __syncthreads(); out[T] = s[992 - T * 32];";
+  before = "/* Two lines\n   of comment. */";
+  EXPECT_THAT(fixFor(body), StartsWith("safe"));
+  before = "#ifdef TUNED\n__launch_bounds__(32)\n#endif";
+  EXPECT_THAT(fixFor(body), StartsWith("none: the new function"));
+}
+
 TEST_F(LayoutSafety, MacroBodiesAndOtherFilesAreLeftAlone) {
   launch = "32";
   before = "#define AT(i) s[i]";
   EXPECT_THAT(fixFor("__shared__ float s[1024]; AT(T * 32) = in[T]; __syncthreads(); out[T] = AT(T);"),
               HasSubstr("body of a macro"));
+  before = "#define DECLARE(n) __shared__ float s[32][n]; constexpr int kColumns = n";
+  fixFor("DECLARE(32); s[T][0] = in[T * kColumns]; __syncthreads(); out[T] = s[0][0];");
+  EXPECT_THAT(fixed(), HasSubstr("DECLARE(32);"));
   write("tile.cuh", "__shared__ float s[32][32];\n");
   before = "#include \"tile.cuh\"";
   EXPECT_THAT(fixFor("s[T][0] = in[T]; __syncthreads(); out[T] = s[0][0];"), HasSubstr("not among the paths given"));
@@ -205,6 +244,24 @@ TEST_F(FillSafety, IsInDoubtBesideCodeOfOtherBuilds) {
   EXPECT_THAT(fill("if (T == 0) for (int i = 0; i < N; i++) s[i] = in[i];"), StartsWith("safe"));
 }
 
+TEST_F(FillSafety, KnowsTheTypesAndConditionsOfOtherBuilds) {
+  before = "struct All { static __device__ bool ends() { return false; } };\n"
+           "struct Some { static __device__ bool ends() { return T > 9; } };\n"
+           "#ifdef OTHER\nusing Policy = Some; typedef long Index;\n#define ENDS (TID > 9)\n"
+           "#else\nusing Policy = All; typedef int Index;\n#define ENDS 0\n#endif\n#define TID T";
+  EXPECT_THAT(fill("if (Policy::ends()) return; if (T == 0) " + copy), HasSubstr("other builds"));
+  EXPECT_THAT(fill("if (ENDS) return; if (T == 0) " + copy), HasSubstr("other builds"));
+  EXPECT_THAT(fill("if (T == 0) for (Index i = -4; i < 60; i++) s[i + 4] = i;"), StartsWith("unsafe: the loop starts"));
+  EXPECT_THAT(fill("if (T == 0) for (Index i = 0; i < 64; i++) s[i] = i;"), StartsWith("safe"));
+}
+
+TEST_F(FillSafety, LeavesTheCodeAroundItAsItIs) {
+  fill("if (T == 0) {\n" + copy + "\n// Filled.\n} n = 2;");
+  EXPECT_THAT(fixed(), testing::ContainsRegex("// Filled.\n *n = 2;"));
+  EXPECT_THAT(fill("if (T == 0) { for (int r = 0; r < n; r++) for (int c = 0; c < 8; c++) s[r * 8 + c] = r; }"),
+              StartsWith("safe"));
+}
+
 struct BufferSafety : FixSafety {
   BufferSafety() { check = "single-use-shared"; }
   std::string buffer(const std::string &code) const { return fixFor("__shared__ float s[128];\n" + code); }
@@ -226,6 +283,21 @@ TEST_F(BufferSafety, NeedsThreadsThatShareAnElementToStoreAlike) {
       StartsWith("none: "));
 }
 
+TEST_F(BufferSafety, FollowsTheIndexThroughVariablesAndEndsAtALinkedList) {
+  before = "struct Node { Node *next; };";
+  EXPECT_THAT(
+      buffer("const int t = T; s[t] = 2 * in[t]; for (Node *p = (Node *)out; p; p = p->next) n++; out[T] = s[T] + n;"),
+      StartsWith("safe: keep"));
+}
+
+TEST_F(BufferSafety, NeedsRegistersInALargeBlock) {
+  const std::string body = "__shared__ float s[4][1024]; for (int j = 0; j < 4; j++) s[j][T] = 2 * in[T + j];"
+                           "for (int j = 0; j < 4; j++) out[T + j] = s[j][T];";
+  EXPECT_THAT(fixFor(body), StartsWith("safe"));
+  launch = "1024";
+  EXPECT_THAT(fixFor(body), HasSubstr("enough registers"));
+}
+
 TEST_F(BufferSafety, TakesOnlyTheBarriersThatOrderNothing) {
   const std::string store = "s[T] = 2 * in[T];", read = " __syncthreads(); out[T] = s[T];";
   EXPECT_THAT(buffer(store + read), HasSubstr("the barriers stay"));
@@ -241,6 +313,12 @@ TEST_F(FixSafety, ABarrierIsNotAddedBesideAWait) {
   const std::string race = "__shared__ float s[128]; s[T] = in[T];\nout[T] = s[127 - T];\n";
   EXPECT_THAT(fixFor(race), StartsWith("safe: add __syncthreads()"));
   EXPECT_THAT(fixFor(race + "while (atomicAdd(out, 0) == 0) {}"), HasSubstr("does not wait"));
+}
+
+TEST_F(FixSafety, ABarrierGoesAboveCommentsAndNothingElse) {
+  check = "shared-race";
+  fixFor("__shared__ float s[128]; s[T] = in[T];\nif (n)\n*out = 0;\n/* Now\n   mirror. */\nout[T] = s[127 - T];");
+  EXPECT_THAT(fixed(), HasSubstr("if (n)\n*out = 0;\n__syncthreads();\n/* Now"));
 }
 
 TEST_F(FixSafety, ALiteralMustFitAFloat) {

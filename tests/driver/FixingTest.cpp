@@ -96,6 +96,25 @@ TEST_F(Fixing, AHelperMustSuitTheFilesThatWereNotLinted) {
   EXPECT_THAT(read("src/flip.h"), HasSubstr("32 + 1"));
 }
 
+TEST_F(Fixing, AHelperMustSuitACallerInAnotherFile) {
+  const std::string signature = "__device__ void stage(int *s, const int *g)";
+  const auto kernel = [](const std::string &name, const std::string &first) {
+    return "__global__ void " + name + "(int *g, int n) { __shared__ int s[64]; " + first +
+           "stage(s, g); g[64 + threadIdx.x] = s[threadIdx.x] + s[1]; }\nvoid run_" + name + "(int *g) { " + name +
+           "<<<1, 64>>>(g, *g); }\n";
+  };
+  const std::string source =
+      signature + " {\nif (threadIdx.x == 0) for (int i = 0; i < 64; i++) s[i] = g[i];\n__syncthreads(); }\n" +
+      kernel("whole", "");
+  write("a.cu", source);
+  write("b.cu", signature + ";\n" + kernel("ragged", "if (threadIdx.x >= n) return;"));
+  lint("--fix");
+  EXPECT_EQ(read("a.cu"), source);
+  shell("rm b.cu");
+  lint("--fix");
+  EXPECT_NE(read("a.cu"), source);
+}
+
 TEST_F(Fixing, FollowsNoLinkOutOfThePaths) {
   const std::string source = columnRead() + launchOf();
   write("outside/a.cu", source);
