@@ -47,8 +47,8 @@ const char *textOf(Cause cause) {
   case Cause::DataChoosesThreads: return "data decides which threads reach the barrier at {0}";
   case Cause::MayRace: return "the accesses to '{1}' at {2} may race, depending on data or on how often a loop runs";
   case Cause::WeakWarpOrder:
-    return "only a shuffle, a vote or a partial __syncwarp separates the accesses to '{1}' at {2}; put a full "
-           "__syncwarp() between them";
+    return "only a shuffle, a vote or a __syncwarp with an unknown mask separates the accesses to '{1}' at {2}; put a "
+           "full __syncwarp() between them";
   case Cause::UnknownStoredValues:
     return "threads may store to one element of '{1}' at {2}, and their values could not be compared";
   case Cause::MayLeaveBuffer: return "the access at {0} leaves '{1}' unless a value that is not known stops it";

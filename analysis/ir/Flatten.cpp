@@ -1,5 +1,6 @@
 #include "analysis/ir/Flatten.h"
 
+#include "analysis/ir/KnownCalls.h"
 #include "analysis/ptx/InlinePtx.h"
 #include "core/KernelSource.h"
 
@@ -65,11 +66,8 @@ void foldConstants(Function &function) {
   const SimplifyQuery query(function.getDataLayout());
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function))
     for (Instruction &instruction : make_early_inc_range(*block)) {
-      Value *simpler = nullptr;
-      if (const auto *expect = dyn_cast<IntrinsicInst>(&instruction);
-          expect && expect->getIntrinsicID() == Intrinsic::expect)
-        simpler = expect->getArgOperand(0);
-      else if (!instruction.use_empty() && !isa<CallBase>(instruction) && !instruction.mayHaveSideEffects())
+      Value *simpler = foldCall(instruction);
+      if (!instruction.use_empty() && !isa<CallBase>(instruction) && !instruction.mayHaveSideEffects())
         simpler = simplifyInstruction(&instruction, query);
       if (simpler) {
         instruction.replaceAllUsesWith(simpler);
@@ -107,6 +105,8 @@ Flattener::Flattener(Module &module) {
   analyses_.registerPass([] { return DominatorTreeAnalysis(); });
   analyses_.registerPass([] { return AssumptionAnalysis(); });
   analyses_.registerPass([] { return TargetIRAnalysis(); });
+  replaceTileBarriers(module);
+  replaceScopedAtomics(module);
   expandInlinePtx(module);
 }
 
@@ -149,6 +149,7 @@ Error Flattener::flatten(Function &kernel) {
   if (prepare(kernel) == State::TooLarge)
     return createStringError("it has over " + Twine(kMaxKernelInstructions) +
                              " instructions once its helpers are inlined");
+  turnExitsIntoReturns(kernel);
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   ReversePostOrderTraversal<const Function *> order(&kernel);

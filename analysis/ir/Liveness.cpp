@@ -23,7 +23,8 @@ Liveness::Liveness(const KernelGraph &graph) : graph_(graph), live_(graph) {
 }
 
 bool Liveness::isEffect(const Instruction &instruction) const {
-  if (instruction.isVolatile() || instruction.hasMetadata(kPtxMark))
+  if (instruction.isVolatile() || instruction.hasMetadata(kPtxMark) ||
+      (instruction.isAtomic() && isa<LoadInst>(instruction)))
     return true;
   if (graph_.objects.mayPointTo(memoryOperandsOf(instruction).writes, Space::Global))
     return true;

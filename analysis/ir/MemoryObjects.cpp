@@ -100,10 +100,13 @@ MemoryObjects::MemoryObjects(const Function &kernel) : objects_(1) {
 
   for (const MemoryObject &object : objects_)
     contents_.push_back(targets_.lookup(fixedContentsOf(object.value)));
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Instruction &instruction : instructions(kernel))
-      changed |= propagate(instruction);
+  for (const bool follows : {false, true}) {
+    followsOtherMemory_ = follows;
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const Instruction &instruction : instructions(kernel))
+        changed |= propagate(instruction);
+    }
   }
 
   for (const Instruction &instruction : instructions(kernel))
@@ -119,22 +122,32 @@ MemoryObjects::MemoryObjects(const Function &kernel) : objects_(1) {
 
 void MemoryObjects::expose(ArrayRef<ObjectId> targets, const Instruction &through) {
   for (const ObjectId id : targets)
-    if (!objects_[id].escape) {
+    if (id != kOtherGlobalMemory && !objects_[id].escape) {
       objects_[id].escape = &through;
       expose(contents_[id], through);
     }
 }
 
+/// A pointer that leads to none of the kernel's objects still leads somewhere, also after it is mixed with others.
+MemoryObjects::Targets MemoryObjects::carriedBy(const Value &value) const {
+  const Targets targets = targets_.lookup(&value);
+  if (followsOtherMemory_ && targets.empty() && value.getType()->isPointerTy() && !isa<Constant>(value) &&
+      value.getType()->getPointerAddressSpace() != kSharedAddressSpace)
+    return {kOtherGlobalMemory};
+  return targets;
+}
+
 MemoryObjects::Targets MemoryObjects::derivedTargets(const Instruction &instruction) const {
   Targets targets;
-  const auto inherit = [&](const Value *value) {
-    if (const auto found = targets_.find(value); found != targets_.end())
-      unite(targets, found->second);
-  };
+  const auto inherit = [&](const Value *value) { unite(targets, carriedBy(*value)); };
   if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
     if (!load->getType()->isFloatingPointTy())
-      for (const ObjectId id : targetsOf(*load->getPointerOperand()))
+      for (const ObjectId id : targetsOf(*load->getPointerOperand())) {
         unite(targets, contents_[id]);
+        // The host has filled it, whatever the kernel stores there too.
+        if (followsOtherMemory_ && isa_and_nonnull<Argument>(objects_[id].value))
+          unite(targets, kOtherGlobalMemory);
+      }
   } else if (isa<GetElementPtrInst>(instruction)) {
     inherit(instruction.getOperand(0));
   } else if (instruction.getOpcode() == Instruction::Sub && targets_.contains(instruction.getOperand(1))) {
@@ -143,13 +156,16 @@ MemoryObjects::Targets MemoryObjects::derivedTargets(const Instruction &instruct
     for (const Value *operand : instruction.operand_values())
       inherit(operand);
   }
+  Type *type = instruction.getType();
+  if (type->isPointerTy() ? type->getPointerAddressSpace() == kSharedAddressSpace : !type->isAggregateType())
+    erase(targets, kOtherGlobalMemory);
   return targets;
 }
 
 bool MemoryObjects::propagate(const Instruction &instruction) {
   bool changed = false;
   if (const MemoryOperands operands = memoryOperandsOf(instruction); operands.writes) {
-    Targets stored = isa<StoreInst>(instruction) ? targets_.lookup(instruction.getOperand(0)) : Targets();
+    Targets stored = isa<StoreInst>(instruction) ? carriedBy(*instruction.getOperand(0)) : Targets();
     if (isa<MemTransferInst>(instruction))
       for (const ObjectId id : targetsOf(*operands.reads))
         unite(stored, contents_[id]);

@@ -53,6 +53,7 @@ private:
 
   void collect(const llvm::Value &value);
   void add(const llvm::Value &value, Space space, uint64_t bytes);
+  Targets carriedBy(const llvm::Value &value) const;
   Targets derivedTargets(const llvm::Instruction &instruction) const;
   bool propagate(const llvm::Instruction &instruction);
   void expose(llvm::ArrayRef<ObjectId> targets, const llvm::Instruction &through);
@@ -63,6 +64,7 @@ private:
   llvm::DenseMap<const llvm::Value *, Targets> targets_;
   Targets shared_;
   ObjectId dynamicShared_ = 0;
+  bool followsOtherMemory_ = false; ///< Set once a pointer that leads to no object is sure to stay so.
 };
 
 } // namespace cudalint

@@ -10,27 +10,6 @@ namespace {
 
 using namespace llvm;
 
-bool hasBarrier(const Loop &loop) {
-  return any_of(loop.blocks(), [](const BasicBlock *block) {
-    return any_of(*block, [](const Instruction &instruction) {
-      const auto *call = dyn_cast<CallBase>(&instruction);
-      return call && classifyCall(*call).kind == CallKind::Barrier;
-    });
-  });
-}
-
-/// Whether the value is the same in every pass, though it may be computed in each.
-bool isInvariant(const Value &value, const Loop &loop, unsigned depth = 0) {
-  constexpr unsigned kDeepest = 8;
-  const auto *instruction = dyn_cast<Instruction>(&value);
-  if (!instruction || !loop.contains(instruction))
-    return true;
-  return depth < kDeepest && !isa<PHINode>(instruction) &&
-         all_of(
-             instruction->operand_values(),
-             [&](const Value *operand) { return isInvariant(*operand, loop, depth + 1); });
-}
-
 /// A counter or pointer that only ever advances by fixed steps, perhaps in inner loops too.
 bool isCounter(const PHINode &phi, const Loop &loop, const LoopInfo &loops) {
   SetVector<const Value *> chain;
@@ -120,6 +99,26 @@ private:
 };
 
 } // namespace
+
+bool hasBarrier(const Loop &loop) {
+  return any_of(loop.blocks(), [](const BasicBlock *block) {
+    return any_of(*block, [](const Instruction &instruction) {
+      const auto *call = dyn_cast<CallBase>(&instruction);
+      return call && classifyCall(*call).kind == CallKind::Barrier;
+    });
+  });
+}
+
+bool isInvariant(const Value &value, const Loop &loop, unsigned depth) {
+  constexpr unsigned kDeepest = 8;
+  const auto *instruction = dyn_cast<Instruction>(&value);
+  if (!instruction || !loop.contains(instruction))
+    return true;
+  return depth < kDeepest && !isa<PHINode>(instruction) &&
+         all_of(
+             instruction->operand_values(),
+             [&](const Value *operand) { return isInvariant(*operand, loop, depth + 1); });
+}
 
 bool dependsOnEarlierPass(const KernelGraph &graph, const Instruction &store) {
   const Loop *nest = nullptr;

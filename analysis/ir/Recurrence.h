@@ -8,4 +8,8 @@ namespace cudalint {
 /// Whether the store's value, address or guard needs an earlier pass of a barrier-free loop around it.
 bool dependsOnEarlierPass(const KernelGraph &graph, const llvm::Instruction &store);
 
+bool hasBarrier(const llvm::Loop &loop);
+/// Whether the value is the same in every pass, though it may be computed in each.
+bool isInvariant(const llvm::Value &value, const llvm::Loop &loop, unsigned depth = 0);
+
 } // namespace cudalint

@@ -1,7 +1,10 @@
 #include "analysis/ir/UnmodelledCode.h"
 
+#include "analysis/ir/Recurrence.h"
 #include "analysis/ptx/Calls.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -10,26 +13,74 @@ namespace {
 
 using namespace llvm;
 
-/// A lock or a flag in shared memory orders accesses in a way that barriers do not show.
-bool mayBeLockOrFlag(const Instruction &instruction, const KernelGraph &graph) {
-  if (!graph.objects.mayPointTo(memoryOperandsOf(instruction).reads, Space::Shared))
+/// The branches that test the value, or something that is computed from it.
+SmallVector<const Instruction *> branchesOn(const Instruction &value) {
+  SmallSetVector<const Instruction *, 8> reached;
+  reached.insert(&value);
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (const User *user : reached[next]->users())
+      reached.insert(cast<Instruction>(user));
+  return filter_to_vector(reached, [](const Instruction *each) { return each->isTerminator(); });
+}
+
+/// Whether the read is repeated until another thread has changed the memory. A loop that retries an update, or takes
+/// tickets, does not wait, and one with a block barrier has no need to.
+bool isWait(const Instruction &read, const KernelGraph &graph) {
+  const Loop *inner = graph.loops.getLoopFor(read.getParent());
+  if (!inner || !(read.isVolatile() || read.isAtomic()))
     return false;
-  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  if (isa<AtomicCmpXchgInst>(instruction) || (update && update->getOperation() == AtomicRMWInst::Xchg))
-    return true;
-  const Loop *loop = graph.loops.getLoopFor(instruction.getParent());
-  return (instruction.isVolatile() || instruction.isAtomic()) && loop && loop->isLoopExiting(instruction.getParent()) &&
-         any_of(instruction.users(), [](const User *user) { return isa<CmpInst>(user); });
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&read)) {
+    const auto *operand = dyn_cast<Constant>(update->getValOperand());
+    if (!is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::Or, AtomicRMWInst::And}, update->getOperation()) &&
+        !(operand && operand->isNullValue()))
+      return false;
+  }
+  const SmallVector<const Instruction *> branches = branchesOn(read);
+  for (const Loop *loop = inner; loop && !hasBarrier(*loop); loop = loop->getParentLoop()) {
+    if (isa<AtomicCmpXchgInst>(read) && !isInvariant(*read.getOperand(1), *loop))
+      return false;
+    // A loop around the read's own may scan several flags in each pass.
+    if (loop == inner && !isInvariant(*memoryOperandsOf(read).reads, *loop))
+      continue;
+    // The branch may also set a variable that ends the loop later.
+    const auto endsLoop = [&](const Instruction *branch) {
+      const BasicBlock *join = graph.postDominators[branch->getParent()]->getIDom()->getBlock();
+      const auto isExit = [&](const Instruction *each) {
+        return loop->contains(each) && loop->isLoopExiting(each->getParent());
+      };
+      return isExit(branch) || (join && loop->contains(join) && any_of(join->phis(), [&](const PHINode &phi) {
+                                  return any_of(branchesOn(phi), isExit);
+                                }));
+    };
+    if (any_of(branches, endsLoop))
+      return true;
+  }
+  return false;
+}
+
+/// A lock or a flag in shared memory orders accesses in a way that barriers do not show.
+bool mayBeLockOrFlag(const Instruction &read, const KernelGraph &graph, bool hasFence) {
+  const auto *update = dyn_cast<AtomicRMWInst>(&read);
+  const bool mayTakeLock = isa<AtomicCmpXchgInst>(read) || (update && update->getOperation() == AtomicRMWInst::Xchg);
+  return isWait(read, graph) || ((mayTakeLock || (hasFence && read.isVolatile())) && !branchesOn(read).empty());
 }
 
 } // namespace
 
 UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &source) {
+  const bool hasFence = any_of(instructions(graph.function), [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    return isa<FenceInst>(instruction) || (call && classifyCall(*call).kind == CallKind::Fence);
+  });
   UnmodelledCode found;
   for (const Instruction &instruction : instructions(graph.function)) {
     const auto note = [&](const Instruction *&first) { first = first ? first : &instruction; };
-    if (mayBeLockOrFlag(instruction, graph))
+    const Value *read = memoryOperandsOf(instruction).reads;
+    if (!found.lockOrFlag && graph.objects.mayPointTo(read, Space::Shared) &&
+        mayBeLockOrFlag(instruction, graph, hasFence))
       note(found.lockOrFlag);
+    if (graph.objects.mayPointTo(read, Space::Global) && isWait(instruction, graph))
+      found.globalWaits.insert(&instruction);
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call)
       continue;

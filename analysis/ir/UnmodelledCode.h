@@ -6,7 +6,7 @@
 
 namespace cudalint {
 
-/// Each is the first of its kind, or null.
+/// Each instruction is the first of its kind, or null.
 struct UnmodelledCode {
   /// A call that is recursive, indirect or to a function of the user's that another file defines.
   const llvm::Instruction *unseenCall = nullptr;
@@ -14,6 +14,8 @@ struct UnmodelledCode {
   const llvm::Instruction *libraryCall = nullptr;
   const llvm::Instruction *barrier = nullptr;    ///< A named barrier, an mbarrier, a bulk copy or one of their kin.
   const llvm::Instruction *lockOrFlag = nullptr; ///< In shared memory.
+  /// The reads with which threads wait on global memory. Most wait for other blocks, and order nothing in their own.
+  llvm::SmallPtrSet<const llvm::Instruction *, 2> globalWaits;
 
   bool maySynchronise() const { return unseenCall || libraryCall || barrier || lockOrFlag; }
 };

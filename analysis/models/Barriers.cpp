@@ -1,23 +1,60 @@
 #include "analysis/models/Barriers.h"
 
 #include "analysis/ir/Places.h"
+#include "analysis/models/WarpOrder.h"
 
 namespace cudalint {
+namespace {
+
+/// How the threads that miss a barrier make up for it. One that is not aligned may be met at another instruction.
+enum class Meeting : uint8_t { Never, Perhaps, Always };
+
+/// `events` are those of the barrier's block.
+Meeting meetingAt(const Trace &trace, llvm::ArrayRef<Event> events, const Event &barrier) {
+  if (trace.siteOf(barrier).isAlignedBarrier)
+    return Meeting::Never;
+  const unsigned arriving = trace.values.threadSet(barrier.certain).first();
+  Meeting meeting = Meeting::Always;
+  trace.values.threadSet(barrier.absent).forEach([&](unsigned absent) {
+    int lead = 0; // The barriers that one of the two passes, less those of the other.
+    bool isSure = true, isMadeUpFor = false;
+    for (const Event &event : events) {
+      if (event.kind != EventKind::Barrier ||
+          trace.threadsOf(event).has(arriving) == trace.threadsOf(event).has(absent))
+        continue;
+      isMadeUpFor |= trace.threadsOf(event).has(absent);
+      lead += trace.threadsOf(event).has(absent) ? -1 : 1;
+      isSure &= event.certain == event.threads && event.context.extent == LoopExtent::Real &&
+                !(event.context.doubts() | event.context.bounds());
+    }
+    meeting = std::min(meeting, !isSure && isMadeUpFor ? Meeting::Perhaps : lead ? Meeting::Never : Meeting::Always);
+  });
+  return meeting;
+}
+
+} // namespace
 
 BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &source) {
-  BarrierFacts facts{.irregular = trace.irregularBarrier};
+  BarrierFacts facts{.irregular = trace.irregularBarrier ? trace.irregularBarrier : findSplitSync(trace)};
   llvm::DenseSet<SiteId> listed;
-  unsigned blocks = 0;
+  llvm::ArrayRef<Event> block;
   for (const Event &event : trace.events) {
-    blocks += event.kind == EventKind::BlockStart ? 1 : 0;
+    if (event.kind == EventKind::BlockStart)
+      block = llvm::ArrayRef(&event + 1, std::to_address(trace.events.end())).take_while([](const Event &each) {
+        return each.kind != EventKind::BlockStart;
+      });
     if (!event.absent || !event.certain || event.context.guessed || event.context.extent != LoopExtent::Real ||
         !listed.insert(event.site).second)
       continue;
     const llvm::Instruction &barrier = *trace.siteOf(event).instruction;
     const ThreadSet &arriving = trace.values.threadSet(event.certain);
     const ThreadSet &absent = trace.values.threadSet(event.absent);
-    facts.divergent.push_back(
-        {placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(), absent.first(), blocks > 1});
+    const Meeting meeting = meetingAt(trace, block, event);
+    if (meeting == Meeting::Never)
+      facts.divergent.push_back({placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(),
+                                 absent.first(), block.data() != &trace.events[1]});
+    else if (meeting == Meeting::Perhaps || event.context.mayLoseThreads)
+      facts.gaps.add(Cause::IrregularBarrier, kBarriers, barrier);
     facts.irregular = facts.irregular ? facts.irregular : &barrier;
   }
 
@@ -35,6 +72,25 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
                      barrier);
   }
   return facts;
+}
+
+const llvm::Instruction *findHandOver(const Trace &trace,
+                                      const llvm::SmallPtrSetImpl<const llvm::Instruction *> &waits) {
+  const llvm::Instruction *wait = nullptr;
+  bool hasStore = false;
+  for (const Event &event : waits.empty() ? llvm::ArrayRef<Event>() : llvm::ArrayRef(trace.events)) {
+    if (event.kind == EventKind::BlockStart || event.kind == EventKind::Barrier) {
+      wait = nullptr;
+      hasStore = false;
+    } else if (const Site &site = trace.siteOf(event); waits.contains(site.instruction)) {
+      wait = site.instruction;
+    } else {
+      hasStore |= trace.isAccess(event, Space::Shared) && !site.onlyReads();
+    }
+    if (wait && hasStore)
+      return wait;
+  }
+  return nullptr;
 }
 
 } // namespace cudalint

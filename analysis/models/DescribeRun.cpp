@@ -117,7 +117,10 @@ private:
 
   void describeBarriers() {
     BarrierFacts found = findDivergentBarriers(trace_, kernel_.source);
-    isOrderKnown_ = !kernel_.unmodelled.maySynchronise() && !found.irregular;
+    const Instruction *handOver = findHandOver(trace_, kernel_.unmodelled.globalWaits);
+    isOrderKnown_ = !kernel_.unmodelled.maySynchronise() && !found.irregular && !handOver;
+    if (handOver)
+      gaps_.add(Cause::LockOrFlag, kRaces | kUnwritten, *handOver);
     if (found.irregular)
       gaps_.add(Cause::IrregularBarrier, subjectsOf(kernel_) & (kRaces | kUnwritten | kReuse), *found.irregular);
     if (kernel_.unmodelled.maySynchronise())

@@ -1,7 +1,8 @@
-// What orders the shared accesses of a trace: block barriers for all threads, and warp synchronisation within a warp.
+// What orders the shared accesses of a trace: block barriers for all threads, and warp syncs for some of them.
 #pragma once
 
 #include "analysis/models/Accesses.h"
+#include "analysis/models/WarpOrder.h"
 
 namespace cudalint {
 
@@ -20,33 +21,6 @@ public:
 private:
   std::vector<Interval> intervals_;
   std::vector<const Interval *> distinct_;
-};
-
-/// One thread's part in one access. With no event, it stands for none.
-struct Touch {
-  const Event *event = nullptr;
-  unsigned thread = 0;
-};
-
-constexpr bool inSameWarp(unsigned a, unsigned b) { return a / kWarpSize == b / kWarpSize; }
-
-/// Follows the warp synchronisations of a trace in their order, to tell which touches of one interval are unordered.
-class WarpOrder {
-public:
-  explicit WarpOrder(const Trace &trace) : trace_(trace), lastSync_(trace.block.count()) {}
-
-  void pass(const Event &sync) {
-    trace_.threadsOf(sync).forEach([&](unsigned thread) { lastSync_[thread] = &sync; });
-  }
-  bool isConcurrent(const Touch &earlier, const Touch &later) const {
-    return earlier.event && earlier.thread != later.thread &&
-           !(inSameWarp(earlier.thread, later.thread) && lastSync_[earlier.thread] > earlier.event &&
-             lastSync_[later.thread] > earlier.event);
-  }
-
-private:
-  const Trace &trace_;
-  std::vector<const Event *> lastSync_;
 };
 
 } // namespace cudalint

@@ -7,8 +7,8 @@ namespace {
 
 struct Cell {
   LastWrite write;
-  Touch atomic;          ///< The last.
-  Touch read, otherRead; ///< The last, and an earlier one by a thread as far from it as there was.
+  Touch atomic, atomicRead; ///< The last that wrote, and the last that did not.
+  Touch read, otherRead;    ///< The last, and an earlier one by a thread as far from it as there was.
 };
 
 void addGap(TraceGaps &gaps, Cause cause, const Trace &trace, const Event &first, const Event &second) {
@@ -31,7 +31,7 @@ public:
   void examine(const Interval &interval) {
     llvm::SmallDenseSet<ObjectId> written;
     for (const Event *event : interval)
-      if (event->kind == EventKind::Access && trace_.siteOf(*event).kind != AccessKind::Read)
+      if (event->kind == EventKind::Access && !trace_.siteOf(*event).onlyReads())
         written.insert(event->object);
     if (written.empty())
       return;
@@ -48,7 +48,7 @@ public:
     // A warp that synchronises by itself may own a part of the buffer.
     for (const Event *event : interval)
       if (!hasWarpSync && event->precision == Precision::Unknown && event->context.extent == LoopExtent::Real &&
-          trace_.siteOf(*event).kind == AccessKind::Atomic && event->certain)
+          trace_.siteOf(*event).kind == AccessKind::Atomic && !trace_.siteOf(*event).onlyReads() && event->certain)
         visitAnyElement(*event);
   }
 
@@ -94,8 +94,13 @@ private:
   }
 
   void update(Cell &cell, const Touch &touch, int64_t offset) {
-    for (const Touch &earlier : {cell.write.touch, cell.read, cell.otherRead})
-      compare(earlier, touch, offset);
+    compare(cell.write.touch, touch, offset);
+    if (trace_.siteOf(*touch.event).onlyReads()) {
+      cell.atomicRead = touch;
+      return;
+    }
+    compare(cell.read, touch, offset);
+    compare(cell.otherRead, touch, offset);
     cell.atomic = touch;
   }
 
@@ -110,8 +115,8 @@ private:
       addGap(facts.gaps, Cause::UnknownStoredValues, trace_, *earlier.event, *touch.event);
     if (overwrite.writers)
       return; // The value stays, so a reader sees the same whichever comes first.
-    compare(cell.read, touch, offset);
-    compare(cell.otherRead, touch, offset);
+    for (const Touch &reader : {cell.read, cell.otherRead, cell.atomicRead})
+      compare(reader, touch, offset);
   }
 
   bool isEqualByItsCode(const Event &a, const Event &b) const {

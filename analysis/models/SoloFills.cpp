@@ -98,9 +98,8 @@ public:
     llvm::DenseSet<ObjectId> described;
     for (const auto &[key, solo] : solos) {
       const auto [object, thread, site] = key;
-      // Where no store repeats, the first stands for an array that is filled statement by statement.
-      const bool isFirstOfMany = !fillers.contains(object) && bufferOf(buffers_, object).declaration.isArray &&
-                                 described.insert(object).second;
+      // Where no store repeats, the first stands for an array or a struct that is filled statement by statement.
+      const bool isFirstOfMany = !fillers.contains(object) && described.insert(object).second;
       if (!solo.stores.empty() && (solo.stores.size() > 1 ? fillers[object].count() == 1 : isFirstOfMany))
         describe(interval, solo, thread, elements[{object, thread}].size());
     }

@@ -9,10 +9,12 @@ struct Buffer {
   bool isOpen = false; ///< Any of it may have been written.
 };
 
-/// An atomic that both reads and writes. It leaves an undefined element undefined.
-bool isUpdate(const Site &site) {
-  return site.kind == AccessKind::Atomic && !site.instruction->getType()->isVoidTy() &&
-         site.instruction->mayWriteToMemory();
+/// Whether the access depends on what the element held. An atomic that does may leave it undefined.
+bool usesOldValue(const Site &site) {
+  const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(site.instruction);
+  if (update && update->getOperation() == llvm::AtomicRMWInst::Xchg)
+    return !update->use_empty();
+  return site.kind != AccessKind::Write && !llvm::isa<llvm::StoreInst>(site.instruction);
 }
 
 /// The inputs that must be large, and the tests that must pass, for an access to run in a thread.
@@ -47,10 +49,11 @@ UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &bl
       if (!buffer.granule)
         buffer = {.granule = granuleOf(trace, event->object), .isOpen = trace.objects[event->object].escape != nullptr};
       const bool isKnown = event->isExact() && !event->guesses();
-      if (const Site &site = trace.siteOf(*event); site.kind == AccessKind::Read || isUpdate(site)) {
+      if (usesOldValue(trace.siteOf(*event))) {
         if (isKnown && !buffer.isOpen)
           forEachGranule(trace, *event, event->certain, buffer.granule, [&](unsigned thread, size_t index) {
-            if (!buffer.isWritten[index])
+            facts.readsUnwritten |= !buffer.isWritten[index];
+            if (!buffer.isWritten[index] && !event->context.guessedLarge)
               facts.reads.try_emplace(accessOf(trace, *event),
                                       Fault{event, {thread, static_cast<int64_t>(index * buffer.granule), block > 0}});
           });
@@ -78,8 +81,7 @@ ByAccess<const Event *> findDoubtfulReads(const Trace &trace, const DistinctAcce
         continue;
       auto &[granule, stores] = buffers[event->object];
       granule = granule ? granule : granuleOf(trace, event->object);
-      const Site &site = trace.siteOf(*event);
-      const bool isRead = site.kind == AccessKind::Read || isUpdate(site);
+      const bool isRead = usesOldValue(trace.siteOf(*event));
       forEachGranule(trace, *event, event->threads, granule, [&, &stores = stores](unsigned thread, size_t index) {
         const Needs needs = needsOf(trace, *event, thread);
         Store &store = stores[index];

@@ -6,7 +6,8 @@
 namespace cudalint {
 
 struct UnwrittenFacts {
-  ByAccess<Fault> reads;
+  ByAccess<Fault> reads;            ///< Those that rest on no guess.
+  bool readsUnwritten = false;      ///< Some access does, if only because a guessed bound let it run.
   bool leavesMostUnwritten = false; ///< Some block uses a static buffer, and writes at most half of it.
 };
 

@@ -4,7 +4,10 @@
 #include "analysis/ir/MemoryObjects.h"
 #include "analysis/values/ThreadValue.h"
 
-#include <optional>
+namespace llvm {
+class Constant;
+class DataLayout;
+} // namespace llvm
 
 namespace cudalint {
 
@@ -23,5 +26,9 @@ constexpr ObjectId objectNear(ThreadValue address) {
   const unsigned spacing = address >> 31 == 0 ? kSharedSpacingLog2 : kOtherSpacingLog2;
   return (address + (ThreadValue{1} << (spacing - 1))) >> spacing;
 }
+
+/// The value of a scalar constant, which may be an address. One that has none becomes an unknown made from `seed`.
+ThreadValue valueOfConstant(const llvm::Constant &value, const MemoryObjects &objects, const llvm::DataLayout &layout,
+                            uint64_t seed);
 
 } // namespace cudalint

@@ -16,10 +16,10 @@ constexpr std::array kStepNames{"compute",  "move",  "select", "special", "unkno
 static_assert(kStepNames.size() == static_cast<size_t>(StepKind::Fill) + 1);
 
 constexpr std::array kOperationNames{
-    "add",  "sub",    "mul",    "shl",   "and",  "or",   "xor",  "lshr", "ashr", "udiv", "sdiv", "urem",  "srem", "eq",
-    "ne",   "ult",    "ule",    "slt",   "sle",  "smin", "smax", "umin", "umax", "abs",  "popc", "clz",   "ctz",  "ffs",
-    "brev", "umulhi", "smulhi", "trunc", "zext", "fadd", "fsub", "fmul", "fdiv", "fneg", "feq",  "fne",   "flt",  "fle",
-    "fmin", "fmax",   "floor",  "ceil",  "sqrt", "log2", "exp2", "pow",  "itof", "ftoi", "ftof", "opaque"};
+    "add",  "sub",    "mul",    "shl",   "and",  "or",   "xor",  "lshr", "ashr", "udiv", "sdiv", "urem", "srem",  "eq",
+    "ne",   "ult",    "ule",    "slt",   "sle",  "smin", "smax", "umin", "umax", "abs",  "popc", "clz",  "ctz",   "ffs",
+    "brev", "umulhi", "smulhi", "trunc", "zext", "fadd", "fsub", "fmul", "fdiv", "fneg", "feq",  "fne",  "flt",   "fle",
+    "fmin", "fmax",   "floor",  "ceil",  "sqrt", "log2", "exp2", "pow",  "itof", "ftoi", "ftof", "pick", "opaque"};
 static_assert(kOperationNames.size() == static_cast<size_t>(Operation::Opaque) + 1);
 
 constexpr std::array kRegisterNames{"threadIdx", "blockDim", "blockIdx",   "gridDim",
@@ -67,7 +67,7 @@ private:
     else
       out_ << kStepNames[static_cast<size_t>(step.kind)];
     ListSeparator comma(",");
-    for (const Slot slot : {step.a, step.b, step.c})
+    for (const Slot slot : {step.a, step.b, step.c, step.members})
       if (slot != kNoSlot)
         out_ << comma << " " << nameOf(slot);
     if (step.kind == StepKind::Barrier || step.kind >= StepKind::Load)

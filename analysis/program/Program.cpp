@@ -30,6 +30,8 @@ Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, Detail detail
     } else if (isCall(instruction, {CallKind::Barrier, CallKind::Trap}) ||
                (hasShared && isCall(instruction, {CallKind::WarpSync, CallKind::Shuffle, CallKind::Vote}))) {
       slice.addAddress(instruction);
+      if (const auto *members = dyn_cast_or_null<Instruction>(classifyCall(cast<CallBase>(instruction)).members))
+        slice.addWhole(*members);
     }
   return slice;
 }
@@ -75,10 +77,13 @@ private:
   Edge edge(const BasicBlock &from, const BasicBlock &to, ThreadValue when = 0) {
     Edge edge{.target = indices_[&to], .when = when, .leadsToTrap = leadsToTrap(&to)};
     for (const PHINode &phi : to.phis())
-      if (slice_.hasWhole(phi) && phi.getBasicBlockIndex(&from) >= 0)
+      if (slice_.hasWhole(phi) && phi.getBasicBlockIndex(&from) >= 0) {
+        const Value &incoming = *phi.getIncomingValueForBlock(&from);
         for (unsigned index = 0, count = steps_.slotCount(phi.getType()); index < count; ++index)
-          edge.moves.emplace_back(steps_.slotOf(phi) + index,
-                                  steps_.slotOf(*phi.getIncomingValueForBlock(&from)) + index);
+          edge.moves.emplace_back(steps_.slotOf(phi) + index, steps_.slotOf(incoming) + index);
+        if (steps_.followsOrigin(phi))
+          edge.moves.emplace_back(steps_.originOf(phi), steps_.originOf(incoming));
+      }
     return edge;
   }
 
@@ -126,9 +131,12 @@ private:
     const Loop &loop = *graph_.loops.getLoopFor(block.source);
     block.loopEnd = indices_[block.source] + loop.getNumBlocks();
     block.unrolling = compiler_.unrollingOf(loop);
-    for (const PHINode &phi : block.source->phis())
+    for (const PHINode &phi : block.source->phis()) {
       for (unsigned index = 0; slice_.hasWhole(phi) && index < steps_.slotCount(phi.getType()); ++index)
         block.carried.push_back(steps_.slotOf(phi) + index);
+      if (steps_.followsOrigin(phi))
+        block.carried.push_back(steps_.originOf(phi));
+    }
   }
 
   const KernelGraph &graph_;
@@ -147,7 +155,7 @@ void assertWellFormed(const Program &program) {
     CUDALINT_ASSERT(block.loopEnd <= program.blocks.size() && block.rejoin <= program.blocks.size());
     CUDALINT_ASSERT(isSlot(block.condition) && (block.edges.size() < 2 || block.condition != kNoSlot));
     for (const Step &step : block.steps) {
-      CUDALINT_ASSERT(isSlot(step.out) && isSlot(step.a) && isSlot(step.b) && isSlot(step.c));
+      CUDALINT_ASSERT(isSlot(step.out) && isSlot(step.a) && isSlot(step.b) && isSlot(step.c) && isSlot(step.members));
       CUDALINT_ASSERT(step.kind < StepKind::Load || !program.sites.at(step.site).targets.empty());
     }
     for (const Edge &edge : block.edges) {

@@ -7,6 +7,8 @@
 #include "analysis/values/BlockValues.h"
 #include "core/KernelFacts.h"
 
+#include <llvm/IR/Instructions.h>
+
 #include <vector>
 
 namespace cudalint {
@@ -27,7 +29,7 @@ llvm::SmallVector<Leaf, 1> leavesOf(llvm::Type *type, const llvm::DataLayout &la
 /// The limit for a parameter, and for an element of a buffer.
 constexpr size_t kMostFields = 256;
 
-/// A barrier, a trap, or one side of an instruction that touches memory: a copy has two.
+/// A barrier, a warp sync, a trap, or one side of an instruction that touches memory: a copy has two.
 struct Site {
   const llvm::Instruction *instruction = nullptr;
   AccessKind kind = AccessKind::Read;
@@ -36,14 +38,21 @@ struct Site {
   uint32_t bytes = 0;                ///< 0 for copies and fills.
   uint8_t alignment = 1;             ///< That the source promises, up to 16.
   uint8_t provableAlignment = 1;
+  /// For a read that may copy structs whole: the size of the aligned pieces that may end in padding. Otherwise 0.
+  uint16_t paddedBytes = 0;
+  /// The register with the pointer that the address is an offset from. It tells the object, however large the offset.
+  Slot origin = kNoSlot;
   bool isRecorded = false; ///< The compiler keeps it, and it may touch shared or global memory.
   bool isVolatile = false;
   bool isPtx = false;
   bool isMatrix = false;
   bool isAsync = false;
   bool isUnbanked = false;
+  bool isAlignedBarrier = false;
   bool isDivergentBarrier = false; ///< Its branches depend on the thread, so only a simulation can tell who reaches it.
   bool storesUniformValue = false; ///< The threads that run it together store the same value.
+
+  bool onlyReads() const { return kind == AccessKind::Read || llvm::isa<llvm::LoadInst>(instruction); }
 };
 
 enum class StepKind : uint8_t {
@@ -52,15 +61,15 @@ enum class StepKind : uint8_t {
   Select,          ///< out = a ? b : c
   SpecialRegister, ///< out = the register `mode`, along `axis`
   Unknown,         ///< out = a new unknown in each thread
-  Shuffle,         ///< out = a from the lane that b and c name
-  Vote,            ///< out = a reduced over the warp
+  Shuffle,         ///< out = a from the lane that b and c name, if it is one of the members
+  Vote,            ///< out = a reduced over the members
   Barrier,         ///< out, if any, = a reduced over the block
-  WarpSync,        ///< `mode` is 1 for a `__syncwarp` of the whole warp
+  WarpSync,        ///< of the members, as the `SyncMode` in `mode` says
   Fence,
   Trap,
   Load,   ///< out, if any, = *a
   Store,  ///< *a = b, if any; c, if any, is the global address that b came straight from
-  Atomic, ///< out, if any, = the old *a
+  Atomic, ///< out, if any, = the old *a; *a = operation(*a, b)
   Copy,   ///< c bytes from b, at `site + 1`, to a
   Fill,   ///< c bytes of b to a
 };
@@ -73,6 +82,7 @@ struct Step {
   uint8_t axis = 0;
   bool movesData = false; ///< For a copy or fill: something depends on the bytes.
   Slot out = kNoSlot, a = kNoSlot, b = kNoSlot, c = kNoSlot;
+  Slot members = kNoSlot; ///< A mask of lanes, or the number of warps in a tile.
   SiteId site = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/program/StepBuilder.h"
 
+#include "analysis/ir/Padding.h"
 #include "analysis/program/AddressSpace.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -73,6 +74,29 @@ Operation operationOf(unsigned opcode) {
   }
 }
 
+const Value *stripOffsets(const Value &pointer) {
+  const Value *origin = &pointer;
+  while (isa<GEPOperator, AddrSpaceCastOperator, FreezeInst>(origin))
+    origin = cast<User>(origin)->getOperand(0);
+  return origin;
+}
+
+/// Only as far as it bears on which bits stay undefined.
+Operation operationOfAtomic(const Instruction &atomic) {
+  const auto *update = dyn_cast<AtomicRMWInst>(&atomic);
+  switch (update ? update->getOperation() : AtomicRMWInst::BAD_BINOP) {
+  case AtomicRMWInst::Xchg: return Operation::Pick;
+  case AtomicRMWInst::Add:
+  case AtomicRMWInst::Sub: return Operation::Add;
+  case AtomicRMWInst::And: return Operation::And;
+  case AtomicRMWInst::Or: return Operation::Or;
+  case AtomicRMWInst::UMin:
+  case AtomicRMWInst::UIncWrap:
+  case AtomicRMWInst::UDecWrap: return Operation::UMin;
+  default: return Operation::Opaque;
+  }
+}
+
 } // namespace
 
 SmallVector<Leaf, 1> leavesOf(Type *type, const DataLayout &layout, size_t limit) {
@@ -111,30 +135,6 @@ Slot StepBuilder::constant(ThreadValue value) {
   return program_.registers.size() - 1;
 }
 
-ThreadValue StepBuilder::valueOf(const Constant *value) const {
-  if (const auto *number = dyn_cast<ConstantInt>(value); number && number->getBitWidth() <= 64)
-    return number->getSExtValue();
-  if (const auto *real = dyn_cast<ConstantFP>(value); real && isScalar(real->getType()))
-    return valueOfReal(real->getValueAPF().convertToDouble(), widthOf(real->getType()));
-  if (value->isNullValue())
-    return 0;
-  if (const ObjectId id = graph_.objects.idOf(*value))
-    return addressOf(id, graph_.objects[id].space);
-  if (const auto *expression = dyn_cast<ConstantExpr>(value)) {
-    const ThreadValue first = valueOf(expression->getOperand(0));
-    APInt offset(layout_.getIndexSizeInBits(0), 0);
-    if (const auto *address = dyn_cast<GEPOperator>(expression);
-        address && address->accumulateConstantOffset(layout_, offset))
-      return first + offset.getSExtValue();
-    if (expression->isCast())
-      return first;
-    if (expression->getNumOperands() == 2)
-      return evaluate(operationOf(expression->getOpcode()), widthOf(value->getType()), first,
-                      valueOf(expression->getOperand(1)));
-  }
-  return unknownFrom(program_.registers.size(), 0);
-}
-
 Slot StepBuilder::slotOf(const Value &value) {
   if (const auto found = slots_.find(&value); found != slots_.end())
     return found->second;
@@ -145,9 +145,25 @@ Slot StepBuilder::slotOf(const Value &value) {
   else if (const auto *fixed = dyn_cast<Constant>(&value); fixed && !isa<UndefValue>(fixed))
     for (unsigned index = 0; index < count; ++index) {
       const Constant *part = fixed->getAggregateElement(index);
-      program_.registers[first + index] = {valueOf(part ? part : fixed)};
+      program_.registers[first + index] = {
+          valueOfConstant(part ? *part : *fixed, graph_.objects, layout_, first + index)};
     }
   return slots_[&value] = first;
+}
+
+Slot StepBuilder::originOf(const Value &pointer) {
+  const Value *origin = stripOffsets(pointer);
+  // Each phi that chooses among objects gets its second register, before the edges that set it are made.
+  for (SmallVector<const Value *> pending{origin}; !pending.empty();) {
+    const auto *phi = dyn_cast<PHINode>(pending.pop_back_val());
+    if (!phi || origins_.contains(phi) || (phi == origin && graph_.objects.targetsOf(*phi).size() < 2))
+      continue;
+    origins_[phi] = allocate(1);
+    for (const Value *incoming : phi->incoming_values())
+      pending.push_back(stripOffsets(*incoming));
+  }
+  const auto found = origins_.find(origin);
+  return found != origins_.end() ? found->second : slotOf(*origin);
 }
 
 Slot StepBuilder::emit(Step step) {
@@ -162,20 +178,20 @@ Slot StepBuilder::compute(Operation operation, unsigned width, Slot a, Slot b) {
 }
 
 /// A pure function that is not modelled: equal operands give equal results, and nothing else is known.
-Slot StepBuilder::opaque(const User &user) {
+Slot StepBuilder::opaque(const User &user, Operation operation) {
   const auto *call = dyn_cast<CallBase>(&user);
   const Function *callee = call ? call->getCalledFunction() : nullptr;
   Slot hash =
       constant(callee ? unknownFrom(xxh3_64bits(callee->getName()), 0) : unknownFrom(program_.registers.size(), 0));
   for (const Value *operand : call ? call->args() : user.operands())
     for (unsigned index = 0, count = slotCount(operand->getType()); index < count; ++index)
-      hash = compute(Operation::Opaque, 64, hash, slotOf(*operand) + index);
+      hash = compute(operation, 64, hash, slotOf(*operand) + index);
   const unsigned count = slotCount(user.getType());
   if (count == 1)
     return hash;
   const Slot first = allocate(count);
   for (unsigned index = 0; index < count; ++index)
-    emit({.out = first + index, .a = hash, .b = constant(index)});
+    emit({.operation = Operation::Pick, .out = first + index, .a = hash, .b = constant(index)});
   return first;
 }
 
@@ -239,7 +255,7 @@ Slot StepBuilder::translateCast(const CastInst &cast) {
   case Instruction::UIToFP: return unary(Operation::SignedToReal, to, unary(Operation::ZeroExtend, from, a));
   case Instruction::FPToSI:
   case Instruction::FPToUI: return unary(Operation::RealToInteger, to, a);
-  case Instruction::BitCast: return from == 32 ? a : opaque(cast);
+  case Instruction::BitCast: return from == 32 ? a : opaque(cast, Operation::Opaque);
   default: return a;
   }
 }
@@ -274,8 +290,12 @@ Slot StepBuilder::translateValue(const Instruction &instruction) {
     return translateAggregate(instruction);
   if (isa<FreezeInst>(instruction))
     return slotOf(*instruction.getOperand(0));
-  if (!isScalar(instruction.getType()) || !isScalar(instruction.getOperand(0)->getType()))
-    return opaque(instruction);
+  if (!isScalar(instruction.getType()) || !isScalar(instruction.getOperand(0)->getType())) {
+    const bool isOnHalves =
+        (isa<CastInst, BinaryOperator>(instruction)) &&
+        (instruction.getType()->is16bitFPTy() || instruction.getOperand(0)->getType()->is16bitFPTy());
+    return opaque(instruction, isOnHalves ? Operation::Opaque : Operation::Pick);
+  }
   if (isa<GetElementPtrInst>(instruction))
     return translateAddress(instruction);
   if (const auto *comparison = dyn_cast<CmpInst>(&instruction))
@@ -290,6 +310,14 @@ Slot StepBuilder::translateValue(const Instruction &instruction) {
   return compute(operationOf(instruction.getOpcode()), widthOf(instruction.getType()), operand(0), operand(1));
 }
 
+void StepBuilder::translateSync(const CallBase &call, const CallInfo &info, Slot members) {
+  steps_->push_back({.kind = StepKind::WarpSync,
+                     .mode = info.kind == CallKind::WarpSync ? info.mode : static_cast<uint8_t>(SyncMode::Weak),
+                     .members = members,
+                     .site = static_cast<SiteId>(program_.sites.size())});
+  program_.sites.push_back({.instruction = &call});
+}
+
 void StepBuilder::translateCall(const CallBase &call) {
   const CallInfo info = classifyCall(call);
   const bool needsResult = slice_.hasWhole(call) && !call.getType()->isVoidTy();
@@ -297,6 +325,7 @@ void StepBuilder::translateCall(const CallBase &call) {
     return index < call.arg_size() ? slotOf(*call.getArgOperand(index)) : constant(0);
   };
   const auto result = [&] { return needsResult ? slotOf(call) : kNoSlot; };
+  const Slot members = info.members ? slotOf(*info.members) : kNoSlot;
   switch (info.kind) {
   case CallKind::Barrier:
     steps_->push_back({.kind = StepKind::Barrier,
@@ -304,14 +333,13 @@ void StepBuilder::translateCall(const CallBase &call) {
                        .out = result(),
                        .a = needsResult ? argument(1) : kNoSlot,
                        .site = static_cast<SiteId>(program_.sites.size())});
-    program_.sites.push_back({.instruction = &call, .isDivergentBarrier = threads_.isDivergent(*call.getParent())});
+    program_.sites.push_back({.instruction = &call,
+                              .isAlignedBarrier = info.isAligned,
+                              .isDivergentBarrier = threads_.isDivergent(*call.getParent())});
     return;
-  case CallKind::WarpSync: {
-    const auto *mask = dyn_cast<ConstantInt>(call.getArgOperand(0));
-    return steps_->push_back({.kind = StepKind::WarpSync, .mode = static_cast<uint8_t>(mask && mask->isMinusOne())});
-  }
+  case CallKind::WarpSync:
   case CallKind::Shuffle:
-  case CallKind::Vote: steps_->push_back({.kind = StepKind::WarpSync}); break;
+  case CallKind::Vote: translateSync(call, info, members); break;
   case CallKind::Trap:
     steps_->push_back({.kind = StepKind::Trap, .site = static_cast<SiteId>(program_.sites.size())});
     return program_.sites.push_back({.instruction = &call});
@@ -321,10 +349,10 @@ void StepBuilder::translateCall(const CallBase &call) {
   }
   if (!needsResult)
     return;
-  if (info.kind == CallKind::Pure && info.operation != Operation::Opaque && isScalar(call.getType()))
+  if (info.kind == CallKind::Pure && info.operation < Operation::Pick && isScalar(call.getType()))
     slots_[&call] = compute(info.operation, widthOf(call.getArgOperand(0)->getType()), argument(0), argument(1));
   else if (info.kind == CallKind::Pure)
-    slots_[&call] = opaque(call);
+    slots_[&call] = opaque(call, info.operation == Operation::Opaque ? Operation::Opaque : Operation::Pick);
   else if (info.kind == CallKind::SpecialRegister)
     emit({.kind = StepKind::SpecialRegister, .mode = info.mode, .axis = info.axis, .out = result()});
   else if (info.kind == CallKind::Shuffle)
@@ -333,9 +361,14 @@ void StepBuilder::translateCall(const CallBase &call) {
           .out = result(),
           .a = argument(1),
           .b = argument(2),
-          .c = argument(3)});
-  else if (info.kind == CallKind::Vote && slotCount(call.getType()) == 1)
-    emit({.kind = StepKind::Vote, .mode = info.mode, .out = result(), .a = argument(call.arg_size() - 1)});
+          .c = argument(3),
+          .members = members});
+  else if (info.kind == CallKind::Vote && info.mode != static_cast<uint8_t>(VoteMode::Match))
+    emit({.kind = StepKind::Vote,
+          .mode = info.mode,
+          .out = result(),
+          .a = argument(call.arg_size() > 1 && call.getArgOperand(0) == info.members ? 1 : 0),
+          .members = members});
   else
     for (unsigned index = 0; index < slotCount(call.getType()); ++index)
       emit({.kind = StepKind::Unknown, .out = result() + index});
@@ -343,6 +376,7 @@ void StepBuilder::translateCall(const CallBase &call) {
 
 SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, const Value &pointer, Align alignment,
                             Type *type) {
+  const bool reads = memoryOperandsOf(instruction).reads == &pointer && kind != AccessKind::Write;
   program_.sites.push_back({
       .instruction = &instruction,
       .kind = kind,
@@ -351,6 +385,8 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .bytes = type ? static_cast<uint32_t>(layout_.getTypeStoreSize(type)) : 0,
       .alignment = static_cast<uint8_t>(std::min<uint64_t>(alignment.value(), 16)),
       .provableAlignment = static_cast<uint8_t>(compiler_.provableAlignment(pointer)),
+      .paddedBytes = static_cast<uint16_t>(reads ? paddedBytesOf(instruction, graph_.objects) : 0),
+      .origin = originOf(pointer),
       .isRecorded = isRecordedAccess(instruction, graph_, liveness_),
       .isVolatile = instruction.isVolatile(),
       .isPtx = instruction.hasMetadata(kPtxMark),
@@ -394,6 +430,8 @@ void StepBuilder::translateAccess(const Instruction &instruction) {
   } else {
     Type *type = instruction.getOperand(1)->getType();
     step.kind = StepKind::Atomic;
+    step.operation = operationOfAtomic(instruction);
+    step.b = isWhole ? slotOf(*instruction.getOperand(instruction.getNumOperands() - 1)) : kNoSlot;
     step.site = addSite(instruction, AccessKind::Atomic, pointer, layout_.getABITypeAlign(type), type);
   }
   if (isWhole && !instruction.getType()->isVoidTy())

@@ -17,18 +17,22 @@ public:
   Slot slotOf(const llvm::Value &value);
   unsigned slotCount(llvm::Type *type) const;
   Slot constant(ThreadValue value);
+  /// The register with the pointer that `pointer` is an offset from.
+  Slot originOf(const llvm::Value &pointer);
+  /// Whether the phi has a second register, which chooses among the origins of its values.
+  bool followsOrigin(const llvm::PHINode &phi) const { return origins_.contains(&phi); }
 
 private:
   Slot allocate(unsigned count);
   Slot emit(Step step);
   Slot compute(Operation operation, unsigned width, Slot a, Slot b);
-  Slot opaque(const llvm::User &user);
-  ThreadValue valueOf(const llvm::Constant *value) const;
+  Slot opaque(const llvm::User &user, Operation operation = Operation::Pick);
   Slot translateValue(const llvm::Instruction &instruction);
   Slot translateAddress(const llvm::Instruction &instruction);
   Slot translateComparison(const llvm::CmpInst &comparison);
   Slot translateCast(const llvm::CastInst &cast);
   Slot translateAggregate(const llvm::Instruction &instruction);
+  void translateSync(const llvm::CallBase &call, const CallInfo &info, Slot members);
   void translateCall(const llvm::CallBase &call);
   void translateAccess(const llvm::Instruction &instruction);
   SiteId addSite(const llvm::Instruction &instruction, AccessKind kind, const llvm::Value &pointer,
@@ -42,7 +46,7 @@ private:
   const Slice &slice_;
   Program &program_;
   std::vector<Step> *steps_ = nullptr;
-  llvm::DenseMap<const llvm::Value *, Slot> slots_;
+  llvm::DenseMap<const llvm::Value *, Slot> slots_, origins_;
 };
 
 /// Whether the simulator records the instruction's accesses.

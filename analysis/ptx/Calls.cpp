@@ -1,5 +1,7 @@
 #include "analysis/ptx/Calls.h"
 
+#include "analysis/ptx/InlinePtx.h"
+
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -11,16 +13,12 @@ namespace {
 
 using llvm::StringRef;
 
-bool containsAny(StringRef text, std::initializer_list<StringRef> parts) {
-  return llvm::any_of(parts, [&](StringRef part) { return text.contains(part); });
-}
-
 bool startsWithAny(StringRef text, std::initializer_list<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return text.starts_with(prefix); });
 }
 
-template <typename Mode> CallInfo withMode(CallKind kind, Mode mode) {
-  return {.kind = kind, .mode = static_cast<uint8_t>(mode)};
+template <typename Mode> CallInfo withMode(CallKind kind, Mode mode, const llvm::Value *members = nullptr) {
+  return {.kind = kind, .mode = static_cast<uint8_t>(mode), .members = members};
 }
 
 constexpr CallInfo kOpaque{.kind = CallKind::Opaque, .isEffect = true, .exposesPointers = true};
@@ -53,27 +51,22 @@ Operation operationNamed(StringRef name) {
       .Cases({"log2f", "log2", "fast_log2f"}, Log2)
       .Cases({"exp2f", "exp2"}, Exp2)
       .Cases({"powf", "pow", "fast_powf"}, Pow)
+      .Cases({"byte_perm", "prmt", "fshl", "fshr", "hiloint2double"}, Pick)
       .Default(Opaque);
 }
 
-CallInfo classifyAssembly(const llvm::InlineAsm &assembly) {
-  const StringRef text = assembly.getAsmString();
-  if (containsAny(text, {"%clock", "%globaltimer", "nanosleep"}))
-    return kDelay;
-  if (containsAny(text, {"trap;", "exit;"}))
-    return kTrap;
-  if (containsAny(text, {"bar.", "barrier", "cp.async.bulk", "cp.reduce", "wgmma", "tcgen05", "elect."}))
-    return text.contains("membar") ? CallInfo{.kind = CallKind::Fence} : kOtherSync;
-  if (containsAny(text, {"fence", "cp.async.wait", "cp.async.commit"}))
-    return {.kind = CallKind::Fence};
-  if (text.contains('[') || (text.trim().empty() && assembly.hasSideEffects()))
-    return kOpaque;
-  CallInfo info = text.contains(".sync") ? withMode(CallKind::Vote, VoteMode::Other) : CallInfo{CallKind::Pure};
-  // Special registers and warp-wide instructions give a thread a result that its own operands do not determine.
-  if (containsAny(text, {"mma.", "movmatrix", "shfl", "%lanemask", "%warpid", "%tid", "%laneid", "activemask"}))
-    info = {.kind = CallKind::Opaque};
-  info.isEffect = assembly.hasSideEffects();
-  return info;
+CallInfo classifyAssembly(const llvm::CallBase &call, bool isVolatile) {
+  switch (roleOfAssembly(call)) {
+  case ptx::Role::Arithmetic: return {.kind = CallKind::Pure, .isEffect = isVolatile};
+  case ptx::Role::Packing: return {.kind = CallKind::Pure, .operation = Operation::Pick, .isEffect = isVolatile};
+  case ptx::Role::PerThread: return {.kind = CallKind::Opaque, .isEffect = isVolatile};
+  case ptx::Role::Fence: return {.kind = CallKind::Fence};
+  case ptx::Role::Delay: return kDelay;
+  case ptx::Role::Memory: return kOpaque;
+  case ptx::Role::Trap: return kTrap;
+  case ptx::Role::Unknown: break;
+  }
+  return kOtherSync;
 }
 
 CallInfo classifySpecialRegister(StringRef name) {
@@ -102,28 +95,42 @@ bool isBarrierZero(const llvm::CallBase &call) {
   return id && id->isZero();
 }
 
+CallInfo classifyVote(StringRef name, const llvm::CallBase &call) {
+  if (name.starts_with("redux.") || name.starts_with("match."))
+    return name.starts_with("redux.") ? withMode(CallKind::Vote, VoteMode::Other, call.getArgOperand(1))
+                                      : withMode(CallKind::Vote, VoteMode::Match, call.getArgOperand(0));
+  return withMode(CallKind::Vote,
+                  name.contains("ballot")   ? VoteMode::Ballot
+                  : name.contains(".any")   ? VoteMode::Any
+                  : name.contains(".all")   ? VoteMode::All
+                  : name.starts_with("act") ? VoteMode::ActiveMask
+                                            : VoteMode::Other,
+                  name.ends_with(".sync") ? call.getArgOperand(0) : nullptr);
+}
+
 std::optional<CallInfo> classifyNvvm(StringRef name, const llvm::CallBase &call) {
   if (name.consume_front("read.ptx.sreg."))
     return classifySpecialRegister(name);
-  if (name.starts_with("barrier.cta.") && name.ends_with(".all") && !name.contains("arrive") && isBarrierZero(call))
-    return withMode(CallKind::Barrier, name.contains(".popc.")  ? VoteMode::Count
-                                       : name.contains(".and.") ? VoteMode::All
-                                       : name.contains(".or.")  ? VoteMode::Any
-                                                                : VoteMode::Other);
+  if (name.starts_with("barrier.cta.") && name.ends_with(".all") && !name.contains("arrive") && isBarrierZero(call)) {
+    CallInfo info = withMode(CallKind::Barrier, name.contains(".popc.")  ? VoteMode::Count
+                                                : name.contains(".and.") ? VoteMode::All
+                                                : name.contains(".or.")  ? VoteMode::Any
+                                                                         : VoteMode::Other);
+    info.isAligned = name.contains(".aligned.");
+    return info;
+  }
   if (name == "bar.warp.sync")
-    return CallInfo{CallKind::WarpSync};
+    return withMode(CallKind::WarpSync, SyncMode::Warp, call.getArgOperand(0));
   if (name.starts_with("shfl.sync.") && !call.getType()->isStructTy())
-    return withMode(CallKind::Shuffle, name.contains(".idx.")    ? ShuffleMode::Index
-                                       : name.contains(".up.")   ? ShuffleMode::Up
-                                       : name.contains(".down.") ? ShuffleMode::Down
-                                                                 : ShuffleMode::Butterfly);
-  if (startsWithAny(name, {"vote.", "redux.", "activemask"}))
-    return withMode(CallKind::Vote, name.contains("ballot")   ? VoteMode::Ballot
-                                    : name.contains(".any")   ? VoteMode::Any
-                                    : name.contains(".all")   ? VoteMode::All
-                                    : name.starts_with("act") ? VoteMode::ActiveMask
-                                                              : VoteMode::Other);
-  if (startsWithAny(name, {"shfl.", "match.", "mma.", "tex.", "tld4.", "suld."}) ||
+    return withMode(CallKind::Shuffle,
+                    name.contains(".idx.")    ? ShuffleMode::Index
+                    : name.contains(".up.")   ? ShuffleMode::Up
+                    : name.contains(".down.") ? ShuffleMode::Down
+                                              : ShuffleMode::Butterfly,
+                    call.getArgOperand(0));
+  if (startsWithAny(name, {"vote.", "redux.", "match.", "activemask"}))
+    return classifyVote(name, call);
+  if (startsWithAny(name, {"shfl.", "mma.", "tex.", "tld4.", "suld."}) ||
       (name.starts_with("wmma.") && name.contains(".mma.")))
     return CallInfo{CallKind::Opaque};
   if (startsWithAny(name, {"membar", "fence", "cp.async.wait", "cp.async.commit"}))
@@ -141,7 +148,7 @@ std::optional<CallInfo> classifyNvvm(StringRef name, const llvm::CallBase &call)
 
 CallInfo classifyCall(const llvm::CallBase &call) {
   if (const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand()))
-    return classifyAssembly(*assembly);
+    return classifyAssembly(call, assembly->hasSideEffects());
   if (llvm::isa<llvm::MemTransferInst>(call))
     return {CallKind::Copy};
   if (llvm::isa<llvm::MemSetInst>(call))
@@ -154,6 +161,8 @@ CallInfo classifyCall(const llvm::CallBase &call) {
   StringRef name = callee ? callee->getName() : "";
   if (name == "llvm.trap" || name == "__assertfail" || name == "__assert_fail")
     return kTrap;
+  if (name == kTileSync)
+    return withMode(CallKind::WarpSync, SyncMode::Tile, call.getArgOperand(0));
   if (name.consume_front("llvm.nvvm."))
     if (const std::optional<CallInfo> info = classifyNvvm(name, call))
       return *info;
@@ -164,7 +173,7 @@ CallInfo classifyCall(const llvm::CallBase &call) {
     return {.kind = CallKind::Pure, .operation = operationNamed(name)};
   if (call.doesNotAccessMemory() && !takesPointer)
     return {.kind = CallKind::Pure,
-            .operation = name.consume_front("llvm.") ? operationNamed(name.split('.').first) : Operation::Opaque};
+            .operation = name.consume_front("llvm.") ? operationNamed(name.split('.').first) : Operation::Pick};
 
   CallInfo info = kOpaque;
   info.isEffect = !call.onlyReadsMemory();

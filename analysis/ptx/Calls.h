@@ -8,6 +8,7 @@
 namespace llvm {
 class CallBase;
 class Instruction;
+class Value;
 } // namespace llvm
 
 namespace cudalint {
@@ -18,9 +19,17 @@ constexpr llvm::StringLiteral kMatrixMark = "cudalint.matrix";     ///< `ldmatri
 constexpr llvm::StringLiteral kAsyncMark = "cudalint.async";       ///< `cp.async`.
 constexpr llvm::StringLiteral kUnbankedMark = "cudalint.unbanked"; ///< `cp.async.cg`, which shows no conflicts.
 
+/// The function that stands for the barrier of a tile of several warps. It takes their number.
+constexpr llvm::StringLiteral kTileSync = "__cudalint_tile_sync";
+
 enum class SpecialRegister : uint8_t { ThreadIndex, BlockSize, BlockIndex, GridSize, LaneId, WarpSize, LaneMaskBelow };
 enum class ShuffleMode : uint8_t { Index, Up, Down, Butterfly };
-enum class VoteMode : uint8_t { Ballot, Any, All, Count, ActiveMask, Other };
+enum class VoteMode : uint8_t { Ballot, Any, All, Count, ActiveMask, Match, Other };
+enum class SyncMode : uint8_t {
+  Warp, ///< `__syncwarp`.
+  Tile, ///< `kTileSync`.
+  Weak, ///< A shuffle or a vote, which brings lanes together but need not order their memory.
+};
 
 enum class CallKind : uint8_t {
   Ignored, ///< A hint with no meaning at run time.
@@ -42,11 +51,14 @@ enum class CallKind : uint8_t {
 struct CallInfo {
   CallKind kind = CallKind::Opaque;
   Operation operation = Operation::Opaque; ///< For `Pure`.
-  uint8_t mode = 0;                        ///< A `SpecialRegister`, `ShuffleMode` or `VoteMode`.
+  uint8_t mode = 0;                        ///< A `SpecialRegister`, `ShuffleMode`, `VoteMode` or `SyncMode`.
   uint8_t axis = 0;
   bool isEffect = false;        ///< The compiler must keep it, and it can be seen from outside the kernel.
   bool exposesPointers = false; ///< It may read or write through its operands.
   bool isUnseenCode = false;    ///< A function whose body could hold anything, shared memory and barriers too.
+  bool isAligned = false;       ///< A barrier that all threads must reach at this very instruction.
+  /// For a warp sync, a shuffle or a vote: the argument that says which threads take part, if there is one.
+  const llvm::Value *members = nullptr;
 };
 
 CallInfo classifyCall(const llvm::CallBase &call);

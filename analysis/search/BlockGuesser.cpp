@@ -64,7 +64,7 @@ unsigned BlockGuesser::misfitOf(Dim3 shape) {
   const UnwrittenFacts unwritten = findUnwrittenReads(*trace, blocks);
   entry->second = (all_of(blocks, [](const auto &events) { return events.empty(); }) ? kUsesNoBuffer : 0) +
                   (findOutOfBounds(*trace, blocks, buffers, launch_).leavesBuffer ? kLeavesBuffer : 0) +
-                  (unwritten.reads.empty() ? 0 : kReadsUnwritten) +
+                  (unwritten.readsUnwritten ? kReadsUnwritten : 0) +
                   (findRaces(*trace, Ordering(*trace), buffers).hasOverwrites ? kOverwrites : 0) +
                   (unwritten.leavesMostUnwritten ? kLeavesMostUnwritten : 0);
   // The shape that is tried last is often the one that is chosen.

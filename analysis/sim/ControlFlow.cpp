@@ -151,6 +151,14 @@ Context ControlFlow::context() const {
   return context;
 }
 
+BlockValue ControlFlow::choice(uint32_t first) {
+  BlockValue all;
+  for (const Guard &guard : guards_)
+    if (guard.block >= first && !guard.choice.sameAs({}))
+      all = all.sameAs({}) ? guard.choice : trace_.values.apply(Operation::Pick, 64, all, guard.choice);
+  return all;
+}
+
 void ControlFlow::trap() {
   active_ = {};
   certain_ = {};
@@ -163,18 +171,20 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
   CUDALINT_ASSERT(edge.target > index_ ||
                   llvm::any_of(loops_, [&](const ActiveLoop &loop) { return loop.header == edge.target; }));
   // A phi depends on the branches that chose among its values.
-  Taint choice = 0;
+  Taint chosenBy = 0;
   for (const Guard &guard : guards_)
     if (guard.block >= blocks_[edge.target].dominator)
-      choice |= guard.guessed | guard.guessedLarge | guard.other;
+      chosenBy |= guard.guessed | guard.guessedLarge | guard.other;
 
   Waiting &waiting = waiting_[edge.target];
+  const ThreadSet either = waiting.any && !edge.moves.empty() ? threads & waiting.threads : ThreadSet();
+  const BlockValue ways = either.any() ? choice(blocks_[edge.target].dominator) : BlockValue();
   incoming_.clear();
   for (const auto &[phi, from] : edge.moves) {
-    BlockValue value = registers_[from];
+    BlockValue value = chosenBy & kGuessed ? trace_.values.settle(registers_[from]) : registers_[from];
     if (waiting.any)
-      value = trace_.values.merge(threads, threads & waiting.threads, value, registers_[phi]);
-    value.taint |= choice;
+      value = trace_.values.merge(threads, either, ways, value, registers_[phi]);
+    value.taint |= chosenBy;
     incoming_.push_back(value);
   }
   for (const auto &[move, value] : llvm::zip(edge.moves, incoming_))
@@ -227,6 +237,8 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
   if (isUnknown) {
     guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
     guard->certain |= certain_ & unknown;
+    if (guard->choice.isUniform() || !condition.isUniform())
+      guard->choice = condition;
   }
 }
 

@@ -27,6 +27,8 @@ public:
   const ThreadSet &active() const { return active_; }
   const ThreadSet &certain() const { return certain_; }
   Context context() const;
+  /// Equal in the threads that agree on the unknown conditions of the open branches, from the block `first` on.
+  BlockValue choice(uint32_t first = 0);
   bool isSummarising() const { return extent_ != LoopExtent::Real; }
 
   void fence() { ++fences_; }
@@ -51,6 +53,7 @@ private:
     uint32_t openTest = 0;
     bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
+    BlockValue choice; ///< That condition. Of several, the last that differed between threads.
   };
   /// Counts the passes in a row that did what an earlier one did.
   struct Repetition {

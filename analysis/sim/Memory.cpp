@@ -10,65 +10,16 @@
 namespace cudalint {
 namespace {
 
-constexpr unsigned kWidestCell = 8;
+/// The entry of a constant's initialiser, or null. The host may replace that of a `__constant__` variable.
+const llvm::Constant *entryOf(const MemoryObject &object, llvm::Type *type, ThreadValue offset) {
+  const auto &variable = *llvm::cast<llvm::GlobalVariable>(object.value);
+  if (!variable.hasInitializer() || variable.isExternallyInitialized())
+    return nullptr;
+  return llvm::ConstantFoldLoadFromConst(const_cast<llvm::Constant *>(variable.getInitializer()), type,
+                                         llvm::APInt(64, offset), variable.getDataLayout());
+}
 
 } // namespace
-
-std::optional<BlockValue> Cells::byteAt(BlockValues &values, int64_t offset) const {
-  for (unsigned back = 0; back < kWidestCell; ++back)
-    if (const Cell cell = cells_.lookup(offset - back); cell.bytes > back)
-      return values.apply(Operation::Truncate, 8,
-                          values.apply(Operation::AShr, 64, cell.value, {ThreadValue{back} * 8}), {});
-  return std::nullopt;
-}
-
-std::optional<BlockValue> Cells::load(BlockValues &values, int64_t offset, unsigned bytes) const {
-  if (const Cell cell = cells_.lookup(offset); cell.bytes == bytes)
-    return cell.value;
-  if (cells_.empty() || isOnlySize(offset, bytes))
-    return std::nullopt;
-  BlockValue whole;
-  for (unsigned index = std::min(bytes, kWidestCell); index-- > 0;) {
-    const std::optional<BlockValue> byte = byteAt(values, offset + index);
-    if (!byte)
-      return std::nullopt;
-    const unsigned width = std::min(bytes, kWidestCell) * 8;
-    whole = values.apply(Operation::Or, width, values.apply(Operation::Shl, width, whole, {8}),
-                         values.apply(Operation::ZeroExtend, 8, *byte, {}));
-  }
-  return whole;
-}
-
-void Cells::store(BlockValues &values, int64_t offset, unsigned bytes, BlockValue value) {
-  if (cells_.empty())
-    size_ = bytes;
-  if (!isOnlySize(offset, bytes) && sizeAt(offset) != bytes) {
-    isMixed_ = true;
-    for (int64_t start = offset - (kWidestCell - 1); start < offset + bytes; ++start) {
-      const int64_t end = start + sizeAt(start);
-      if (end == start || end <= offset)
-        continue;
-      llvm::SmallVector<std::pair<int64_t, Cell>, kWidestCell> survivors;
-      for (int64_t at = start; at < end; ++at)
-        if (at < offset || at >= offset + bytes)
-          survivors.push_back({at, {byteAt(values, at).value_or(values.freshUniform()), 1}});
-      cells_.erase(start);
-      cells_.insert_range(survivors);
-    }
-  }
-  cells_[offset] = {value, bytes};
-}
-
-void Cells::forgetContents() {
-  *this = {};
-  hasUnknownContents_ = true;
-}
-
-void Cells::forgetValues(BlockValues &values) {
-  for (auto &[offset, cell] : cells_)
-    if (!isUndefined(cell.value.base))
-      cell.value = values.freshUniform();
-}
 
 Memory::State &Memory::state(ObjectId object) {
   if (states_.size() <= object)
@@ -77,30 +28,46 @@ Memory::State &Memory::state(ObjectId object) {
 }
 
 bool Memory::isTracked(ObjectId object) const {
-  return trace_.objects[object].space != Space::Global && trace_.program.tracksContents[object];
+  const Space space = trace_.objects[object].space;
+  // Where threads wait for each other in other ways than the simulator's, a load may be run before its store.
+  if (space == Space::Shared && (kernel_.unmodelled.maySynchronise() || trace_.irregularBarrier))
+    return false;
+  return space != Space::Global && trace_.program.tracksContents[object];
+}
+
+ObjectId Memory::objectAt(const Site &site, ThreadValue origin) const {
+  const auto distanceTo = [&](ObjectId object) {
+    return std::abs(static_cast<int64_t>(origin - addressOf(object, trace_.objects[object].space)));
+  };
+  const auto isGlobal = [&](ObjectId object) { return trace_.objects[object].space == Space::Global; };
+  const ObjectId nearest =
+      *llvm::min_element(site.targets, [&](ObjectId a, ObjectId b) { return distanceTo(a) < distanceTo(b); });
+  // A global pointer may also lead to the buffer of another parameter or of a struct's field, or to nothing.
+  const ObjectId near = objectNear(origin);
+  if (near < trace_.objects.size() && isGlobal(near) && distanceTo(near) < distanceTo(nearest))
+    return near;
+  return nearest != near && llvm::any_of(site.targets, isGlobal) ? kOtherGlobalMemory : nearest;
 }
 
 void Memory::forEachTarget(const Site &site, BlockValue address, const ThreadSet &threads,
                            llvm::function_ref<void(ObjectId, const ThreadSet &, bool)> visit) const {
   const bool isKnownAddress = values_.isKnownIn(address, threads);
-  if (!isKnownAddress || (site.targets.size() == 1 && trace_.objects[site.targets[0]].space != Space::Global)) {
+  const bool hasOneTarget = site.targets.size() == 1;
+  if (hasOneTarget && (!isKnownAddress || trace_.objects[site.targets[0]].space != Space::Global))
+    return visit(site.targets[0], threads, isKnownAddress);
+  const bool isKnownOrigin = values_.isKnownIn(registers_[site.origin], threads);
+  if (!isKnownAddress && !isKnownOrigin) {
     for (const ObjectId object : site.targets)
-      visit(object, threads, isKnownAddress);
+      visit(object, threads, false);
     return;
   }
-  // An address that is near none of the expected objects points to global memory, or to nothing.
-  const auto objectOf = [&](unsigned thread) {
-    const ObjectId object = objectNear(values_.inThread(address, thread));
-    const bool isPlausible = object < trace_.objects.size() && (trace_.objects[object].space == Space::Global ||
-                                                                llvm::is_contained(site.targets, object));
-    return isPlausible ? object : kOtherGlobalMemory;
-  };
-  if (address.isUniform() || site.targets.size() == 1)
-    return visit(objectOf(threads.first()), threads, true);
+  const BlockValue origin = isKnownOrigin ? registers_[site.origin] : address;
+  if (origin.isUniform() || hasOneTarget)
+    return visit(objectAt(site, values_.inThread(origin, threads.first())), threads, isKnownAddress);
   llvm::SmallMapVector<ObjectId, ThreadSet, 2> groups;
-  threads.forEach([&](unsigned thread) { groups[objectOf(thread)].set(thread); });
+  threads.forEach([&](unsigned thread) { groups[objectAt(site, values_.inThread(origin, thread))].set(thread); });
   for (const auto &[object, group] : groups)
-    visit(object, group, true);
+    visit(object, group, isKnownAddress);
 }
 
 void Memory::forEachOffset(BlockValue offset, const ThreadSet &threads,
@@ -123,24 +90,38 @@ BlockValue Memory::unknownAt(ObjectId object, BlockValue offset) {
 
 BlockValue Memory::loadConstant(ObjectId object, BlockValue offset, const Leaf &leaf) {
   const auto &variable = *llvm::cast<llvm::GlobalVariable>(trace_.objects[object].value);
-  // A `__constant__` array without an initialiser is one that the host fills.
-  if (!variable.hasInitializer() || (variable.isExternallyInitialized() && variable.getInitializer()->isNullValue()))
-    return unknownAt(object, offset);
   llvm::Type *type = leaf.type ? leaf.type : llvm::Type::getIntNTy(variable.getContext(), leaf.bytes * 8);
-  auto *table = const_cast<llvm::Constant *>(variable.getInitializer());
-  const auto valueAt = [&](ThreadValue at) -> ThreadValue {
-    const llvm::Constant *entry =
-        llvm::ConstantFoldLoadFromConst(table, type, llvm::APInt(64, at), variable.getDataLayout());
-    if (const auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(entry); number && number->getBitWidth() <= 64)
-      return number->getSExtValue();
-    if (const auto *real = llvm::dyn_cast_or_null<llvm::ConstantFP>(entry); real && leaf.bytes >= 4)
-      return valueOfReal(real->getValueAPF().convertToDouble(), leaf.bytes * 8);
-    return unknownFrom(object, at);
+  if (!entryOf(trace_.objects[object], type, 0))
+    return unknownAt(object, offset);
+  const auto valueAt = [&](ThreadValue at) {
+    const llvm::Constant *entry = entryOf(trace_.objects[object], type, at);
+    const uint64_t seed = unknownFrom(object, at);
+    return entry ? valueOfConstant(*entry, kernel_.graph.objects, variable.getDataLayout(), seed) : seed;
   };
   if (offset.isUniform())
     return {valueAt(offset.base), 0, offset.taint & ~kFromPointer};
   return values_.build([&](unsigned thread) { return valueAt(values_.inThread(offset, thread)); },
                        offset.taint & ~kFromPointer);
+}
+
+ThreadValue Memory::sharedValueAt(ObjectId object, SiteId site, int64_t offset, unsigned bytes) {
+  const Cells &cells = state(object).cells;
+  if (const std::optional<BlockValue> value = cells.load(values_, offset, bytes);
+      value && !values_.undefined().has(value->base))
+    return value->base;
+  if (trace_.program.detail != Detail::Values || cells.hasUnknownContents())
+    return unknownFrom(unknownFrom(object, state(object).version), offset);
+
+  UndefinedValues &undefined = values_.undefined();
+  ValueParts parts = undefined.partsOf(cells.load(values_, offset, bytes, BlockValue{undefined.readAt(site)})->base);
+  // Padding comes after a member, in the value itself or before it in memory.
+  const unsigned padded = trace_.program.sites[site].paddedBytes;
+  bool followsMember = !(parts.undefined & 1);
+  for (int64_t at = padded ? offset - offset % padded : offset; at < offset; ++at)
+    followsMember |= cells.sizeAt(at) != 0;
+  if (followsMember && parts.use == UndefinedUse::Moved)
+    parts.use = UndefinedUse::Padding;
+  return undefined.valueOf(parts);
 }
 
 BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, const Leaf &leaf,
@@ -156,17 +137,13 @@ BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, con
     forEachOffset(offset, threads, [&](int64_t at, const ThreadSet &group) {
       std::optional<BlockValue> value = cells.load(values_, at, leaf.bytes);
       value = value ? value : unknownAt(object, {static_cast<ThreadValue>(at)});
-      result = result ? values_.merge(group, {}, *value, *result) : value;
+      result = result ? values_.merge(group, *value, *result) : value;
     });
   } else {
-    const bool followsUndefined = trace_.program.detail == Detail::Values && !cells.hasUnknownContents();
     const auto valueOf = [&](unsigned thread) {
-      const ThreadValue at = values_.inThread(offset, thread);
-      if (!offset.isUniform() && !threads.has(thread))
-        return ThreadValue{0};
-      if (const std::optional<BlockValue> value = cells.load(values_, static_cast<int64_t>(at), leaf.bytes))
-        return value->base;
-      return followsUndefined ? undefinedAt(site) : unknownFrom(unknownFrom(object, state(object).version), at);
+      return offset.isUniform() || threads.has(thread)
+                 ? sharedValueAt(object, site, static_cast<int64_t>(values_.inThread(offset, thread)), leaf.bytes)
+                 : 0;
     };
     result = offset.isUniform() ? BlockValue{valueOf(0)} : values_.build(valueOf);
     result->taint = state(object).taint;
@@ -179,6 +156,7 @@ BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, con
 BlockValue Memory::load(SiteId siteId, BlockValue address, const Leaf &leaf, const ThreadSet &threads) {
   const Site &site = trace_.program.sites[siteId];
   std::optional<BlockValue> result;
+  ThreadSet seen;
   forEachTarget(site, address, threads, [&](ObjectId object, const ThreadSet &group, bool isCertain) {
     const Space space = trace_.objects[object].space;
     const BlockValue offset = address.plus(-addressOf(object, space));
@@ -187,15 +165,22 @@ BlockValue Memory::load(SiteId siteId, BlockValue address, const Leaf &leaf, con
       value = values_.freshInEachThread();
     else if (space == Space::Global && (site.isVolatile || site.kind == AccessKind::Atomic))
       value = values_.forget(address);
+    else if (!isCertain)
+      value = unknownAt(object, values_.apply(Operation::Sub, 64, address, {addressOf(object, space)}));
     else
-      value = isCertain ? loadFrom(object, siteId, offset, leaf, group) : unknownAt(object, offset);
-    result = result ? values_.merge(group, {}, value, *result) : value;
+      value = loadFrom(object, siteId, offset, leaf, group);
+    // Another thread's atomic may come before an atomic load, or after it.
+    if (space == Space::Shared && site.kind == AccessKind::Atomic)
+      value = values_.apply(Operation::Opaque, 64, value, values_.forget(address));
+    // A pointer that may lead to several objects gives the value of any of them.
+    result = result ? values_.merge(group, seen & group, address, value, *result) : value;
+    seen |= group;
   });
   return result.value_or(BlockValue{});
 }
 
 void Memory::store(const Site &site, BlockValue address, unsigned bytes, BlockValue value, const ThreadSet &threads,
-                   const ThreadSet &maybe) {
+                   const ThreadSet &maybe, BlockValue choice) {
   if (site.isMatrix || bytes > kWidestCell)
     return forgetContents(site, address, threads);
   forEachTarget(site, address, threads, [&](ObjectId object, const ThreadSet &group, bool isCertain) {
@@ -213,7 +198,7 @@ void Memory::store(const Site &site, BlockValue address, unsigned bytes, BlockVa
         const std::optional<BlockValue> old = target.cells.load(values_, at, bytes);
         const bool replacesAll = !old || (writers - maybe).count() == values_.threadCount();
         target.cells.store(values_, at, bytes,
-                           replacesAll ? value : values_.merge(writers, writers & maybe, value, *old));
+                           replacesAll ? value : values_.merge(writers, writers & maybe, choice, value, *old));
       });
     target.taint |= value.taint;
     group.forEach([&](unsigned thread) {
@@ -221,10 +206,46 @@ void Memory::store(const Site &site, BlockValue address, unsigned bytes, BlockVa
       ThreadValue own = values_.inThread(value, thread);
       if (maybe.has(thread))
         if (const std::optional<BlockValue> old = target.cells.load(values_, at, bytes); old && old->base != own)
-          own = unknownFrom(own, old->base);
+          own = unknownFrom(unknownFrom(own, old->base), values_.inThread(choice, thread));
       target.cells.store(values_, at, bytes, {own});
     });
   });
+}
+
+BlockValue Memory::update(SiteId siteId, BlockValue address, Operation operation, BlockValue operand,
+                          const ThreadSet &threads, const ThreadSet &maybe) {
+  const Site &site = trace_.program.sites[siteId];
+  UndefinedValues &undefined = values_.undefined();
+  const BlockValue unknown = values_.forget(address);
+  BlockValue result = values_.freshInEachThread();
+  forEachTarget(site, address, threads, [&](ObjectId object, const ThreadSet &group, bool isCertain) {
+    State &target = state(object);
+    ++target.version;
+    if (!isTracked(object))
+      return;
+    if (trace_.objects[object].space != Space::Shared || site.bytes > kWidestCell)
+      return target.cells.forgetContents();
+    const bool mayDefine = llvm::is_contained({Operation::Pick, Operation::And, Operation::UMin}, operation);
+    if (!isCertain)
+      return mayDefine ? target.cells.forgetContents() : target.cells.forgetValues(values_);
+    target.taint |= unknown.taint;
+    const auto run = [&, before = result](unsigned thread) {
+      if (!group.has(thread))
+        return values_.inThread(before, thread);
+      const auto at = static_cast<int64_t>(values_.inThread(address, thread) - addressOf(object, Space::Shared));
+      const ThreadValue old = sharedValueAt(object, siteId, at, site.bytes);
+      const ThreadValue own = values_.inThread(operand, thread);
+      const ThreadValue next =
+          undefined.evaluate(operation, site.bytes * 8, old, maybe.has(thread) ? undefined.settle(own) : own);
+      target.cells.store(values_, at, site.bytes, {undefined.has(next) ? next : values_.inThread(unknown, thread)});
+      return undefined.has(old) ? old : values_.inThread(before, thread);
+    };
+    std::vector<ThreadValue> olds(values_.threadCount());
+    for (const auto &[thread, old] : llvm::enumerate(olds))
+      old = run(thread);
+    result = values_.build([&](unsigned thread) { return olds[thread]; }, result.taint);
+  });
+  return result;
 }
 
 void Memory::forgetContents(const Site &site, BlockValue address, const ThreadSet &threads) {
@@ -234,19 +255,25 @@ void Memory::forgetContents(const Site &site, BlockValue address, const ThreadSe
   });
 }
 
-void Memory::forgetValues(const Site &site) {
-  for (const ObjectId object : site.targets) {
-    ++state(object).version;
-    state(object).cells.forgetValues(values_);
-  }
-}
-
 unsigned Memory::unitAt(const Site &site, BlockValue address, const ThreadSet &threads) {
-  const ObjectId object = site.targets[0];
-  const ThreadValue offset =
-      values_.inThread(address, threads.first()) - addressOf(object, trace_.objects[object].space);
-  const unsigned stored = isKnown(offset) ? state(object).cells.sizeAt(static_cast<int64_t>(offset)) : 0;
-  return stored ? stored : 4;
+  unsigned unit = 4;
+  forEachTarget(site, address, threads, [&](ObjectId id, const ThreadSet &group, bool isCertain) {
+    const MemoryObject &object = trace_.objects[id];
+    if (!isCertain)
+      return;
+    const ThreadValue offset = values_.inThread(address, group.first()) - addressOf(id, object.space);
+    const llvm::Constant *pointer =
+        object.space == Space::Constant
+            ? entryOf(object, llvm::PointerType::getUnqual(site.instruction->getContext()), offset)
+            : nullptr;
+    if (pointer && kernel_.graph.objects.idOf(*pointer->stripInBoundsOffsets()))
+      unit = sizeof(uint64_t);
+    else if (const unsigned stored = state(id).cells.sizeAt(static_cast<int64_t>(offset)))
+      unit = stored;
+    else
+      unit = llvm::MinAlign(4, offset);
+  });
+  return unit;
 }
 
 } // namespace cudalint

@@ -1,54 +1,32 @@
 // The contents of memory during a simulated run.
 #pragma once
 
+#include "analysis/program/PreparedKernel.h"
+#include "analysis/sim/Cells.h"
 #include "analysis/sim/Trace.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace cudalint {
 
-/// Values at byte offsets. A load may overlap stores of other sizes.
-class Cells {
-public:
-  std::optional<BlockValue> load(BlockValues &values, int64_t offset, unsigned bytes) const;
-  void store(BlockValues &values, int64_t offset, unsigned bytes, BlockValue value);
-  /// The size of the value stored exactly here, or 0.
-  unsigned sizeAt(int64_t offset) const { return cells_.lookup(offset).bytes; }
-  /// Forgets everything, after a store to an unknown place.
-  void forgetContents();
-  /// Forgets the values, but not which cells have one.
-  void forgetValues(BlockValues &values);
-  bool hasUnknownContents() const { return hasUnknownContents_; }
-
-private:
-  struct Cell {
-    BlockValue value;
-    unsigned bytes = 0;
-  };
-  std::optional<BlockValue> byteAt(BlockValues &values, int64_t offset) const;
-  bool isOnlySize(int64_t offset, unsigned bytes) const { return !isMixed_ && bytes == size_ && offset % bytes == 0; }
-
-  llvm::DenseMap<int64_t, Cell> cells_;
-  unsigned size_ = 0; ///< Of every cell, until they are mixed.
-  bool isMixed_ = false;
-  bool hasUnknownContents_ = false;
-};
-
 class Memory {
 public:
-  explicit Memory(Trace &trace) : trace_(trace), values_(trace.values) {}
+  Memory(const PreparedKernel &kernel, Trace &trace, const std::vector<BlockValue> &registers)
+      : kernel_(kernel), trace_(trace), values_(trace.values), registers_(registers) {}
 
   /// Calls `visit` for each object that `address` points into, with the threads that do and whether that is certain.
   void forEachTarget(const Site &site, BlockValue address, const ThreadSet &threads,
                      llvm::function_ref<void(ObjectId, const ThreadSet &, bool)> visit) const;
 
   BlockValue load(SiteId site, BlockValue address, const Leaf &leaf, const ThreadSet &threads);
-  /// Threads in `maybe` may or may not store.
+  /// Threads in `maybe` may or may not store, and those that differ in `choice` may differ in whether they do.
   void store(const Site &site, BlockValue address, unsigned bytes, BlockValue value, const ThreadSet &threads,
-             const ThreadSet &maybe);
+             const ThreadSet &maybe, BlockValue choice);
+  /// Runs an atomic in one thread after another, and returns the old values. Their order is not defined, so all that is
+  /// known of the old and the new values is which bits are undefined.
+  BlockValue update(SiteId site, BlockValue address, Operation operation, BlockValue operand, const ThreadSet &threads,
+                    const ThreadSet &maybe);
   void forgetContents(const Site &site, BlockValue address, const ThreadSet &threads);
-  /// For an update of an unknown element.
-  void forgetValues(const Site &site);
   /// The size in which a copy best moves the data at `address`.
   unsigned unitAt(const Site &site, BlockValue address, const ThreadSet &threads);
 
@@ -64,13 +42,17 @@ private:
   State &state(ObjectId object);
   bool isTracked(ObjectId object) const;
   BlockValue unknownAt(ObjectId object, BlockValue offset);
+  ObjectId objectAt(const Site &site, ThreadValue origin) const;
+  ThreadValue sharedValueAt(ObjectId object, SiteId site, int64_t offset, unsigned bytes);
   BlockValue loadFrom(ObjectId object, SiteId site, BlockValue offset, const Leaf &leaf, const ThreadSet &threads);
   BlockValue loadConstant(ObjectId object, BlockValue offset, const Leaf &leaf);
   void forEachOffset(BlockValue offset, const ThreadSet &threads,
                      llvm::function_ref<void(int64_t, const ThreadSet &)> visit) const;
 
+  const PreparedKernel &kernel_;
   Trace &trace_;
   BlockValues &values_;
+  const std::vector<BlockValue> &registers_;
   std::vector<State> states_;
 };
 

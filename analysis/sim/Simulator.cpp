@@ -18,10 +18,10 @@ constexpr uint64_t kUnknownSizePieces = 3;
 
 class BlockSimulation {
 public:
-  BlockSimulation(const KernelGraph &graph, const Scenario &scenario, Trace &trace, Dim3 blockIndex)
+  BlockSimulation(const PreparedKernel &kernel, const Scenario &scenario, Trace &trace, Dim3 blockIndex)
       : scenario_(scenario), trace_(trace), values_(trace.values), blockIndex_(blockIndex),
-        registers_(trace.program.registers), memory_(trace), flow_(trace, registers_) {
-    bindArguments(graph, scenario, trace, memory_, registers_);
+        registers_(trace.program.registers), memory_(kernel, trace, registers_), flow_(trace, registers_) {
+    bindArguments(kernel.graph, scenario, trace, memory_, registers_);
   }
 
   void run() {
@@ -42,10 +42,7 @@ public:
 private:
   void execute(const Step &step) {
     switch (step.kind) {
-    case StepKind::Compute:
-      registers_[step.out] = values_.apply(step.operation, step.width, registers_[step.a], registers_[step.b]);
-      registers_[step.out].taint |= isOrdering(step.operation) ? kFromOrdering : 0;
-      break;
+    case StepKind::Compute: compute(step); break;
     case StepKind::Move: registers_[step.out] = registers_[step.a]; break;
     case StepKind::Select:
       registers_[step.out] = values_.select(registers_[step.a], registers_[step.b], registers_[step.c]);
@@ -56,17 +53,11 @@ private:
     case StepKind::Unknown: registers_[step.out] = values_.freshInEachThread(); break;
     case StepKind::Shuffle:
       registers_[step.out] = shuffle(values_, static_cast<ShuffleMode>(step.mode), registers_[step.a],
-                                     registers_[step.b], registers_[step.c]);
+                                     registers_[step.b], registers_[step.c], participantsOf(step));
       break;
     case StepKind::Vote: registers_[step.out] = voteOver(kWarpSize, step); break;
     case StepKind::Barrier: barrier(step); break;
-    case StepKind::WarpSync:
-      trace_.events.push_back({.kind = EventKind::WarpSync,
-                               .threads = values_.intern(flow_.active()),
-                               .certain = values_.intern(flow_.certain()),
-                               .isWeak = step.mode == 0,
-                               .context = flow_.context()});
-      [[fallthrough]];
+    case StepKind::WarpSync: warpSync(step); break;
     case StepKind::Fence:
     case StepKind::Trap: flow_.fence(); break;
     case StepKind::Load: load(step); break;
@@ -75,6 +66,17 @@ private:
     case StepKind::Copy:
     case StepKind::Fill: copyOrFill(step); break;
     }
+  }
+
+  void compute(const Step &step) {
+    const BlockValue a = registers_[step.a];
+    const BlockValue b = registers_[step.b];
+    BlockValue &result = registers_[step.out] = values_.apply(step.operation, step.width, a, b);
+    result.taint |= isOrdering(step.operation) ? kFromOrdering : 0;
+    // With another guess, a mask or a factor may hide the undefined bits.
+    const auto isGuess = [](BlockValue value) { return (value.taint & kGuessed) && isKnown(value.base); };
+    if (!values_.undefined().empty() && step.operation != Operation::Add && (isGuess(a) || isGuess(b)))
+      result = values_.settle(result);
   }
 
   BlockValue specialRegister(SpecialRegister which, unsigned axis) {
@@ -98,9 +100,34 @@ private:
     return values_.apply(Operation::Sub, 32, values_.apply(Operation::Shl, 32, {1}, rank(1, kWarpSize)), {1});
   }
 
+  Participants participantsOf(const Step &step) const {
+    return {flow_.active(), flow_.certain(),
+            step.members == kNoSlot ? std::nullopt : std::optional(registers_[step.members])};
+  }
+
   BlockValue voteOver(unsigned groupSize, const Step &step) {
-    return vote(values_, static_cast<VoteMode>(step.mode), groupSize, registers_[step.a], flow_.active(),
-                flow_.certain());
+    return vote(values_, static_cast<VoteMode>(step.mode), groupSize, registers_[step.a], participantsOf(step));
+  }
+
+  void warpSync(const Step &step) {
+    const auto mode = static_cast<SyncMode>(step.mode);
+    const BlockValue members = participantsOf(step).mask.value_or(values_.freshUniform());
+    const bool isSure = values_.isKnownIn(members, flow_.active()) && !(members.taint & (kGuessed | kInexact));
+    Event event{.kind = EventKind::WarpSync,
+                .site = step.site,
+                .threads = values_.intern(flow_.active()),
+                .certain = values_.intern(flow_.certain()),
+                .isWeak = mode == SyncMode::Weak || !isSure,
+                .context = flow_.context(),
+                .offset = isSure ? members : BlockValue{unknownFrom(0, 0)}};
+    if (mode == SyncMode::Tile) {
+      // A tile of unknown size may be the whole block.
+      event.isWeak |= !members.isUniform();
+      event.tileWarps = event.isWeak ? ThreadSet::kWarps : std::clamp<uint64_t>(members.base, 1, ThreadSet::kWarps);
+      event.offset = {kTrue};
+    }
+    trace_.events.push_back(event);
+    flow_.fence();
   }
 
   void barrier(const Step &step) {
@@ -173,17 +200,33 @@ private:
         registers_[step.out + index] = memory_.load(step.site, address.plus(leaf.offset), leaf, flow_.active());
   }
 
-  void write(const Site &site, BlockValue address, unsigned bytes, BlockValue value) {
-    if (trace_.program.detail == Detail::Values && trace_.objects[site.targets[0]].space == Space::Global &&
-        !flow_.isSummarising())
-      flow_.certain().forEach([&](unsigned thread) {
-        if (const ThreadValue own = values_.inThread(value, thread); isUndefined(own))
-          trace_.undefinedReadsInResults.insert(siteOfUndefined(own));
-      });
+  /// Notes the undefined reads that go into a write to global memory, and returns what is written.
+  BlockValue follow(const Site &site, BlockValue address, BlockValue value) {
     const Context context = flow_.context();
     value.taint |= context.guessed;
-    memory_.store(site, address, bytes, flow_.isSummarising() ? values_.forget(value) : value, flow_.active(),
-                  flow_.active() - flow_.certain());
+    if (flow_.isSummarising())
+      return values_.forget(value);
+    if (context.guessed | context.guessedLarge)
+      return values_.settle(value);
+    if (values_.undefined().empty())
+      return value;
+    memory_.forEachTarget(site, address, flow_.active(), [&](ObjectId object, const ThreadSet &threads, bool) {
+      if (trace_.objects[object].space == Space::Global)
+        (threads & flow_.certain()).forEach([&](unsigned thread) {
+          for (const BlockValue &each : {value, address})
+            if (const ValueParts parts = values_.undefined().partsOf(values_.inThread(each, thread));
+                parts.undefined && parts.use != UndefinedUse::Padding)
+              trace_.undefinedReadsInResults.insert(parts.site);
+        });
+    });
+    return value;
+  }
+
+  void write(const Site &site, BlockValue address, unsigned bytes, BlockValue value) {
+    const ThreadSet maybe = flow_.active() - flow_.certain();
+    const bool hasChoice = maybe.any() && trace_.objects[site.targets[0]].space != Space::Global;
+    memory_.store(site, address, bytes, follow(site, address, value), flow_.active(), maybe,
+                  hasChoice ? flow_.choice() : BlockValue());
   }
 
   void store(const Step &step) {
@@ -208,14 +251,11 @@ private:
     record(step.site, address, site.bytes);
     if (step.out == kNoSlot)
       return memory_.forgetContents(site, address, flow_.active());
-    // The order of atomics is not defined, so neither the old value nor the new one is known.
-    if (values_.isKnownIn(address, flow_.active())) {
-      const BlockValue old = memory_.load(step.site, address, site.leaves[0], flow_.active());
-      write(site, address, site.bytes, values_.apply(Operation::Opaque, 64, old, values_.forget(address)));
-    } else {
-      memory_.forgetValues(site);
-    }
-    registers_[step.out] = values_.freshInEachThread();
+    // What a stopped loop would have gone on to do may define any bit.
+    registers_[step.out] =
+        memory_.update(step.site, address,
+                       flow_.isSummarising() && step.operation != Operation::Add ? Operation::Pick : step.operation,
+                       follow(site, address, registers_[step.b]), flow_.active(), flow_.active() - flow_.certain());
     if (site.instruction->getType()->isStructTy())
       registers_[step.out + 1] = values_.freshInEachThread();
   }
@@ -275,7 +315,7 @@ private:
 std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &scenario, Detail detail) {
   CUDALINT_ASSERT(scenario.block.count() >= 1 && scenario.block.count() <= kMaxBlockThreads);
   auto trace = std::make_unique<Trace>(kernel.program(detail), scenario.block);
-  const auto run = [&](Dim3 index) { BlockSimulation(kernel.graph, scenario, *trace, index).run(); };
+  const auto run = [&](Dim3 index) { BlockSimulation(kernel, scenario, *trace, index).run(); };
   if (!scenario.blockIndices.empty()) {
     llvm::for_each(scenario.blockIndices, run);
     return trace;

@@ -54,14 +54,15 @@ struct Event {
   Precision precision = Precision::Exact;
   uint8_t width = 0;     ///< Bytes a thread.
   uint8_t alignment = 1; ///< The widest access that may start here, by the source's promise.
+  uint8_t tileWarps = 0; ///< At the warp sync that is a tile's barrier, the number of warps in each tile.
   SiteId site = 0;
   ObjectId object = 0;
   ThreadSetId threads = 0; ///< The threads that may take part.
   ThreadSetId certain = 0; ///< Those of them that surely do.
   ThreadSetId absent = 0;  ///< At a barrier, the running threads that surely do not.
-  bool isWeak = false;     ///< A warp sync that may order no memory: a shuffle, a vote, or a sync of some lanes.
+  bool isWeak = false;     ///< A warp sync that may order no memory: a shuffle, a vote, or one of unknown lanes.
   Context context;
-  BlockValue offset;                ///< From the start of the object.
+  BlockValue offset;                ///< From the start of the object. At a warp sync, the mask of lanes.
   std::optional<BlockValue> stored; ///< With `Detail::Values`.
   std::optional<BlockValue> source; ///< For a store, the global address that its data came straight from.
 

@@ -16,9 +16,14 @@ unsigned sourceLane(ShuffleMode mode, int lane, int selector, ThreadValue contro
   return source <= limit ? source : lane;
 }
 
+ThreadValue maskOf(const BlockValues &values, const Participants &participants, unsigned thread) {
+  return participants.mask ? values.inThread(*participants.mask, thread) : kTrue;
+}
+
 } // namespace
 
-BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, BlockValue selector, BlockValue control) {
+BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, BlockValue selector, BlockValue control,
+                   const Participants &participants) {
   if (value.isUniform())
     return value;
   const ThreadValue unknown = values.freshUniform().base;
@@ -31,24 +36,29 @@ BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, Bloc
         const unsigned source =
             thread - lane +
             sourceLane(mode, static_cast<int>(lane), static_cast<int>(select & 31), values.inThread(control, thread));
-        return source < values.threadCount() ? values.inThread(value, source) : unknownFrom(unknown, thread);
+        const ThreadValue mask = maskOf(values, participants, thread);
+        const bool takesPart = participants.active.has(source) && (!isKnown(mask) || (mask >> source % kWarpSize & 1));
+        return takesPart || source == thread ? values.inThread(value, source) : unknownFrom(unknown, thread);
       },
-      value.taint | selector.taint | control.taint | kInexact);
+      value.taint | selector.taint | control.taint | participants.mask.value_or(BlockValue()).taint | kInexact);
 }
 
-BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value, const ThreadSet &active,
-                const ThreadSet &certain) {
+BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value,
+                const Participants &participants) {
   const ThreadValue unknown = values.freshUniform().base;
-  const auto reduce = [&](unsigned first) -> ThreadValue {
+  const auto reduce = [&](unsigned first, ThreadValue mask) -> ThreadValue {
+    if (!isKnown(mask))
+      return unknownFrom(unknown + mask, first);
     uint32_t ballot = 0;
     unsigned yes = 0;
     unsigned no = 0;
     bool isOpen = mode == VoteMode::Other;
     for (unsigned thread = first; thread < std::min(first + groupSize, values.threadCount()); ++thread) {
       const ThreadValue own = mode == VoteMode::ActiveMask ? kTrue : values.inThread(value, thread);
-      if (!active.has(thread))
+      if (!(mask >> thread % kWarpSize & 1) || (!participants.mask && !participants.active.has(thread)))
         continue;
-      if (!isKnown(own) || !certain.has(thread)) {
+      // A lane that is named and absent may have exited, or may cast its vote in another branch.
+      if (!isKnown(own) || !participants.certain.has(thread)) {
         isOpen = true;
         continue;
       }
@@ -60,15 +70,24 @@ BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockVal
     if (mode == VoteMode::All && no > 0)
       return 0;
     if (isOpen)
-      return unknownFrom(unknown, first);
+      return unknownFrom(unknown + mask, first);
     return mode == VoteMode::Any     ? 0
            : mode == VoteMode::All   ? kTrue
            : mode == VoteMode::Count ? yes
                                      : signExtend(ballot, 32);
   };
   ThreadValue result = 0;
-  return values.build([&](unsigned thread) { return result = thread % groupSize == 0 ? reduce(thread) : result; },
-                      value.taint);
+  // Which lanes are active together is up to the GPU.
+  const Taint taint =
+      value.taint | participants.mask.value_or(BlockValue()).taint | (mode == VoteMode::ActiveMask ? kInexact : 0);
+  return values.build(
+      [&](unsigned thread) {
+        const ThreadValue mask = maskOf(values, participants, thread);
+        if (thread % groupSize == 0 || mask != maskOf(values, participants, thread - 1))
+          result = reduce(thread - thread % groupSize, mask);
+        return result;
+      },
+      taint);
 }
 
 } // namespace cudalint

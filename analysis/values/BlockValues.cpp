@@ -11,7 +11,8 @@ using enum Operation;
 
 /// Kinds of remembered result that are not an `Operation` at some width.
 constexpr uint32_t kLinear = 1U << 16;
-constexpr uint32_t kMerge = 2U << 16;
+constexpr uint32_t kSettle = 2U << 16;
+constexpr uint32_t kMerge = 3U << 16;
 
 /// Halved, because a DenseMap reserves the two largest keys.
 template <typename Word> uint64_t hashOf(llvm::ArrayRef<Word> words) {
@@ -74,8 +75,8 @@ bool BlockValues::needsNoWrapping(BlockValue value, unsigned width) const {
 std::optional<BlockValue> BlockValues::applyLinear(Operation operation, unsigned width, BlockValue a, BlockValue b) {
   if (operation == Mul && a.isUniform())
     std::swap(a, b);
-  if (!patterns_[a.pattern].cannotOverflow() || !patterns_[b.pattern].cannotOverflow() || isUndefined(a.base) ||
-      isUndefined(b.base))
+  if (!patterns_[a.pattern].cannotOverflow() || !patterns_[b.pattern].cannotOverflow() || undefined_.has(a.base) ||
+      undefined_.has(b.base))
     return std::nullopt;
   const auto combine = [&](BlockValue right, auto op) {
     const BlockValue left{0, a.pattern};
@@ -138,13 +139,18 @@ std::optional<BlockValue> BlockValues::compareRanges(Operation operation, BlockV
 
 BlockValue BlockValues::apply(Operation operation, unsigned width, BlockValue a, BlockValue b) {
   if (a.isUniform() && b.isUniform())
-    return {evaluate(operation, width, a.base, b.base), 0, a.taint | b.taint};
+    return {undefined_.empty() ? evaluate(operation, width, a.base, b.base)
+                               : undefined_.evaluate(operation, width, a.base, b.base),
+            0, a.taint | b.taint};
   if (const std::optional<BlockValue> result =
           isOrdering(operation) ? compareRanges(operation, a, b) : applyLinear(operation, width, a, b))
     return *result;
   return remembered(static_cast<uint32_t>(operation) << 8 | width, a, b, [&] {
     evaluateEach(operation, width, {a.base, patterns_[a.pattern].deltas}, {b.base, patterns_[b.pattern].deltas},
                  scratch_);
+    for (unsigned thread = 0; !undefined_.empty() && thread < threadCount_; ++thread)
+      if (undefined_.has(inThread(a, thread)) || undefined_.has(inThread(b, thread)))
+        scratch_[thread] = undefined_.evaluate(operation, width, inThread(a, thread), inThread(b, thread));
     return internScratch(0);
   });
 }
@@ -153,7 +159,7 @@ BlockValue BlockValues::select(BlockValue condition, BlockValue ifTrue, BlockVal
   const Truth &truth = truthOf(condition);
   BlockValue result;
   if (!truth.unknown.any())
-    result = condition.isUniform() ? (condition.base ? ifTrue : ifFalse) : merge(truth.holds, {}, ifTrue, ifFalse);
+    result = condition.isUniform() ? (condition.base ? ifTrue : ifFalse) : merge(truth.holds, ifTrue, ifFalse);
   else
     result = build(
         [&](unsigned thread) {
@@ -164,21 +170,35 @@ BlockValue BlockValues::select(BlockValue condition, BlockValue ifTrue, BlockVal
         },
         ifTrue.taint | ifFalse.taint);
   result.taint |= condition.taint & ~kFromOrdering;
-  return result;
+  return condition.taint & kGuessed ? settle(result) : result;
 }
 
-BlockValue BlockValues::merge(const ThreadSet &threads, const ThreadSet &either, BlockValue incoming,
-                              BlockValue existing) {
+BlockValue BlockValues::merge(const ThreadSet &threads, BlockValue incoming, BlockValue existing) {
   if (incoming.sameAs(existing))
     return {incoming.base, incoming.pattern, incoming.taint | existing.taint};
-  const auto valueOf = [&](unsigned thread) {
-    if (either.has(thread))
-      return eitherOf(inThread(incoming, thread), inThread(existing, thread), 0);
-    return inThread(threads.has(thread) ? incoming : existing, thread);
-  };
-  if (either.any())
-    return build(valueOf, incoming.taint | existing.taint | kInexact);
-  return remembered(kMerge + intern(threads), incoming, existing, [&] { return build(valueOf); });
+  return remembered(kMerge + intern(threads), incoming, existing, [&] {
+    return build([&](unsigned thread) { return inThread(threads.has(thread) ? incoming : existing, thread); });
+  });
+}
+
+BlockValue BlockValues::merge(const ThreadSet &threads, const ThreadSet &either, BlockValue choice, BlockValue incoming,
+                              BlockValue existing) {
+  if (!either.any() || incoming.sameAs(existing))
+    return merge(threads, incoming, existing);
+  return build(
+      [&](unsigned thread) {
+        if (either.has(thread))
+          return eitherOf(inThread(incoming, thread), inThread(existing, thread), inThread(choice, thread));
+        return inThread(threads.has(thread) ? incoming : existing, thread);
+      },
+      incoming.taint | existing.taint | kInexact);
+}
+
+BlockValue BlockValues::settle(BlockValue value) {
+  if (undefined_.empty() || value.isUniform())
+    return {undefined_.settle(value.base), value.pattern, value.taint};
+  return remembered(kSettle, value, {},
+                    [&] { return build([&](unsigned thread) { return undefined_.settle(inThread(value, thread)); }); });
 }
 
 BlockValue BlockValues::forget(BlockValue like) {
@@ -186,7 +206,7 @@ BlockValue BlockValues::forget(BlockValue like) {
   if (like.isUniform())
     return {unknownFrom(seed, 0), 0, like.taint | kInexact};
   const BlockValue classes{0, like.pattern};
-  const BlockValue scattered = apply(Opaque, 64, classes, {});
+  const BlockValue scattered = apply(Pick, 64, classes, {});
   return {unknownFrom(seed, 0) + (scattered.base >> 2), scattered.pattern, like.taint | kInexact};
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/values/ThreadSet.h"
-#include "analysis/values/ThreadValue.h"
+#include "analysis/values/UndefinedValues.h"
 #include "core/KernelFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -66,8 +66,13 @@ public:
 
   BlockValue apply(Operation operation, unsigned width, BlockValue a, BlockValue b);
   BlockValue select(BlockValue condition, BlockValue ifTrue, BlockValue ifFalse);
-  /// `incoming` in `threads`, and `existing` elsewhere. Threads in `either` may hold either one.
-  BlockValue merge(const ThreadSet &threads, const ThreadSet &either, BlockValue incoming, BlockValue existing);
+  /// `incoming` in `threads`, and `existing` elsewhere.
+  BlockValue merge(const ThreadSet &threads, BlockValue incoming, BlockValue existing);
+  /// The same, but the threads in `either` may hold either one. Those that differ in `choice` may differ in which.
+  BlockValue merge(const ThreadSet &threads, const ThreadSet &either, BlockValue choice, BlockValue incoming,
+                   BlockValue existing);
+  /// The same value, less any claim that it is undefined. No error may rest on one that a guess let through.
+  BlockValue settle(BlockValue value);
   /// A new unknown that is the same in the threads where `like` is the same.
   BlockValue forget(BlockValue like);
   BlockValue freshUniform() { return {unknownFrom(++fresh_, 0)}; }
@@ -78,6 +83,8 @@ public:
   bool isKnownIn(BlockValue value, const ThreadSet &threads) const;
   /// Whether the threads of each warp differ by at most `limit`.
   bool isCloseInEachWarp(BlockValue value, const ThreadSet &threads, uint64_t limit) const;
+
+  UndefinedValues &undefined() { return undefined_; }
 
   ThreadSetId intern(const ThreadSet &threads);
   const ThreadSet &threadSet(ThreadSetId id) const { return threadSets_[id]; }
@@ -111,6 +118,7 @@ private:
   ThreadSetId lastThreadSet_ = 0;
   std::deque<Truth> truths_;
   llvm::DenseMap<std::pair<uint64_t, PatternId>, const Truth *> truthsByValue_;
+  UndefinedValues undefined_;
   BlockValue threadRank_;
   uint64_t fresh_ = 0;
   uint64_t work_ = 0;

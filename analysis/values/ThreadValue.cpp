@@ -175,8 +175,6 @@ ThreadValue evaluate(Operation operation, unsigned width, ThreadValue a, ThreadV
     return 0;
   if (operation == Or && (a == kTrue || b == kTrue))
     return kTrue;
-  if (isUndefined(a) || isUndefined(b))
-    return isUndefined(a) ? a : b;
   const std::optional<ThreadValue> partial = evaluatePartly(operation, width, a, b);
   return partial ? *partial : unknownResult(operation, a, b);
 }

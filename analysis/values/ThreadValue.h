@@ -18,14 +18,6 @@ constexpr int64_t kKnownLimit = int64_t{1} << 47;
 
 constexpr bool isKnown(ThreadValue value) { return value + kKnownLimit < uint64_t{2} * kKnownLimit; }
 
-/// What a read of unwritten shared memory gives. It names the read, and survives arithmetic.
-constexpr uint64_t kUndefinedTag = 0xA5A5;
-constexpr ThreadValue undefinedAt(unsigned site) {
-  return kUndefinedTag << 48 | uint64_t{site} << 32 | uint64_t{1} << 31;
-}
-constexpr bool isUndefined(ThreadValue value) { return value >> 48 == kUndefinedTag; }
-constexpr unsigned siteOfUndefined(ThreadValue value) { return (value >> 32) & 0xFFFF; }
-
 constexpr ThreadValue kTrue = ~ThreadValue{0};
 
 /// The value of a floating-point number of `width` bits. A `double` is known only when a `float` holds it exactly.
@@ -39,6 +31,7 @@ enum class Operation : uint8_t {
   Truncate, ZeroExtend,
   FAdd, FSub, FMul, FDiv, FNeg, FEq, FNe, FLt, FLe, FMin, FMax, Floor, Ceil, Sqrt, Log2, Exp2, Pow,
   SignedToReal, RealToInteger, RealToReal,
+  Pick,   ///< A pure function that may ignore an operand, as one that picks bytes or elements does.
   Opaque, ///< Any other pure function of its operands.
   // clang-format on
 };

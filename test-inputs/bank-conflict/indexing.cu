@@ -3,7 +3,7 @@
 #include <cuda_fp16.h>
 #define T threadIdx.x
 #define FILL(a) for (int i = T; i < sizeof(a) / 4; i += 32) ((int *)a)[i] = n; __syncthreads();
-__constant__ int kSpread[4] = {0, 32, 64, 96};
+const __constant__ int kSpread[4] = {0, 32, 64, 96};
 template <class E> struct Dynamic { __device__ operator E *() { extern __shared__ int pool[]; return (E *)pool; } };
 
 __global__ void doubles(double *out, int n) { __shared__ double s[32]; FILL(s) out[T] = s[T]; }

@@ -74,6 +74,33 @@ TEST(Simulator, ComputesShufflesAndVotes) {
   EXPECT_THAT(kernel.events(EventKind::WarpSync), SizeIs(2));
 }
 
+TEST(Simulator, KeepsVotesAndShufflesWithinTheirMasks) {
+  const std::string half = kBuffer + "const unsigned half = 0xffffu << (t & 16);";
+  EXPECT_THAT(
+      TestKernel(half + "s[__popc(__ballot_sync(half, t < 20))] = 1; s[__all_sync(half, t < 16)] = 1;").offsetsOf(17),
+      ElementsAre(4 * 4, 0));
+  const auto precisionOf = [&](const std::string &index) {
+    return TestKernel(half + "if (t < 24) s[" + index + "] = 1;").sharedAccesses().at(0)->precision;
+  };
+  EXPECT_EQ(precisionOf("__shfl_xor_sync(half, t, 1)"), Precision::Exact);
+  EXPECT_EQ(precisionOf("__shfl_sync(half, t, 0)"), Precision::Unknown);
+  EXPECT_EQ(precisionOf("__shfl_down_sync(~0u, t, 1)"), Precision::Unknown);
+}
+
+TEST(Simulator, LetsLanesDifferInWhatTheirOwnDataPicks) {
+  const auto precisionAfter = [](const std::string &pick) {
+    return TestKernel(kBuffer + "int i = 0, own[2] = {};" + pick + " s[32 * t + i] = 1;")
+        .sharedAccesses()
+        .back()
+        ->precision;
+  };
+  for (const char *pick :
+       {"if (in[t]) i = 1;", "while (in[t] > in[64 + i]) ++i;", "if (in[t]) own[n & 1] = 1; i = own[0];",
+        "switch (in[t]) { case 0: i = 2; break; case 1: i = 3; }"})
+    EXPECT_EQ(precisionAfter(pick), Precision::Unknown) << pick;
+  EXPECT_EQ(precisionAfter("if (in[0]) i = 1;"), Precision::Relative);
+}
+
 TEST(Simulator, ReadsInlinePtxAsAPlainAccess) {
   const TestKernel kernel("__shared__ int s[256]; unsigned at = __cvta_generic_to_shared(&s[2 * t]);"
                           R"(asm volatile("st.shared.v2.u32 [%0+8], {%1, %1};" :: "r"(at), "r"(t));)");

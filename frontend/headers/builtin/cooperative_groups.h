@@ -4,8 +4,10 @@
 #define _COOPERATIVE_GROUPS_H_
 #define _CG_HAS_GRID_GROUP
 
-// A barrier among other threads than one warp's or one block's.
+// A barrier among the threads of several blocks.
 CUDALINT_OPAQUE void __cudalint_group_sync();
+// The simulator knows this as a barrier among the threads of each tile of several warps.
+extern "C" __device__ void __cudalint_tile_sync(unsigned warps);
 
 namespace cooperative_groups {
 
@@ -20,9 +22,11 @@ public:
   __device__ unsigned long long thread_rank() const { return __rank; }
   __device__ void sync() const {
     if (__scope == __block)
-      __syncthreads();
+      __nvvm_barrier_sync(0);
     else if (__scope == __lanes)
       __syncwarp(__mask);
+    else if (__scope == __warps)
+      __cudalint_tile_sync(__size / 32);
     else
       __cudalint_group_sync();
   }
@@ -41,7 +45,8 @@ public:
 class thread_block : public thread_group {
 public:
   __device__ thread_block() : thread_group(__block, size(), thread_rank()) {}
-  static __device__ void sync() { __syncthreads(); }
+  // As in the toolkit, threads may meet at it from different branches.
+  static __device__ void sync() { __nvvm_barrier_sync(0); }
   static __device__ unsigned size() { return __cudalint::blockSize(); }
   static __device__ unsigned num_threads() { return size(); }
   static __device__ unsigned thread_rank() { return __cudalint::threadRank(); }
@@ -58,7 +63,7 @@ public:
   static __device__ bool is_valid() { return true; }
   // The block's own barrier is part of the grid's, and is the part that orders shared memory.
   static __device__ void sync() {
-    __syncthreads();
+    thread_block::sync();
     __cudalint_group_sync();
   }
   static __device__ unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
@@ -168,7 +173,9 @@ public:
   static __device__ constexpr unsigned size() { return Size; }
   static __device__ constexpr unsigned num_threads() { return Size; }
   static __device__ unsigned thread_rank() { return __cudalint::threadRank() % Size; }
-  static __device__ void sync() { Size > 32 ? __cudalint_group_sync() : __syncwarp(__cudalint::tileMask(Size)); }
+  static __device__ void sync() {
+    Size > 32 ? __cudalint_tile_sync(Size / 32) : __syncwarp(__cudalint::tileMask(Size));
+  }
   __device__ operator coalesced_group() const { return coalesced_group(__mask, __count, __index); }
   CUDALINT_TILE_SHUFFLE(shfl)
   CUDALINT_TILE_SHUFFLE(shfl_up)
