@@ -36,13 +36,17 @@ unsigned paddedBytesOf(const Instruction &read, const MemoryObjects &objects) {
   for (const ObjectId id : objects.targetsOf(*operands.reads)) {
     if (objects[id].space != Space::Shared)
       continue;
-    Type *element = elementOf(cast<GlobalVariable>(objects[id].value)->getValueType());
+    const auto &buffer = *cast<GlobalVariable>(objects[id].value);
+    Type *element = elementOf(buffer.getValueType());
     const unsigned size = element->isSized() ? read.getDataLayout().getTypeAllocSize(element).getFixedValue() : 0;
     const bool mayHoldStructs = element->isStructTy() || size == 1 || !objects[id].bytes;
     if (hasUnion(element) && size <= kLargestUnion)
       bytes = std::max(bytes, size);
     else if (mayHoldStructs && element != read.getType())
-      bytes = std::max(bytes, isWhole ? alignment : std::max(alignment, kUsualAlignment));
+      bytes = std::max(bytes,
+                       isWhole ? alignment
+                               : std::max<unsigned>({alignment, kUsualAlignment,
+                                                     static_cast<unsigned>(buffer.getAlign().valueOrOne().value())}));
   }
   return std::min(bytes, kLargestUnion);
 }

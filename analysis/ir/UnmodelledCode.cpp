@@ -23,9 +23,18 @@ SmallVector<const Instruction *> branchesOn(const Instruction &value) {
   return filter_to_vector(reached, [](const Instruction *each) { return each->isTerminator(); });
 }
 
+bool writesMemory(const Loop &loop, const KernelGraph &graph) {
+  return any_of(loop.blocks(), [&](const BasicBlock *block) {
+    return any_of(*block, [&](const Instruction &instruction) {
+      const Value *pointer = memoryOperandsOf(instruction).writes;
+      return graph.objects.mayPointTo(pointer, Space::Shared) || graph.objects.mayPointTo(pointer, Space::Global);
+    });
+  });
+}
+
 /// Whether the read is repeated until another thread has changed the memory. A loop that retries an update, or takes
 /// tickets, does not wait, and one with a block barrier has no need to.
-bool isWait(const Instruction &read, const KernelGraph &graph) {
+bool isWait(const Instruction &read, const KernelGraph &graph, bool hasFence) {
   const Loop *inner = graph.loops.getLoopFor(read.getParent());
   if (!inner || !(read.isVolatile() || read.isAtomic()))
     return false;
@@ -38,6 +47,9 @@ bool isWait(const Instruction &read, const KernelGraph &graph) {
   const SmallVector<const Instruction *> branches = branchesOn(read);
   for (const Loop *loop = inner; loop && !hasBarrier(*loop); loop = loop->getParentLoop()) {
     if (isa<AtomicCmpXchgInst>(read) && !isInvariant(*read.getOperand(1), *loop))
+      return false;
+    // With no fence, a volatile read in a loop that does work is only a read.
+    if (!hasFence && !read.isAtomic() && writesMemory(*loop, graph))
       return false;
     // A loop around the read's own may scan several flags in each pass.
     if (loop == inner && !isInvariant(*memoryOperandsOf(read).reads, *loop))
@@ -62,7 +74,8 @@ bool isWait(const Instruction &read, const KernelGraph &graph) {
 bool mayBeLockOrFlag(const Instruction &read, const KernelGraph &graph, bool hasFence) {
   const auto *update = dyn_cast<AtomicRMWInst>(&read);
   const bool mayTakeLock = isa<AtomicCmpXchgInst>(read) || (update && update->getOperation() == AtomicRMWInst::Xchg);
-  return isWait(read, graph) || ((mayTakeLock || (hasFence && read.isVolatile())) && !branchesOn(read).empty());
+  return isWait(read, graph, hasFence) ||
+         ((mayTakeLock || (hasFence && read.isVolatile())) && !branchesOn(read).empty());
 }
 
 } // namespace
@@ -79,7 +92,7 @@ UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &
     if (!found.lockOrFlag && graph.objects.mayPointTo(read, Space::Shared) &&
         mayBeLockOrFlag(instruction, graph, hasFence))
       note(found.lockOrFlag);
-    if (graph.objects.mayPointTo(read, Space::Global) && isWait(instruction, graph))
+    if (graph.objects.mayPointTo(read, Space::Global) && isWait(instruction, graph, hasFence))
       found.globalWaits.insert(&instruction);
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call)

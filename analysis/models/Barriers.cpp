@@ -16,18 +16,21 @@ Meeting meetingAt(const Trace &trace, llvm::ArrayRef<Event> events, const Event 
   const unsigned arriving = trace.values.threadSet(barrier.certain).first();
   Meeting meeting = Meeting::Always;
   trace.values.threadSet(barrier.absent).forEach([&](unsigned absent) {
-    int lead = 0; // The barriers that one of the two passes, less those of the other.
-    bool isSure = true, isMadeUpFor = false;
+    int lead = 0; // The barriers that the arriving thread passes, less those of the absent one.
+    bool isSure = true, hasOwnBarrier = false, meetsAgain = false;
     for (const Event &event : events) {
-      if (event.kind != EventKind::Barrier ||
-          trace.threadsOf(event).has(arriving) == trace.threadsOf(event).has(absent))
+      const bool hasArriving = trace.threadsOf(event).has(arriving), hasAbsent = trace.threadsOf(event).has(absent);
+      meetsAgain |= hasArriving && hasAbsent && &event > &barrier;
+      if (event.kind != EventKind::Barrier || hasArriving == hasAbsent)
         continue;
-      isMadeUpFor |= trace.threadsOf(event).has(absent);
-      lead += trace.threadsOf(event).has(absent) ? -1 : 1;
+      hasOwnBarrier |= hasAbsent;
+      lead += hasAbsent ? -1 : 1;
       isSure &= event.certain == event.threads && event.context.extent == LoopExtent::Real &&
                 !(event.context.doubts() | event.context.bounds());
     }
-    meeting = std::min(meeting, !isSure && isMadeUpFor ? Meeting::Perhaps : lead ? Meeting::Never : Meeting::Always);
+    // A thread that returns after its own barriers holds up none of the others.
+    const bool isBehind = !hasOwnBarrier || (isSure && lead > 0 && meetsAgain);
+    meeting = std::min(meeting, isBehind ? Meeting::Never : isSure && !lead ? Meeting::Always : Meeting::Perhaps);
   });
   return meeting;
 }
@@ -36,7 +39,8 @@ Meeting meetingAt(const Trace &trace, llvm::ArrayRef<Event> events, const Event 
 
 BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &source) {
   BarrierFacts facts{.irregular = trace.irregularBarrier ? trace.irregularBarrier : findSplitSync(trace)};
-  llvm::DenseSet<SiteId> listed;
+  llvm::DenseSet<SiteId> listed, divergent;
+  llvm::DenseSet<std::pair<SiteId, const Event *>> examined; // In each block.
   llvm::ArrayRef<Event> block;
   for (const Event &event : trace.events) {
     if (event.kind == EventKind::BlockStart)
@@ -44,13 +48,14 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
         return each.kind != EventKind::BlockStart;
       });
     if (!event.absent || !event.certain || event.context.guessed || event.context.extent != LoopExtent::Real ||
-        !listed.insert(event.site).second)
+        divergent.contains(event.site) || !examined.insert({event.site, block.data()}).second)
       continue;
+    listed.insert(event.site);
     const llvm::Instruction &barrier = *trace.siteOf(event).instruction;
     const ThreadSet &arriving = trace.values.threadSet(event.certain);
     const ThreadSet &absent = trace.values.threadSet(event.absent);
     const Meeting meeting = meetingAt(trace, block, event);
-    if (meeting == Meeting::Never)
+    if (meeting == Meeting::Never && divergent.insert(event.site).second)
       facts.divergent.push_back({placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(),
                                  absent.first(), block.data() != &trace.events[1]});
     else if (meeting == Meeting::Perhaps || event.context.mayLoseThreads)

@@ -113,8 +113,9 @@ private:
     else if (overwrite.isConcurrent && !(overwrite.isSurelyEqual && !storesGuess(trace_, *touch.event)) &&
              !isEqualByItsCode(*earlier.event, *touch.event))
       addGap(facts.gaps, Cause::UnknownStoredValues, trace_, *earlier.event, *touch.event);
-    if (overwrite.writers)
-      return; // The value stays, so a reader sees the same whichever comes first.
+    // If the value stays, a reader sees the same whichever comes first. Two statements seldom agree by chance.
+    if (overwrite.writers && (overwrite.isSurelyEqual || earlier.event->site == touch.event->site))
+      return;
     for (const Touch &reader : {cell.read, cell.otherRead, cell.atomicRead})
       compare(reader, touch, offset);
   }
@@ -138,6 +139,10 @@ private:
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
     if (isPolling)
       facts.gaps.add(Cause::LockOrFlag, kRaces, *(a.isVolatile ? a : b).instruction);
+    for (const Touch &touch : {first, second})
+      if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ == &Event::certain &&
+                                             touch.thread != trace_.threadsOf(event).first())
+        return facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
     if (!first.event->guesses() && !second.event->guesses() && !isPolling &&
         !(isWithinWarp && (a.isMatrix || b.isMatrix)) && !trace_.objects[first.event->object].escape &&

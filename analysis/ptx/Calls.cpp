@@ -51,7 +51,7 @@ Operation operationNamed(StringRef name) {
       .Cases({"log2f", "log2", "fast_log2f"}, Log2)
       .Cases({"exp2f", "exp2"}, Exp2)
       .Cases({"powf", "pow", "fast_powf"}, Pow)
-      .Cases({"byte_perm", "prmt", "fshl", "fshr", "hiloint2double"}, Pick)
+      .Cases({"byte_perm", "fshl", "fshr", "hiloint2double"}, Pick)
       .Default(Opaque);
 }
 
@@ -137,6 +137,8 @@ std::optional<CallInfo> classifyNvvm(StringRef name, const llvm::CallBase &call)
     return CallInfo{CallKind::Fence};
   if (startsWithAny(name, {"bar", "mbarrier", "cp.async", "elect", "wgmma", "tcgen05", "mapa"}))
     return kOtherSync;
+  if (call.doesNotAccessMemory() && (name.starts_with("prmt") || name.contains("x2")))
+    return CallInfo{.kind = CallKind::Pure, .operation = Operation::Pick};
   if (name == "nanosleep")
     return kDelay;
   if (name == "exit")
@@ -173,7 +175,7 @@ CallInfo classifyCall(const llvm::CallBase &call) {
     return {.kind = CallKind::Pure, .operation = operationNamed(name)};
   if (call.doesNotAccessMemory() && !takesPointer)
     return {.kind = CallKind::Pure,
-            .operation = name.consume_front("llvm.") ? operationNamed(name.split('.').first) : Operation::Pick};
+            .operation = name.consume_front("llvm.") ? operationNamed(name.split('.').first) : Operation::Opaque};
 
   CallInfo info = kOpaque;
   info.isEffect = !call.onlyReadsMemory();

@@ -139,6 +139,7 @@ Context ControlFlow::context() const {
     context.isChosenByBlock |= guard.isChosenByBlock;
     context.isBoundedByBlock |= guard.isBoundedByBlock;
     context.mayLoseThreads |= guard.mayLoseThreads;
+    context.isCountGuessed |= guard.isCountGuessed;
     context.guard = guard.id ? unknownFrom(context.guard, guard.id) : context.guard;
   }
   for (const ActiveLoop &loop : loops_) {
@@ -218,6 +219,8 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
   const bool isExit = llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); });
   const bool onlyBounds = isUnanimous && ((condition.taint & kFromOrdering) || isExit);
   (onlyBounds ? guard->guessedLarge : guard->guessed) |= condition.taint & kGuessed;
+  guard->isCountGuessed |=
+      onlyBounds && block.maySplitThreads && (condition.taint & kGuessed) && !(condition.taint & kFromBlockIndex);
   // A loop that walks a pointer compares it with its own end.
   const Taint ofPointer = isUnknown || isExit ? 0 : condition.taint & kFromPointer;
   const bool endsStoppedLoop = isExit && loops_.back().outerExtent == LoopExtent::Real;

@@ -52,6 +52,7 @@ private:
     Taint guessed = 0, guessedLarge = 0, other = 0;
     uint32_t openTest = 0;
     bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
+    bool isCountGuessed = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
     BlockValue choice; ///< That condition. Of several, the last that differed between threads.
   };

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalVariable.h>
 
@@ -229,21 +230,21 @@ BlockValue Memory::update(SiteId siteId, BlockValue address, Operation operation
     if (!isCertain)
       return mayDefine ? target.cells.forgetContents() : target.cells.forgetValues(values_);
     target.taint |= unknown.taint;
-    const auto run = [&, before = result](unsigned thread) {
-      if (!group.has(thread))
-        return values_.inThread(before, thread);
+    llvm::SmallDenseMap<unsigned, ThreadValue> undefinedOlds;
+    group.forEach([&](unsigned thread) {
       const auto at = static_cast<int64_t>(values_.inThread(address, thread) - addressOf(object, Space::Shared));
       const ThreadValue old = sharedValueAt(object, siteId, at, site.bytes);
       const ThreadValue own = values_.inThread(operand, thread);
       const ThreadValue next =
           undefined.evaluate(operation, site.bytes * 8, old, maybe.has(thread) ? undefined.settle(own) : own);
       target.cells.store(values_, at, site.bytes, {undefined.has(next) ? next : values_.inThread(unknown, thread)});
-      return undefined.has(old) ? old : values_.inThread(before, thread);
-    };
-    std::vector<ThreadValue> olds(values_.threadCount());
-    for (const auto &[thread, old] : llvm::enumerate(olds))
-      old = run(thread);
-    result = values_.build([&](unsigned thread) { return olds[thread]; }, result.taint);
+      if (undefined.has(old))
+        undefinedOlds[thread] = old;
+    });
+    if (!undefinedOlds.empty())
+      result = values_.build(
+          [&](unsigned thread) { return undefinedOlds.lookup_or(thread, values_.inThread(result, thread)); },
+          result.taint);
   });
   return result;
 }
@@ -266,7 +267,7 @@ unsigned Memory::unitAt(const Site &site, BlockValue address, const ThreadSet &t
         object.space == Space::Constant
             ? entryOf(object, llvm::PointerType::getUnqual(site.instruction->getContext()), offset)
             : nullptr;
-    if (pointer && kernel_.graph.objects.idOf(*pointer->stripInBoundsOffsets()))
+    if (pointer && kernel_.graph.objects.idOf(*llvm::getUnderlyingObject(pointer)))
       unit = sizeof(uint64_t);
     else if (const unsigned stored = state(id).cells.sizeAt(static_cast<int64_t>(offset)))
       unit = stored;

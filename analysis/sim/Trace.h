@@ -37,6 +37,8 @@ struct Context {
   /// The same as `guessed` and `guessedLarge`, for the index of a block that stands for others which were not run.
   bool isChosenByBlock : 1 = false, isBoundedByBlock : 1 = false;
   bool mayLoseThreads : 1 = false; ///< Other data, inputs or blocks could send some threads another way, and not all.
+  /// One of `guessedLarge` bounds an index within the block, so the real value may well leave most threads out.
+  bool isCountGuessed : 1 = false;
   LoopExtent extent = LoopExtent::Real;
   uint32_t openTests = 0; ///< A bit for each test that data or a bound which is not known could make fail.
   uint32_t guard = 0;     ///< Equal for accesses with no run-time branch between them.

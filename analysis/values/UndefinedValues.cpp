@@ -23,7 +23,7 @@ std::optional<uint64_t> bitsAfterMoving(Operation operation, unsigned width, con
       return std::nullopt;
     return (a.undefined & (b.undefined | onesOf(b))) | (b.undefined & onesOf(a));
   case Or: return (a.undefined & ~onesOf(b)) | (b.undefined & ~onesOf(a));
-  case Xor: return a.undefined | b.undefined;
+  case Xor: return a.undefined & b.undefined ? std::nullopt : std::optional(a.undefined | b.undefined);
   case Shl: return isShiftKnown ? std::optional(a.undefined << b.rest) : std::nullopt;
   case LShr: return isShiftKnown ? std::optional(zeroExtend(a.undefined, width) >> b.rest) : std::nullopt;
   case AShr: return isShiftKnown ? std::optional(static_cast<int64_t>(a.undefined) >> b.rest) : std::nullopt;
@@ -38,8 +38,10 @@ uint64_t bitsAfterComputing(Operation operation, unsigned width, const ValuePart
   const uint64_t either = a.undefined | b.undefined;
   const bool isPowerOfTwo = isNumber(b) && std::has_single_bit(b.rest);
   switch (operation) {
-  case Add:
-  case Sub: return either;
+  case Add: return either;
+  // Undefined bits on both sides may be the same ones, and cancel.
+  case Sub:
+  case Xor: return a.undefined ^ b.undefined;
   case Mul: return isNumber(a) || isNumber(b) ? either << std::countr_zero(isNumber(a) ? a.rest : b.rest) : either;
   case UDiv:
   case SDiv: return isPowerOfTwo ? zeroExtend(either, width) >> std::countr_zero(b.rest) : kAllBits;
@@ -78,11 +80,13 @@ ThreadValue UndefinedValues::evaluate(Operation operation, unsigned width, Threa
   const ValueParts a = partsOf(left);
   const ValueParts b = partsOf(right);
   const ThreadValue unknown = cudalint::evaluate(operation, width, left, right);
-  // Zero settles these whatever the other operand holds, and a value cancels itself.
+  if (a.undefined && left == right && isKnown(unknown))
+    return settle(left); // Different unwritten elements look alike.
+  // A zero may settle the result, whatever the other operand holds.
   if (!(a.undefined | b.undefined) || isKnown(unknown))
-    return left == right && a.undefined ? settle(left) : unknown;
-  if ((operation == UMin && (left == 0 || right == 0)) || (operation == Xor && left == right))
-    return operation == UMin ? 0 : settle(left);
+    return unknown;
+  if (operation == UMin && (left == 0 || right == 0))
+    return 0;
 
   ValueParts result = a.undefined && (!b.undefined || a.use >= b.use) ? a : b;
   if (const std::optional<uint64_t> bits = bitsAfterMoving(operation, width, a, b)) {

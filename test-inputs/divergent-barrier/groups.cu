@@ -24,3 +24,16 @@ __global__ void oneBranchHasMore(int *out) {
   block.sync();
   out[threadIdx.x] = 1;
 }
+
+// cudalint: block(64)
+__global__ void oneBranchReturnsEarly(int *out) {
+  const auto block = cooperative_groups::this_thread_block();
+  if (threadIdx.x < 32) {
+    block.sync();
+    out[threadIdx.x] = out[32];
+    block.sync();
+  } else {
+    out[32] = 1;
+    block.sync();
+  }
+}

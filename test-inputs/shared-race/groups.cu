@@ -82,7 +82,7 @@ __global__ void tileReduces(const int *in, int *out) {
 __global__ void barrierAmongOtherStatements(const int *in, int *out) {
   __shared__ int s[64];
   s[threadIdx.x] = in[threadIdx.x];
-  asm volatile("{ .reg .pred p; /* ; */ setp.eq.u32 p, %0, 64; @!p bra skip%=; bar.sync 0; skip%=: }" ::"r"(blockDim.x));
+  asm volatile("{ .reg .pred p; /* ; */ setp.eq.u32 p, %0, 64; @!p bra skip; bar.sync 0; skip: }" ::"r"(blockDim.x));
   out[threadIdx.x] = s[63 - threadIdx.x];
 }
 
@@ -90,7 +90,7 @@ __global__ void barrierAmongOtherStatements(const int *in, int *out) {
 __global__ void barrierBranchedOver(const int *in, int *out) {
   __shared__ int s[64];
   s[threadIdx.x] = in[threadIdx.x];
-  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 64; @p bra skip%=; bar.sync 0; skip%=: }" ::"r"(blockDim.x));
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 64; @p bra skip; bar.sync 0; skip: }" ::"r"(blockDim.x));
   out[threadIdx.x] = s[63 - threadIdx.x]; // expect: shared-race
 }
 
@@ -104,4 +104,24 @@ __global__ void raceThroughPointerTable(const int *in, int *out) {
     buffers[(pass + 1) % 2][threadIdx.x] = buffers[pass % 2][63 - threadIdx.x]; // expect: shared-race
   __syncthreads();
   out[threadIdx.x] = even[threadIdx.x];
+}
+
+// 'count' is not known, and may be at most 8.
+// cudalint: block(64)
+__global__ void countKeepsPartsApart(const int *in, int *out, int count) {
+  __shared__ int s[128];
+  for (int i = threadIdx.x; i < count; i += 64) {
+    s[i] = in[i];
+    s[8 + i] = -in[i];
+  }
+  __syncthreads();
+  out[threadIdx.x] = s[threadIdx.x % 16];
+}
+
+// cudalint: block(64)
+__global__ void racesWhateverTheCount(const int *in, int *out, int count) {
+  __shared__ int s[128];
+  for (int i = threadIdx.x; i < count; i += 64)
+    s[i] = in[i];
+  out[threadIdx.x] = s[0]; // expect: shared-race
 }

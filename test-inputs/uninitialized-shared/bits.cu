@@ -124,3 +124,24 @@ __global__ void guessChoosesWhatIsKept(const int *in, int *out, int wanted) {
   if (isWanted)
     out[64 + threadIdx.x] = value;
 }
+
+struct alignas(64) Wide {
+  float x, y;
+};
+
+// cudalint: block(32)
+__global__ void paddingOfAWideStruct(Wide *out) {
+  __shared__ Wide s[32];
+  s[threadIdx.x].x = s[threadIdx.x].y = 1;
+  Wide changed = s[threadIdx.x];
+  ++changed.x;
+  out[threadIdx.x] = changed;
+}
+
+// cudalint: block(32)
+__global__ void oldBitsCancel(const unsigned *in, unsigned *out) {
+  __shared__ unsigned s[32];
+  s[threadIdx.x] ^= (s[threadIdx.x] ^ in[threadIdx.x]) & 255;
+  __syncthreads();
+  out[threadIdx.x] = s[31 - threadIdx.x] & 255;
+}
