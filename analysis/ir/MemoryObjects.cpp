@@ -130,7 +130,7 @@ void MemoryObjects::expose(ArrayRef<ObjectId> targets, const Instruction &throug
 
 /// A pointer that leads to none of the kernel's objects still leads somewhere, also after it is mixed with others.
 MemoryObjects::Targets MemoryObjects::carriedBy(const Value &value) const {
-  const Targets targets = targets_.lookup(&value);
+  Targets targets = targets_.lookup(&value);
   if (followsOtherMemory_ && targets.empty() && value.getType()->isPointerTy() && !isa<Constant>(value) &&
       value.getType()->getPointerAddressSpace() != kSharedAddressSpace)
     return {kOtherGlobalMemory};

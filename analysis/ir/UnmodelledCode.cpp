@@ -13,14 +13,18 @@ namespace {
 
 using namespace llvm;
 
-/// The branches that test the value, or something that is computed from it.
-SmallVector<const Instruction *> branchesOn(const Instruction &value) {
+/// All that is computed from the value, with the branches and the accesses that use any of it.
+SmallVector<const Instruction *, 8> usersOf(const Instruction &value) {
   SmallSetVector<const Instruction *, 8> reached;
   reached.insert(&value);
   for (size_t next = 0; next < reached.size(); ++next)
     for (const User *user : reached[next]->users())
       reached.insert(cast<Instruction>(user));
-  return filter_to_vector(reached, [](const Instruction *each) { return each->isTerminator(); });
+  return reached.takeVector();
+}
+
+SmallVector<const Instruction *> branchesOn(const Instruction &value) {
+  return filter_to_vector(usersOf(value), [](const Instruction *user) { return user->isTerminator(); });
 }
 
 bool writesMemory(const Loop &loop, const KernelGraph &graph) {
@@ -38,12 +42,11 @@ bool isWait(const Instruction &read, const KernelGraph &graph, bool hasFence) {
   const Loop *inner = graph.loops.getLoopFor(read.getParent());
   if (!inner || !(read.isVolatile() || read.isAtomic()))
     return false;
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&read)) {
-    const auto *operand = dyn_cast<Constant>(update->getValOperand());
-    if (!is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::Or, AtomicRMWInst::And}, update->getOperation()) &&
-        !(operand && operand->isNullValue()))
-      return false;
-  }
+  // A ticket picks the work to do.
+  if (isa<AtomicRMWInst>(read) && any_of(usersOf(read), [&](const Instruction *user) {
+        return isa<GetElementPtrInst>(user) && inner->contains(user);
+      }))
+    return false;
   const SmallVector<const Instruction *> branches = branchesOn(read);
   for (const Loop *loop = inner; loop && !hasBarrier(*loop); loop = loop->getParentLoop()) {
     if (isa<AtomicCmpXchgInst>(read) && !isInvariant(*read.getOperand(1), *loop))

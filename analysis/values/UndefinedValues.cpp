@@ -37,6 +37,9 @@ std::optional<uint64_t> bitsAfterMoving(Operation operation, unsigned width, con
 uint64_t bitsAfterComputing(Operation operation, unsigned width, const ValueParts &a, const ValueParts &b) {
   const uint64_t either = a.undefined | b.undefined;
   const bool isPowerOfTwo = isNumber(b) && std::has_single_bit(b.rest);
+  // The defined bits alone may settle a comparison, and an opaque function may work on each half of a word by itself.
+  if (operation == Eq || operation == Ne || isOrdering(operation) || operation == Opaque)
+    return a.undefined == kAllBits || b.undefined == kAllBits ? kAllBits : 0;
   switch (operation) {
   case Add: return either;
   // Undefined bits on both sides may be the same ones, and cancel.
@@ -52,14 +55,6 @@ uint64_t bitsAfterComputing(Operation operation, unsigned width, const ValuePart
   case AShr: return b.undefined ? kAllBits : 0;
   case And:
   case Pick: return 0;
-  // The defined bits alone may settle a comparison, and an opaque function may work on each half of a word by itself.
-  case Eq:
-  case Ne:
-  case ULt:
-  case ULe:
-  case SLt:
-  case SLe:
-  case Opaque: return a.undefined == kAllBits || b.undefined == kAllBits ? kAllBits : 0;
   default: return kAllBits;
   }
 }
@@ -92,8 +87,8 @@ ThreadValue UndefinedValues::evaluate(Operation operation, unsigned width, Threa
   if (const std::optional<uint64_t> bits = bitsAfterMoving(operation, width, a, b)) {
     result.rest = cudalint::evaluate(operation, width, a.rest, b.rest);
     result.undefined = operation == ZeroExtend ? *bits : signExtend(*bits, width);
-    // A shift to the right picks out a field, and nothing picks out padding.
-    if ((operation == LShr || operation == AShr) && result.use == UndefinedUse::Padding)
+    // A shift to the right picks out a field, and nothing picks out padding. Memory uses the widest one to split cells.
+    if ((operation == LShr || (operation == AShr && width < 64)) && result.use == UndefinedUse::Padding)
       result.use = UndefinedUse::Moved;
   } else {
     result.rest = unknownFrom(unknownFrom(left, static_cast<uint64_t>(operation)), right);

@@ -112,3 +112,27 @@ __global__ void lockOfTheBlock(int *out) {
   __syncthreads();
   *out = sum;
 }
+
+// cudalint: block(64)
+__global__ void countingSemaphore(int *out) {
+  __shared__ int permits, sum;
+  if (threadIdx.x == 0)
+    permits = 1, sum = 0;
+  __syncthreads();
+  while (atomicSub(&permits, 1) <= 0)
+    atomicAdd(&permits, 1);
+  __threadfence_block();
+  out[threadIdx.x] = ++sum;
+  __threadfence_block();
+  atomicAdd(&permits, 1);
+}
+
+// A loop that takes tickets waits for nobody.
+// cudalint: block(64)
+__global__ void takesTickets(const int *in, int *out, int *next) {
+  __shared__ int s[64];
+  s[threadIdx.x] = in[threadIdx.x];
+  const int mine = s[63 - threadIdx.x]; // expect: shared-race
+  for (int ticket; (ticket = atomicAdd(next, 1)) < 1000;)
+    out[ticket] = mine;
+}

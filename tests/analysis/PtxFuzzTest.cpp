@@ -71,7 +71,7 @@ public:
 private:
   size_t below(size_t limit) { return random_() % limit; }
 
-  std::mt19937 random_{1};
+  std::mt19937 random_{1}; // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   SmallVector<StringRef> tokens_;
 };
 

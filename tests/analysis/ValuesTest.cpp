@@ -47,7 +47,7 @@ TEST(UndefinedValues, BecomeKnownOnceEveryBitIsSet) {
 /// Whatever the unwritten bits hold, a known result is the true one. A bit that is called undefined after they were
 /// only moved and masked does change with them.
 TEST(UndefinedValues, AgreeWithEveryContentOfTheUnwrittenBits) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   unsigned known = 0, undefined = 0;
   for (unsigned round = 0; round < 5000; ++round) {
     UndefinedValues values;
