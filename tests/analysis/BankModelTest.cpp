@@ -71,7 +71,7 @@ std::string kernelFor(const Measurement &row, size_t index) {
     access =
         R"({ int4 &r = io[threadIdx.x]; asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];")"
         R"( : "=r"(r.x), "=r"(r.y), "=r"(r.z), "=r"(r.w) : "r"((unsigned)__cvta_generic_to_shared(pool + at))); })";
-  return llvm::formatv("__constant__ int table{0}[] = {{{1:$[,]}}; __global__ void row{0}({2} *io) {{ __shared__ "
+  return llvm::formatv("const __constant__ int table{0}[] = {{{1:$[,]}}; __global__ void row{0}({2} *io) {{ __shared__ "
                        "__align__(16) char pool[49152]; "
                        "int at = table{0}[threadIdx.x]; if (at >= 0) {3}; __syncthreads(); *(char *)io = pool[0]; }\n",
                        index, llvm::make_range(row.request.offsets.begin(), row.request.offsets.end()), type, access);
