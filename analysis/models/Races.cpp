@@ -7,8 +7,8 @@ namespace {
 
 struct Cell {
   LastWrite write;
-  Touch atomic;          ///< The last.
-  Touch read, otherRead; ///< The last, and an earlier one by a thread as far from it as there was.
+  Touch atomic, atomicRead; ///< The last that wrote, and the last that did not.
+  Touch read, otherRead;    ///< The last, and an earlier one by a thread as far from it as there was.
 };
 
 void addGap(TraceGaps &gaps, Cause cause, const Trace &trace, const Event &first, const Event &second) {
@@ -31,7 +31,7 @@ public:
   void examine(const Interval &interval) {
     llvm::SmallDenseSet<ObjectId> written;
     for (const Event *event : interval)
-      if (event->kind == EventKind::Access && trace_.siteOf(*event).kind != AccessKind::Read)
+      if (event->kind == EventKind::Access && !trace_.siteOf(*event).onlyReads())
         written.insert(event->object);
     if (written.empty())
       return;
@@ -48,7 +48,7 @@ public:
     // A warp that synchronises by itself may own a part of the buffer.
     for (const Event *event : interval)
       if (!hasWarpSync && event->precision == Precision::Unknown && event->context.extent == LoopExtent::Real &&
-          trace_.siteOf(*event).kind == AccessKind::Atomic && event->certain)
+          trace_.siteOf(*event).kind == AccessKind::Atomic && !trace_.siteOf(*event).onlyReads() && event->certain)
         visitAnyElement(*event);
   }
 
@@ -94,8 +94,13 @@ private:
   }
 
   void update(Cell &cell, const Touch &touch, int64_t offset) {
-    for (const Touch &earlier : {cell.write.touch, cell.read, cell.otherRead})
-      compare(earlier, touch, offset);
+    compare(cell.write.touch, touch, offset);
+    if (trace_.siteOf(*touch.event).onlyReads()) {
+      cell.atomicRead = touch;
+      return;
+    }
+    compare(cell.read, touch, offset);
+    compare(cell.otherRead, touch, offset);
     cell.atomic = touch;
   }
 
@@ -108,10 +113,11 @@ private:
     else if (overwrite.isConcurrent && !(overwrite.isSurelyEqual && !storesGuess(trace_, *touch.event)) &&
              !isEqualByItsCode(*earlier.event, *touch.event))
       addGap(facts.gaps, Cause::UnknownStoredValues, trace_, *earlier.event, *touch.event);
-    if (overwrite.writers)
-      return; // The value stays, so a reader sees the same whichever comes first.
-    compare(cell.read, touch, offset);
-    compare(cell.otherRead, touch, offset);
+    // If the value stays, a reader sees the same whichever comes first. Two statements seldom agree by chance.
+    if (overwrite.writers && (overwrite.isSurelyEqual || earlier.event->site == touch.event->site))
+      return;
+    for (const Touch &reader : {cell.read, cell.otherRead, cell.atomicRead})
+      compare(reader, touch, offset);
   }
 
   bool isEqualByItsCode(const Event &a, const Event &b) const {
@@ -133,6 +139,10 @@ private:
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
     if (isPolling)
       facts.gaps.add(Cause::LockOrFlag, kRaces, *(a.isVolatile ? a : b).instruction);
+    for (const Touch &touch : {first, second})
+      if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ == &Event::certain &&
+                                             touch.thread != trace_.threadsOf(event).first())
+        return facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
     if (!first.event->guesses() && !second.event->guesses() && !isPolling &&
         !(isWithinWarp && (a.isMatrix || b.isMatrix)) && !trace_.objects[first.event->object].escape &&
