@@ -258,7 +258,7 @@ TEST_F(FillSafety, KnowsTheTypesAndConditionsOfOtherBuilds) {
 TEST_F(FillSafety, LeavesTheCodeAroundItAsItIs) {
   fill("if (T == 0) {\n" + copy + "\n// Filled.\n} n = 2;");
   EXPECT_THAT(fixed(), testing::ContainsRegex("// Filled.\n *n = 2;"));
-  EXPECT_THAT(fill("if (T == 0) { for (int r = 0; r < n; r++) for (int c = 0; c < 8; c++) s[r * 8 + c] = r; }"),
+  EXPECT_THAT(fill("if (T == 0) { for (int r = 0; r < 8; r++) for (int c = 0; c < 8; c++) s[r * 8 + c] = r; }"),
               StartsWith("safe"));
 }
 
@@ -312,7 +312,7 @@ TEST_F(FixSafety, ABarrierIsNotAddedBesideAWait) {
   check = "shared-race";
   const std::string race = "__shared__ float s[128]; s[T] = in[T];\nout[T] = s[127 - T];\n";
   EXPECT_THAT(fixFor(race), StartsWith("safe: add __syncthreads()"));
-  EXPECT_THAT(fixFor(race + "while (atomicAdd(out, 0) == 0) {}"), HasSubstr("does not wait"));
+  EXPECT_THAT(fixFor(race + "__syncthreads(); while (atomicAdd(out, 0) == 0) {}"), HasSubstr("does not wait"));
 }
 
 TEST_F(FixSafety, ABarrierGoesAboveCommentsAndNothingElse) {
