@@ -2,6 +2,7 @@
 
 #include "checks/fixes/Proposal.h"
 #include "driver/engine/EditedUnit.h"
+#include "driver/engine/Health.h"
 
 #include <llvm/Support/Path.h>
 
@@ -126,7 +127,7 @@ private:
   /// What is wrong with the kernel after the fix, if anything.
   std::string harmTo(const LintedKernel &before, const EditedUnit &edited) const {
     const LintedKernel *after = edited.after(before);
-    if (!after || (modelsOf(after->result.gaps) & ~modelsOf(before.result.gaps)))
+    if (!after || addsGap(modelsOf(before.result.gaps), modelsOf(after->result.gaps)))
       return "the rewritten kernel could not be checked";
     std::vector<Finding> known = before.result.findings;
     for (const KernelFacts &run : before.runs)

@@ -4,7 +4,7 @@ namespace cudalint {
 namespace {
 
 std::string harmBetween(const UnitHealth::Kernel &before, const UnitHealth::Kernel &after) {
-  if ((after.gaps & ~before.gaps) || (after.isSkipped && !before.isSkipped))
+  if (addsGap(before.gaps, after.gaps) || (after.isSkipped && !before.isSkipped))
     return "code that cannot be checked";
   for (const auto &[kind, count] : after.findings)
     if (const auto old = before.findings.find(kind); count > (old == before.findings.end() ? 0 : old->second))

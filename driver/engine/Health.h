@@ -19,6 +19,10 @@ struct UnitHealth {
   std::map<std::pair<std::string, std::string>, std::vector<Kernel>> kernels;
 };
 
+/// Whether a fix leaves a model with gaps that had none. One thread's stores cannot conflict, so sharing them out may
+/// add the bank conflicts to what a kernel's gaps already hide.
+constexpr bool addsGap(Models before, Models after) { return after & ~before & ~(before & kFills ? kConflicts : 0); }
+
 /// Before comments, baselines or the configuration hide any finding.
 UnitHealth healthOf(const UnitJob &job, const UnitResult &result);
 

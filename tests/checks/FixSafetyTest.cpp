@@ -178,6 +178,7 @@ struct FillSafety : FixSafety {
 
 TEST_F(FillSafety, NeedsEveryThreadToArrive) {
   EXPECT_THAT(fill("if (T == 0) " + copy), StartsWith("safe"));
+  EXPECT_THAT(fill("if (T == 0) for (int i = 0; i < n; i++) s[i] = in[i];"), StartsWith("safe"));
   EXPECT_THAT(fill("if (n < 3) return; if (!T) " + copy), StartsWith("safe"));
   for (const char *exit : {"if (T >= 100) return;", "bool live = true; if (T >= n) live = false; if (!live) return;",
                            "if (T >= n) asm volatile(\"exit;\");"})
