@@ -113,9 +113,8 @@ __device__ void note(int *g, int i) { g[302] = g[302] * 3 + i; }"""
     form = pick.mostly("loop", "helper", "helper", "bulk", "walk", "outer", rate=0.45)
     if form == "helper":
         parameter, argument = pick.choice(
-            [("int", "5"), ("float", "64"), ("int", "2.5f"), ("unsigned char", "n + 250"), ("int", "t"), ("int",
-        "s[3]"),
-             ("int", "n++"), ("unsigned", "-n - 9"), ("const int &", "n + 1")]
+            [("int", "5"), ("float", "64"), ("int", "2.5f"), ("unsigned char", "n + 250"), ("int", "t"),
+             ("int", "s[3]"), ("int", "n++"), ("unsigned", "-n - 9"), ("const int &", "n + 1")]
         )  # fmt: skip
         use = pick.choice(["by", "100 * i / (by + 300)", "base + by", "sizeof(by)", "(by - 9 < 0)"])
         inner = pick.mostly(f"for (int i = 0; i < 64; i++) to[i] = from[i] + {use};", fill_loop(pick, "to", "from"))
@@ -140,15 +139,12 @@ __device__ void note(int *g, int i) { g[302] = g[302] * 3 + i; }"""
 
     guard = pick.mostly(
         "t == 0", "threadIdx.x == 0", "!t", "t < 1", "t == 20", "t == blockDim.x - 1", "t == 0 && n > 3",
-        "t == FIRST@ * 20",
-        "threadIdx.x == 0 && threadIdx.y == 0", "t == 0 && blockIdx.x == 1", "t == 0 && s[160] != 1",
-        "t + blockIdx.x == 0",
-        "t == n", "", "", "", rate=0.5,
+        "t == FIRST@ * 20", "threadIdx.x == 0 && threadIdx.y == 0", "t == 0 && blockIdx.x == 1",
+        "t == 0 && s[160] != 1", "t + blockIdx.x == 0", "t == n", "", "", "", rate=0.5,
     )  # fmt: skip
     before = pick.mostly(
         "", "const int base = blockIdx.x * 64;", "s[160] = 1;", "g[5] = 77;", "h[9] = 78;", "const int i = 2;",
-        "n += 2;",
-        "s[7] = 9;", "\n#ifdef OTHER\ng[500] += 1;\n#endif\n",
+        "n += 2;", "s[7] = 9;", "\n#ifdef OTHER\ng[500] += 1;\n#endif\n",
     )  # fmt: skip
     after = pick.mostly("", "*head = 0;", "s[5] = 1;", "g[310] = s[40];", "h[41] = 3;", "sum = s[50];")
     code = f"if ({guard}) {{ {before}\n{loop}\n{after} }}" if guard else loop
