@@ -16,6 +16,7 @@ CUDALINT_CURAND_STATE(Sobol32, unsigned, 35)
 CUDALINT_CURAND_STATE(ScrambledSobol32, unsigned, 35)
 CUDALINT_CURAND_STATE(Sobol64, unsigned long long, 67)
 CUDALINT_CURAND_STATE(ScrambledSobol64, unsigned long long, 67)
+CUDALINT_CURAND_STATE(Mtgp32, unsigned long long, 514)
 struct alignas(16) curandStatePhilox4_32_10 {
   unsigned __words[16];
 };

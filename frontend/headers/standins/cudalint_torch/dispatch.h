@@ -9,7 +9,8 @@
           apply(c10::complex<float>, ComplexFloat) apply(c10::complex<double>, ComplexDouble) apply(bool, Bool)        \
               apply(c10::BFloat16, BFloat16) apply(c10::Float8_e5m2, Float8_e5m2)                                      \
                   apply(c10::Float8_e4m3fn, Float8_e4m3fn) apply(uint16_t, UInt16) apply(uint32_t, UInt32)             \
-                      apply(uint64_t, UInt64)
+                      apply(uint64_t, UInt64) apply(c10::Float8_e8m0fnu, Float8_e8m0fnu)                               \
+                          apply(c10::Float4_e2m1fn_x2, Float4_e2m1fn_x2)
 
 namespace c10 {
 

@@ -4,6 +4,8 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
+#include <cfloat>
+#include <climits>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -37,6 +39,17 @@ namespace c10 {
   CUDALINT_SMALL_FLOAT_MIXED(Name, op, double, double)                                                                 \
   CUDALINT_SMALL_FLOAT_MIXED(Name, op, int, Name)                                                                      \
   CUDALINT_SMALL_FLOAT_MIXED(Name, op, int64_t, Name)
+// PyTorch compares through float, and builds without CUDA's operators for __half, which would make that ambiguous.
+#define CUDALINT_SMALL_FLOAT_COMPARISON(Name, op)                                                                      \
+  friend C10_HOST_DEVICE bool operator op(const Name &a, const Name &b) { return float(a) op float(b); }               \
+  template <class Other, class = typename std::enable_if<std::is_arithmetic<Other>::value>::type>                      \
+  friend C10_HOST_DEVICE bool operator op(const Name &a, Other b) {                                                    \
+    return float(a) op b;                                                                                              \
+  }                                                                                                                    \
+  template <class Other, class = typename std::enable_if<std::is_arithmetic<Other>::value>::type>                      \
+  friend C10_HOST_DEVICE bool operator op(Other a, const Name &b) {                                                    \
+    return a op float(b);                                                                                              \
+  }
 #define CUDALINT_SMALL_FLOAT(Name, Bits)                                                                               \
   Bits x;                                                                                                              \
   struct from_bits_t {};                                                                                               \
@@ -46,6 +59,12 @@ namespace c10 {
   C10_HOST_DEVICE Name(float value) : x(__cudalint_narrow(value)) {}                                                   \
   C10_HOST_DEVICE operator float() const { return __cudalint_widen(x); }                                               \
   friend C10_HOST_DEVICE Name operator-(const Name &a) { return -float(a); }                                           \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, ==)                                                                            \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, !=)                                                                            \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, <)                                                                             \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, >)                                                                             \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, <=)                                                                            \
+  CUDALINT_SMALL_FLOAT_COMPARISON(Name, >=)                                                                            \
   CUDALINT_SMALL_FLOAT_OPERATOR(Name, +)                                                                               \
   CUDALINT_SMALL_FLOAT_OPERATOR(Name, -)                                                                               \
   CUDALINT_SMALL_FLOAT_OPERATOR(Name, *)                                                                               \
@@ -66,6 +85,12 @@ struct Float8_e4m3fn {
 };
 struct Float8_e5m2 {
   CUDALINT_SMALL_FLOAT(Float8_e5m2, unsigned char)
+};
+struct Float8_e8m0fnu {
+  CUDALINT_SMALL_FLOAT(Float8_e8m0fnu, unsigned char)
+};
+struct Float4_e2m1fn_x2 {
+  unsigned char val_;
 };
 
 #define CUDALINT_COMPLEX_OPERATOR(op, ...)                                                                             \
@@ -136,6 +161,15 @@ template <class Ty, bool OnDevice> struct AccumulateType {
   typedef acc_type<Ty, OnDevice> type;
 };
 template <class Ty> C10_HOST_DEVICE constexpr Ty ceil_div(Ty a, Ty b) { return (a + b - 1) / b; }
+template <class Ty> C10_HOST_DEVICE constexpr Ty round_up(Ty a, Ty b) { return ceil_div(a, b) * b; }
+
+template <class Ty> struct numeric_limits {
+  typedef std::numeric_limits<Ty> Limits;
+  static constexpr C10_HOST_DEVICE Ty lowest() { return Limits::lowest(); }
+  static constexpr C10_HOST_DEVICE Ty max() { return Limits::max(); }
+  static C10_HOST_DEVICE Ty lower_bound() { return Limits::has_infinity ? Ty(-Limits::infinity()) : lowest(); }
+  static C10_HOST_DEVICE Ty upper_bound() { return Limits::has_infinity ? Limits::infinity() : max(); }
+};
 } // namespace at
 
 // An integer addition of an unknown value touches the same bytes as any atomic update, and leaves them unknown.

@@ -127,6 +127,7 @@ public:
   TensorOptions options() const;
   MemoryFormat suggest_memory_format() const;
 
+  void reset();
   void *data_ptr() const, *mutable_data_ptr() const;
   const void *const_data_ptr() const;
   template <class Ty> Ty *data_ptr() const;
@@ -200,7 +201,8 @@ template <class... Args> Tensor eye(Args...);
 template <class Ty> Tensor tensor(Ty, TensorOptions = {});
 template <class Ty> Tensor tensor(std::initializer_list<Ty>, TensorOptions = {});
 Tensor cat(TensorList, int64_t = 0), stack(TensorList, int64_t = 0),
-    empty_strided(IntArrayRef, IntArrayRef, TensorOptions = {}), from_blob(void *, IntArrayRef, TensorOptions = {});
+    empty_strided(IntArrayRef, IntArrayRef, TensorOptions = {});
+template <class... Args> Tensor from_blob(void *, IntArrayRef, Args...);
 
 struct TensorArg {
   TensorArg(const Tensor &, const char *name, int position);

@@ -1,7 +1,7 @@
 // Stands in for all of PyTorch: tensors, and the checks, streams and bindings that surround them.
 #pragma once
 
-#include "tensor.h"
+#include "random.h"
 
 #include <cuda.h>
 #include <cuda_runtime.h>
@@ -39,6 +39,17 @@
 #define THCudaCheck C10_CUDA_CHECK
 #define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
 
+// The macros of c10's logging are streams. A program that has its own of these names keeps them.
+#ifndef LOG
+#define LOG(severity) std::cerr
+#endif
+#ifndef VLOG
+#define VLOG(level) std::cerr
+#endif
+#ifndef CHECK
+#define CHECK(condition) ((condition) ? std::cerr : (__builtin_trap(), std::cerr))
+#endif
+
 struct cublasContext;
 
 namespace c10 {
@@ -50,7 +61,19 @@ struct DeviceGuard {
 };
 typedef DeviceGuard OptionalDeviceGuard;
 
+struct DataPtr {
+  void *get() const;
+};
+struct Allocator {
+  DataPtr allocate(size_t);
+};
+
 namespace cuda {
+
+namespace CUDACachingAllocator {
+Allocator *get();
+void *raw_alloc(size_t), raw_delete(void *), emptyCache();
+} // namespace CUDACachingAllocator
 
 typedef DeviceGuard CUDAGuard, OptionalCUDAGuard, CUDAStreamGuard, OptionalCUDAStreamGuard;
 
@@ -77,7 +100,11 @@ namespace at {
 Device device_of(const Tensor &);
 namespace cuda {
 using namespace c10::cuda;
+namespace detail {
+bool canUse32BitIndexMath(const Tensor &, int64_t = INT32_MAX);
 }
+} // namespace cuda
+int64_t numel(const Tensor &);
 namespace native {}
 } // namespace at
 
@@ -95,6 +122,15 @@ struct module_ {
   arg doc(), attr(const char *);
 };
 typedef module_ module;
+
+template <class... Args> int init();
+template <class... Types> struct class_ {
+  template <class... Args> class_(Args &&...) {}
+  template <class... Args> class_ &def(Args &&...) { return *this; }
+  template <class... Args> class_ &def_static(Args &&...) { return *this; }
+  template <class... Args> class_ &def_readonly(Args &&...) { return *this; }
+  template <class... Args> class_ &def_readwrite(Args &&...) { return *this; }
+};
 
 } // namespace pybind11
 namespace py = pybind11;
