@@ -7,21 +7,22 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cudalint)
 file(CREATE_LINK ${CUDALINT_CLANG_HEADERS} ${PROJECT_BINARY_DIR}/share/cudalint/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/share/cudalint/headers SYMBOLIC)
 
-# NvccDialect.cpp stands between Clang and two of its own functions.
-set(check_initializer _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
-set(act_on_assembly
-    _ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_)
-set_source_files_properties(
-  NvccDialect.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CUDALINT_CHECK_INITIALIZER=\"${check_initializer}\";CUDALINT_ACT_ON_ASSEMBLY=\"${act_on_assembly}\"")
-target_link_options(cudalint_frontend INTERFACE LINKER:--wrap=${check_initializer},--wrap=${act_on_assembly}
-                    LINKER:--undefined=__wrap_${check_initializer})
+# cudalint_wrap(FILE MACRO SYMBOL) sends Clang's own calls of a function to FILE, which has its symbol in MACRO.
+function(cudalint_wrap file macro symbol)
+  set_property(SOURCE ${file} APPEND PROPERTY COMPILE_DEFINITIONS "${macro}=\"${symbol}\"")
+  target_link_options(cudalint_frontend INTERFACE LINKER:--wrap=${symbol},--undefined=__wrap_${symbol})
+endfunction()
 
-# SkippedWarnings.cpp takes the place of two more.
-set(check_expression _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
-set(check_array_access _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE)
-set_source_files_properties(
-  SkippedWarnings.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CUDALINT_CHECK_EXPRESSION=\"${check_expression}\";CUDALINT_CHECK_ARRAY_ACCESS=\"${check_array_access}\"")
-target_link_options(cudalint_frontend INTERFACE LINKER:--wrap=${check_expression},--wrap=${check_array_access}
-                    LINKER:--undefined=__wrap_${check_expression})
+cudalint_wrap(NvccDialect.cpp CUDALINT_CHECK_INITIALIZER _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
+cudalint_wrap(
+  NvccDialect.cpp CUDALINT_ACT_ON_ASSEMBLY
+  _ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_)
+cudalint_wrap(
+  ImplicitKeywords.cpp CUDALINT_GET_TYPE_NAME
+  _ZN5clang4Sema11getTypeNameERKNS_14IdentifierInfoENS_14SourceLocationEPNS_5ScopeEPNS_12CXXScopeSpecEbbNS_9OpaquePtrINS_8QualTypeEEEbbbNS_23ImplicitTypenameContextEPPS1_)
+cudalint_wrap(
+  ImplicitKeywords.cpp CUDALINT_IS_TEMPLATE_NAME
+  _ZN5clang4Sema14isTemplateNameEPNS_5ScopeERNS_12CXXScopeSpecEbRKNS_13UnqualifiedIdENS_9OpaquePtrINS_8QualTypeEEEbRNS8_INS_12TemplateNameEEERbb)
+cudalint_wrap(SkippedWarnings.cpp CUDALINT_CHECK_EXPRESSION
+              _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
+cudalint_wrap(SkippedWarnings.cpp CUDALINT_CHECK_ARRAY_ACCESS _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE)

@@ -3,7 +3,6 @@
 #include "core/Files.h"
 #include "core/Paths.h"
 
-#include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
@@ -13,7 +12,30 @@ namespace cudalint {
 
 using namespace llvm;
 
+namespace {
+
 constexpr StringLiteral kFileName = "/compile_commands.json";
+
+struct Command {
+  std::string folder, file;
+  std::vector<std::string> words;
+};
+
+/// Build tools add members of their own, which are passed over.
+bool fromJSON(const json::Value &value, Command &command, json::Path path) {
+  json::ObjectMapper mapper(value, path);
+  if (!mapper || !mapper.map("directory", command.folder) || !mapper.map("file", command.file))
+    return false;
+  if (value.getAsObject()->get("arguments"))
+    return mapper.map("arguments", command.words);
+  std::string line;
+  if (!mapper.map("command", line))
+    return false;
+  command.words = wordsOfCommand(line);
+  return true;
+}
+
+} // namespace
 
 Expected<CompileDatabase> CompileDatabase::load(StringRef path, vfs::FileSystem &files) {
   const std::string file = isFolder(files, path) ? (path + kFileName).str() : path.str();
@@ -22,22 +44,20 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef path, vfs::FileSystem 
     return createStringError("cannot read '" + file + "': " + bytes.getError().message());
   StringRef text = (*bytes)->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
-  // Clang's reader takes a truncated file for a short one.
-  if (Expected<json::Value> parsed = json::parse(json::isUTF8(text) ? text.str() : json::fixUTF8(text)); !parsed)
+  Expected<json::Value> parsed = json::parse(json::isUTF8(text) ? text.str() : json::fixUTF8(text));
+  if (!parsed)
     return createStringError("'" + file + "' is not valid JSON: " + toString(parsed.takeError()));
-  std::string problem;
-  const auto commands = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
-      text, problem, clang::tooling::JSONCommandLineSyntax::Gnu);
-  if (!commands)
-    return createStringError("'" + file + "' is not a compile database: " + problem);
+  std::vector<Command> commands;
+  if (json::Path::Root root("commands"); !fromJSON(*parsed, commands, root))
+    return createStringError("'" + file + "' is not a compile database: " + toString(root.getError()));
 
   CompileDatabase database;
-  for (const clang::tooling::CompileCommand &command : commands->getAllCompileCommands()) {
-    SmallString<256> folder(command.Directory);
+  for (const Command &command : commands) {
+    SmallString<256> folder(command.folder);
     sys::path::make_absolute(sys::path::parent_path(realPathOf(file)), folder);
-    SmallString<256> source(command.Filename);
+    SmallString<256> source(command.file);
     sys::path::make_absolute(folder, source);
-    CompileFlags flags = FlagTranslator(folder.str().str()).translateCommand(command.CommandLine);
+    CompileFlags flags = FlagTranslator(folder.str().str()).translateCommand(command.words);
     if (flags.isCuda || source.ends_with(".cu"))
       database.files_.try_emplace(realPathOf(source), std::move(flags));
   }

@@ -2,14 +2,12 @@
 
 #include "frontend/Environment.h"
 
-#include <clang/Basic/OffloadArch.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace cudalint {
@@ -33,12 +31,12 @@ constexpr std::array kValueOptions = std::to_array<ValueOption>({
     {"-optf", "--options-file"},
     {"-gencode", "--generate-code"},
     {"-arch", "--gpu-architecture"},
-    {"-code", "--gpu-code"},
     {"--cuda-gpu-arch", "--offload-arch"},
     {"-std", "--std"},
     {"-rdc", "--relocatable-device-code"},
     {"-Xcompiler", "--compiler-options"},
     // These are read only so that their values are not taken for flags.
+    {"-code", "--gpu-code"},
     {"-Xcudafe", "-Xclang"},
     {"-Xptxas", "--ptxas-options"},
     {"-Xlinker", "--linker-options"},
@@ -54,7 +52,9 @@ constexpr std::array kValueOptions = std::to_array<ValueOption>({
     {"-U", "--undefine-macro", true},
 });
 
-std::vector<std::string> tokenize(StringRef text) {
+} // namespace
+
+std::vector<std::string> wordsOfCommand(StringRef text) {
   BumpPtrAllocator allocator;
   StringSaver saver(allocator);
   SmallVector<const char *> words;
@@ -62,16 +62,14 @@ std::vector<std::string> tokenize(StringRef text) {
   return {words.begin(), words.end()};
 }
 
-unsigned numberOf(StringRef architecture) {
-  unsigned number = 0;
-  architecture.consume_front("sm_");
-  architecture.consumeInteger(10, number);
-  return number;
+bool isKnownArchitecture(StringRef name) {
+  const std::optional<Architecture> architecture = Architecture::parse(name);
+  return architecture && architecture->name() == name;
 }
 
-} // namespace
-
-bool isKnownArchitecture(StringRef name) { return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(name)); }
+Architecture CompileFlags::architectureOrDefault() const {
+  return Architecture::parse(architecture).value_or(*Architecture::parse(kDefaultArchitecture));
+}
 
 void CompileFlags::append(const CompileFlags &later) {
   append_range(macros, later.macros);
@@ -95,6 +93,9 @@ CompileFlags FlagTranslator::translateCommand(ArrayRef<std::string> command) {
 
 CompileFlags FlagTranslator::translateFlags(ArrayRef<std::string> flags) {
   read(flags, 0);
+  // The newest has the most code enabled.
+  if (const auto newest = std::max(std::exchange(lastArchOption_, {}), std::exchange(newestOfOthers_, {})))
+    flags_.architecture = newest->name();
   return std::exchange(flags_, {});
 }
 
@@ -127,13 +128,19 @@ void FlagTranslator::read(ArrayRef<std::string> flags, unsigned depth) {
 }
 
 void FlagTranslator::readFile(StringRef path, unsigned depth) {
-  if (const auto file = MemoryBuffer::getFile(pathOf(path)); file && depth < kDeepestOptionsFile)
-    read(tokenize((*file)->getBuffer()), depth + 1);
+  const std::string real = pathOf(path);
+  // A pipe or a device might never end, and nor would a file that names itself.
+  if (depth >= kDeepestOptionsFile || !sys::fs::is_regular_file(real) || is_contained(openFiles_, real))
+    return;
+  openFiles_.push_back(real);
+  if (const auto file = MemoryBuffer::getFile(real))
+    read(wordsOfCommand((*file)->getBuffer()), depth + 1);
+  openFiles_.pop_back();
 }
 
 void FlagTranslator::apply(StringRef option, StringRef value, unsigned depth) {
-  if (is_contained({"-gencode", "-arch", "-code", "--cuda-gpu-arch"}, option))
-    return considerArchitectures(value);
+  if (is_contained({"-gencode", "-arch", "--cuda-gpu-arch"}, option))
+    return readArchitecture(option, value);
   if (option == "-std" && value.contains("++"))
     flags_.standard = value.str();
   flags_.isRelocatable |= option == "-rdc" && value == "true";
@@ -151,16 +158,18 @@ void FlagTranslator::apply(StringRef option, StringRef value, unsigned depth) {
       readFile(item, depth);
     else if (option == "-Xcompiler" && depth < kDeepestOptionsFile)
       // The host compiler also preprocesses the device side.
-      read(tokenize(item), depth + 1);
+      read(wordsOfCommand(item), depth + 1);
 }
 
-/// Takes the newest, since that one has the most code enabled.
-void FlagTranslator::considerArchitectures(StringRef text) {
-  const Regex pattern("(sm|compute|lto)_([0-9]+[af]?)");
-  for (SmallVector<StringRef> match; pattern.match(text, &match); text = text.substr(match[0].end() - text.begin()))
-    if (const std::string name = ("sm_" + match[2]).str();
-        isKnownArchitecture(name) && numberOf(name) > numberOf(flags_.architecture))
-      flags_.architecture = name;
+/// Only the virtual architectures count, since `code=` changes nothing in how the source is read.
+void FlagTranslator::readArchitecture(StringRef option, StringRef value) {
+  if (option == "-arch") {
+    lastArchOption_ = Architecture::parse(value);
+    return;
+  }
+  for (StringRef name : split(value, ','))
+    if (name = name.trim('"'); option != "-gencode" || name.consume_front("arch="))
+      newestOfOthers_ = std::max(newestOfOthers_, Architecture::parse(name.trim('"')));
 }
 
 std::vector<std::string> FlagTranslator::listOf(StringRef value) const {

@@ -1,6 +1,8 @@
 // The compiler flags that change what a CUDA file means, and their translation from nvcc's and Clang's commands.
 #pragma once
 
+#include "frontend/Architecture.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -23,6 +25,7 @@ struct CompileFlags {
 
   /// Adds `later`, which wins where only one value can hold.
   void append(const CompileFlags &later);
+  Architecture architectureOrDefault() const;
 };
 
 constexpr llvm::StringLiteral kDefaultArchitecture = "sm_90";
@@ -42,16 +45,21 @@ private:
   void read(llvm::ArrayRef<std::string> flags, unsigned depth);
   void readFile(llvm::StringRef path, unsigned depth);
   void apply(llvm::StringRef option, llvm::StringRef value, unsigned depth);
-  void considerArchitectures(llvm::StringRef text);
+  void readArchitecture(llvm::StringRef option, llvm::StringRef value);
   std::vector<std::string> listOf(llvm::StringRef value) const;
   std::string pathOf(llvm::StringRef path) const;
 
   std::string folder_;
   CompileFlags flags_;
+  std::vector<std::string> openFiles_; ///< The options files that are being read.
+  std::optional<Architecture> lastArchOption_, newestOfOthers_;
   bool splitsAtCommas_ = true; ///< As nvcc does, and Clang does not.
 };
 
-/// Whether Clang can parse for this architecture.
+/// Splits the text as a shell would.
+std::vector<std::string> wordsOfCommand(llvm::StringRef text);
+
+/// Whether it is a name such as "sm_90a" that Clang can parse for.
 bool isKnownArchitecture(llvm::StringRef name);
 
 } // namespace cudalint

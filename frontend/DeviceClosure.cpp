@@ -10,6 +10,17 @@ namespace cudalint {
 
 using namespace clang;
 
+/// Clang does not see that an `extern "C"` declaration in a namespace names the function of the global scope.
+static const FunctionDecl *definitionOf(const FunctionDecl &function) {
+  const FunctionDecl *definition = function.getDefinition();
+  if (!definition && function.isExternC())
+    for (const NamedDecl *each : function.getTranslationUnitDecl()->lookup(function.getDeclName()))
+      if (const auto *other = dyn_cast<FunctionDecl>(each);
+          other && other->isExternC() && other->hasAttr<CUDADeviceAttr>() && other->isDefined())
+        return other->getDefinition();
+  return definition;
+}
+
 std::vector<StringRef> wordsOf(const ASTContext &context, SourceRange range) {
   const SourceManager &sources = context.getSourceManager();
   const CharSourceRange written = sources.getExpansionRange(range);
@@ -160,7 +171,7 @@ Closure DeviceClosures::of(const FunctionDecl &kernel) {
         reached.insert(variable);
       } else if (const auto *function = cast<FunctionDecl>(used); isKernel(*function)) {
         continue; // A child kernel is analysed by itself.
-      } else if (const FunctionDecl *definition = function->getDefinition(); definition && definition->getBody()) {
+      } else if (const FunctionDecl *definition = definitionOf(*function); definition && definition->getBody()) {
         closure.functions.insert(definition);
         reached.insert(definition);
       } else if (!function->isImplicit() && !function->isDefaulted() &&

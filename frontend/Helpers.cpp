@@ -96,14 +96,13 @@ bool HelperSorter::isVendored(const std::string &file, const std::string &kernel
   return entry->second = isFound;
 }
 
-std::set<SourcePlace> HelperSorter::passedHelpersOf(const Closure &closure) {
-  const FunctionDecl &kernel = *closure.functions[0];
-  const std::string &kernelFile = helperOf(kernel).line.file;
+std::set<SourcePlace> HelperSorter::passedHelpersOf(const Closure &closure, const FunctionDecl &kernel,
+                                                    const std::string &kernelFile) {
   const StringRef kernelSpace = outermostNamespaceOf(kernel);
   std::set<SourcePlace> passed, kept;
-  for (const FunctionDecl *function : closure.functions.getArrayRef().drop_front()) {
+  for (const FunctionDecl *function : closure.functions) {
     const Helper &helper = helperOf(*function);
-    if (!helper.line.line)
+    if (!helper.line.line || function == &kernel)
       continue;
     // A library that shares a repository with its users, as CuTe does with its examples, has only its name to show.
     const StringRef space = outermostNamespaceOf(*function);

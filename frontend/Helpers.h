@@ -12,8 +12,9 @@ class HelperSorter {
 public:
   explicit HelperSorter(const TranslationUnit &unit) : unit_(unit) {}
 
-  /// For `KernelSource::passedHelpers`.
-  std::set<SourcePlace> passedHelpersOf(const Closure &closure);
+  /// For `KernelSource::passedHelpers`. The kernel may be of another unit than the closure.
+  std::set<SourcePlace> passedHelpersOf(const Closure &closure, const clang::FunctionDecl &kernel,
+                                        const std::string &kernelFile);
 
 private:
   struct Helper {

@@ -28,9 +28,8 @@ Arguments preludeArguments(const CompileFlags &flags, const Environment &environ
       flags.standard.empty() || StringRef(flags.standard).ends_with("03") ? kDefaultStandard.str() : flags.standard;
   Arguments arguments{
       "clang++", "-x", "cuda", "--cuda-device-only", "-nocudalib", "-nocudainc", "--cuda-path=/nonexistent",
-      "-fsyntax-only",
-      "--cuda-gpu-arch=" + (flags.architecture.empty() ? kDefaultArchitecture.str() : flags.architecture),
-      "--cuda-feature=+ptx88", "-std=" + standard, "-resource-dir", environment.resources,
+      "-fsyntax-only", "--cuda-gpu-arch=" + flags.architectureOrDefault().nameForClang(), "--cuda-feature=+ptx88",
+      "-std=" + standard, "-resource-dir", environment.resources,
       // Without a version Clang looks for the launch function of CUDA 9.1.
       "-Xclang", "-target-sdk-version=12.9", "-ferror-limit=0", "-Wno-everything", "-fno-spell-checking"};
   if (flags.usesFastMath)
@@ -43,6 +42,8 @@ Arguments preludeArguments(const CompileFlags &flags, const Environment &environ
     llvm::append_values(arguments, "-isystem" + environment.toolkitHeaders,
                         "-isystem" + environment.toolkitHeaders + "/cccl");
   arguments.push_back("-isystem" + headers + "/dialect");
+  for (const std::string &macro : flags.architectureOrDefault().deviceMacros())
+    arguments.push_back("-D" + macro);
   llvm::append_range(arguments, flags.macros);
   return arguments;
 }

@@ -135,7 +135,7 @@ SharedDeclaration KernelDescriber::declarationOf(const VarDecl &variable) const 
                           : std::max<uint64_t>(unit_.context().getTypeSizeInChars(element).getQuantity(), 1),
       .innerExtents = extents,
       .isArray = variable.getType()->isArrayType(),
-      .isDynamic = variable.hasExternalStorage(),
+      .isDynamic = variable.hasExternalStorage() && variable.getType()->isIncompleteArrayType(),
       .mayBeUnused = variable.hasAttr<UnusedAttr>(),
   };
 }
@@ -149,24 +149,28 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
       .symbol = mangle_(kernel),
       .place = unit_.placeOf((pattern ? pattern : &kernel)->getLocation()),
       .parameters = parametersOf(kernel),
-      .passedHelpers = helpers_.passedHelpersOf(closure),
   };
   if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
       bounds && !bounds->getMaxThreads()->isValueDependent())
     if (const std::optional<llvm::APSInt> threads = bounds->getMaxThreads()->getIntegerConstantExpr(unit_.context()))
       source.maxThreads = threads->getLimitedValue(kMaxBlockThreads);
+  addCode(closure, kernel, source);
+  return source;
+}
+
+void KernelDescriber::addCode(const Closure &closure, const FunctionDecl &kernel, KernelSource &source) {
+  source.passedHelpers.merge(helpers_.passedHelpersOf(closure, kernel, source.place.file));
   for (const VarDecl *variable : closure.variables)
-    if (variable->hasAttr<CUDASharedAttr>())
+    if (variable->hasAttr<CUDASharedAttr>() &&
+        !llvm::is_contained(llvm::map_range(source.buffers, std::mem_fn(&SharedDeclaration::symbol)),
+                            mangle_(*variable)))
       source.buffers.push_back(declarationOf(*variable));
-  for (const FunctionDecl *function : closure.undefined)
-    source.undefinedCallees.push_back(mangle_(*function));
   for (const FunctionDecl *function : closure.functions) {
     const FunctionFacts &facts = factsOf(*function);
     source.variables.insert(facts.variables.begin(), facts.variables.end());
     llvm::append_range(source.promotions, facts.promotions);
     source.hasDisabledCode |= facts.hasDisabledCode;
   }
-  return source;
 }
 
 } // namespace cudalint

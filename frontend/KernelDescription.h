@@ -10,11 +10,15 @@ class KernelDescriber {
 public:
   using Mangler = std::function<std::string(const clang::NamedDecl &)>;
 
-  KernelDescriber(const TranslationUnit &unit, Mangler mangle)
-      : unit_(unit), mangle_(std::move(mangle)), helpers_(unit) {}
+  /// `variables` counts the local variables that have been given an index.
+  KernelDescriber(const TranslationUnit &unit, Mangler mangle, unsigned &variables)
+      : unit_(unit), mangle_(std::move(mangle)), helpers_(unit), variables_(variables) {}
 
-  /// Also annotates the local variables that it lists, so it must run before their functions are lowered.
+  /// All but `undefinedCallees`. It also annotates the local variables that it lists, so it must run before their
+  /// functions are lowered.
   KernelSource describe(const Closure &closure);
+  /// Adds to the description of a kernel, which may be another file's, the code in a closure of this file.
+  void addCode(const Closure &closure, const clang::FunctionDecl &kernel, KernelSource &source);
 
 private:
   struct FunctionFacts {
@@ -32,7 +36,7 @@ private:
   Mangler mangle_;
   HelperSorter helpers_;
   std::map<const clang::FunctionDecl *, FunctionFacts> functions_;
-  unsigned variables_ = 0;
+  unsigned &variables_;
 };
 
 /// The kernel's name with its template arguments.

@@ -44,7 +44,8 @@ struct LoweredUnit {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   std::vector<LoweredKernel> kernels;
-  LaunchMap foreignLaunches; ///< Of kernels that this file only declares.
+  LaunchMap foreignLaunches;            ///< Of kernels that this file only declares.
+  std::set<std::string> undefinedNames; ///< Of the device functions that its kernels call and no linked file defines.
 };
 
 /// Lowers the kernels whose place `isWanted` accepts. It annotates the AST, so each unit is lowered only once.
@@ -52,8 +53,5 @@ struct LoweredUnit {
 LoweredUnit lowerKernels(
     const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
     const std::function<void(const llvm::Twine &)> &begin = [](const llvm::Twine &) {});
-
-/// The error as one phrase, with the missing header that is its likely cause.
-std::string describeError(const ParseError &error, const ParseRecord &record, const std::string &fromFile);
 
 } // namespace cudalint

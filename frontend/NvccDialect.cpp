@@ -23,15 +23,20 @@ using ActOnAssembly = StmtResult(Sema &, SourceLocation, bool, bool, unsigned, u
 ActOnAssembly clangActOnAssembly asm("__real_" CUDALINT_ACT_ON_ASSEMBLY);
 ActOnAssembly actOnAssembly asm("__wrap_" CUDALINT_ACT_ON_ASSEMBLY);
 
-/// nvcc lets a register's name start with a single `%`, as in `%laneid`.
+/// nvcc lets a register's name start with a single `%`, as in `%laneid`. It checks the numbers of operands only in
+/// code that is used, so one that is too large is passed over in the same way.
 StmtResult actOnAssembly(Sema &sema, SourceLocation start, bool isSimple, bool isVolatile, unsigned outputs,
                          unsigned inputs, IdentifierInfo **names, MultiExprArg constraints, MultiExprArg operands,
                          Expr *code, MultiExprArg clobbers, unsigned labels, SourceLocation end) {
   if (const auto *literal = dyn_cast<StringLiteral>(code); literal && !isSimple) {
     std::string text = literal->getBytes().str();
-    for (size_t at = text.find('%'); at != std::string::npos && at + 2 < text.size(); at = text.find('%', at + 2))
-      if (isLetter(text[at + 1]) && isLetter(text[at + 2]))
+    for (size_t at = text.find('%'); at != std::string::npos && at + 2 < text.size(); at = text.find('%', at + 2)) {
+      unsigned operand = 0;
+      StringRef rest = StringRef(text).substr(at + 1);
+      if ((isLetter(rest[0]) && isLetter(rest[1])) ||
+          (!rest.consumeInteger(10, operand) && operand >= outputs + inputs + labels))
         text.insert(at, "%");
+    }
     if (text.size() != literal->getByteLength())
       code = StringLiteral::Create(sema.Context, text, StringLiteralKind::Ordinary, false,
                                    sema.Context.getStringLiteralArrayType(sema.Context.CharTy, text.size()),

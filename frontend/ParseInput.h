@@ -4,21 +4,41 @@
 #include "core/SourcePlace.h"
 #include "frontend/CompileFlags.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <map>
 #include <set>
 
 namespace cudalint {
+
+/// Another file that may define device functions which the parsed one calls.
+struct LinkedFile {
+  std::string file;
+  CompileFlags flags;
+};
 
 struct ParseInput {
   std::string file;
   CompileFlags flags;
   std::string projectRoot;                     ///< Headers below it are the user's, however they are found.
   std::map<std::string, std::string> overlays; ///< Text to parse in place of files, by real path.
+  std::vector<LinkedFile> linked;
+  bool hasAllFlags = false; ///< No flag is assumed to cure an error.
+
+  /// Adds flags for the file, and for those that are linked to it.
+  void assume(llvm::ArrayRef<std::string> words) {
+    const CompileFlags added = FlagTranslator("").translateFlags(words);
+    flags.append(added);
+    for (LinkedFile &other : linked)
+      other.flags.append(added);
+  }
 };
 
 struct ParseError {
   SourcePlace place;
   std::string message;
+  std::string missingName;                   ///< The name for which no fitting declaration was found, if any.
+  std::vector<std::string> suspectedHeaders; ///< Missing headers that might have declared it.
 };
 
 /// Lines that the preprocessor left out.
@@ -32,10 +52,14 @@ struct ParseRecord {
   std::vector<ParseError> errors; ///< The first few.
   std::set<std::string> missingHeaders;
   std::vector<InactiveRegion> inactiveRegions; ///< In the user's files.
+  std::vector<std::string> assumedFlags;       ///< Without these, the file had more errors.
   std::set<std::string> userFiles;
-  std::set<std::string> libraryFiles; ///< Other than those of the precompiled prelude.
+  std::set<std::string> otherUserFiles; ///< Read only for the host side, for linked files, or with other flags.
+  std::set<std::string> libraryFiles;   ///< Other than those of the precompiled prelude.
   /// The files and folders that the preprocessor looked for, and whether each was there. Libraries' own are left out.
   std::map<std::string, bool> lookups;
+
+  auto allUserFiles() const { return llvm::concat<const std::string>(userFiles, otherUserFiles); }
 };
 
 } // namespace cudalint

@@ -1,23 +1,20 @@
 #include "frontend/SourceScan.h"
 
-#include <clang/Basic/LangOptions.h>
+#include "frontend/RawTokens.h"
+#include "frontend/Respelling.h"
+
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
 
 using namespace clang;
 
-LangOptions cxxOptions() {
-  LangOptions options;
-  options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.LineComment = options.RawStringLiterals = 1;
-  return options;
-}
-
 class Scanner {
 public:
   explicit Scanner(StringRef text)
-      : text_(text), options_(cxxOptions()), lexer_({}, options_, text.begin(), text.begin(), text.end()) {
+      : text_(text), options_(rawLexingOptions()), lexer_({}, options_, text.begin(), text.begin(), text.end()) {
     lexer_.SetCommentRetentionState(true);
   }
 
@@ -58,8 +55,11 @@ private:
     if (!rest.consume_front("include"))
       return;
     rest = rest.ltrim();
-    if (const bool isQuoted = rest.starts_with("\""); isQuoted || rest.starts_with("<"))
-      scan_.includes.push_back({rest.drop_front().split(isQuoted ? '"' : '>').first.str(), isQuoted});
+    if (const bool isQuoted = rest.starts_with("\""); isQuoted || rest.starts_with("<")) {
+      SmallString<64> name(rest.drop_front().split(isQuoted ? '"' : '>').first);
+      llvm::sys::path::remove_dots(name);
+      scan_.includes.push_back({name.str().str(), isQuoted});
+    }
   }
 
   void readComment() {
@@ -138,7 +138,29 @@ private:
 
 } // namespace
 
-SourceScan scanSource(StringRef text) { return Scanner(text).scan(); }
+SourceScan scanSource(StringRef text) {
+  const std::optional<std::string> respelled = respell(text);
+  return Scanner(respelled ? *respelled : text).scan();
+}
+
+bool mayDefineFunction(StringRef text, StringRef name) {
+  if (!text.contains(name))
+    return false;
+  const std::vector<RawToken> tokens = rawTokensOf(text);
+  for (ArrayRef<RawToken> rest = tokens; rest.size() > 1; rest = rest.drop_front()) {
+    if (rest[0].text != name || (name != "operator" && rest[1].text != "(" && rest[1].text != "<"))
+      continue;
+    int depth = 0;
+    for (const auto &[token, next] : llvm::zip(rest, rest.drop_front())) {
+      depth += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
+      if (token.text == ";" || depth < 0)
+        break;
+      if (token.text == ")" && depth == 0 && llvm::is_contained({"{", ":", "const", "noexcept", "->"}, next.text))
+        return true;
+    }
+  }
+  return false;
+}
 
 std::optional<Dim3> parseBlockShape(StringRef text) {
   SmallVector<StringRef> parts;

@@ -34,6 +34,9 @@ struct SourceScan {
 /// `text` must be followed by a null byte, as a `MemoryBuffer` and a `std::string` are.
 SourceScan scanSource(llvm::StringRef text);
 
+/// Whether the name comes with parameters and a body. For any operator, the name is "operator". `text` is as above.
+bool mayDefineFunction(llvm::StringRef text, llvm::StringRef name);
+
 /// Reads "256", "32,8" or "8, 8, 4" as the shape of a block.
 std::optional<Dim3> parseBlockShape(llvm::StringRef text);
 

@@ -1,8 +1,10 @@
 #include "frontend/TemplateGuesses.h"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Sema/Scope.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/TemplateDeduction.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint {
 namespace {
@@ -65,8 +67,13 @@ TemplateGuesses guessInstantiations(const TranslationUnit &unit, DeviceClosures 
   FunctionTemplateDecl *described = pattern.getDescribedFunctionTemplate();
   if (!described || pattern.getDeclContext()->isDependentContext())
     return guesses;
+  // The parser took the file's scope with it, and Clang looks up built-ins there, as for a copy of an array member.
+  Sema &sema = unit.compiler().getSema();
+  Scope fileScope(nullptr, Scope::DeclScope, sema.getDiagnostics());
+  fileScope.setEntity(unit.context().getTranslationUnitDecl());
+  const llvm::SaveAndRestore restoreScope(sema.TUScope, &fileScope);
   const auto attempt = [&](const Guess &guess) {
-    FunctionDecl *instance = instantiate(unit.compiler().getSema(), *described, guess);
+    FunctionDecl *instance = instantiate(sema, *described, guess);
     const bool isUsable = instance && !closures.of(*instance).error;
     if (isUsable && !llvm::is_contained(guesses.instantiations, instance))
       guesses.instantiations.push_back(instance);

@@ -1,6 +1,8 @@
 #include "frontend/TranslationUnit.h"
 
-#include <clang/AST/ASTConsumer.h>
+#include "frontend/NvccMacros.h"
+
+#include <clang/AST/Attr.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -12,6 +14,24 @@
 namespace cudalint {
 
 using namespace clang;
+
+namespace {
+
+/// Whether the error is at a name that has no declaration, or none that fits.
+bool isFailedLookup(StringRef message) {
+  return llvm::any_of(std::array{"use of undeclared", "unknown type name", "no member named", "no type named",
+                                 "no template named", "expected namespace name", "expected class name",
+                                 "no matching function", "explicit specialization of undeclared"},
+                      [&](const char *start) { return message.starts_with(start); });
+}
+
+bool isDeviceOnly(const Decl &function) {
+  const Decl *declared = function.getAsFunction();
+  return declared && (declared->hasAttr<CUDAGlobalAttr>() ||
+                      (declared->hasAttr<CUDADeviceAttr>() && !declared->hasAttr<CUDAHostAttr>()));
+}
+
+} // namespace
 
 class TranslationUnit::ErrorRecorder : public DiagnosticConsumer {
 public:
@@ -25,8 +45,19 @@ public:
       return;
     SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
-    const ParseError error{diagnostic.hasSourceManager() ? unit_.placeOf(diagnostic.getLocation()) : SourcePlace(),
-                           message.str().str()};
+    ParseError error{diagnostic.hasSourceManager() ? unit_.placeOf(diagnostic.getLocation()) : SourcePlace(),
+                     message.str().str()};
+    if (isFailedLookup(message) && diagnostic.getLocation().isValid()) {
+      const SourceManager &sources = diagnostic.getSourceManager();
+      const char *name = sources.getCharacterData(sources.getSpellingLoc(diagnostic.getLocation()));
+      while (isAsciiIdentifierContinue(*name))
+        error.missingName += *name++;
+      error.suspectedHeaders = headersToBlame(error, unit_.missingIncludes_);
+    }
+    if (diagnostic.getID() == diag::err_typename_missing ||
+        diagnostic.getID() == diag::err_template_arg_must_be_type_suggest)
+      unit_.attempt_.typenames.insert(writtenNameAt(diagnostic.getSourceManager(), diagnostic.getLocation()));
+    ++unit_.errorCount_;
     mayBeClash_ = error.place.line && llvm::any_of(std::array{"redefinition", "ambiguous", "conflict", "redeclar",
                                                               "cannot overload", "differ only"},
                                                    [&](const char *word) { return message.str().contains(word); });
@@ -52,16 +83,18 @@ public:
   /// Skipping the header keeps the error from being fatal, which would stop all template instantiation.
   bool FileNotFound(StringRef name) override {
     unit_.record_.missingHeaders.insert(name.str());
+    unit_.missingIncludes_.push_back({name.str(), currentFile_});
     return true;
   }
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {
     const OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
+    currentFile_ = unit_.userPathOf(sources_.getLocForStartOfFile(file));
     if (reason != LexedFileChangeReason::EnterFile || !entry)
       return;
-    if (const std::string &path = unit_.userPathOf(sources_.getLocForStartOfFile(file)); !path.empty())
-      unit_.record_.userFiles.insert(path);
+    if (!currentFile_.empty())
+      unit_.record_.userFiles.insert(currentFile_);
     else
       unit_.record_.libraryFiles.insert(entry->getName().str());
   }
@@ -85,6 +118,12 @@ public:
     // A project's own copy of either library would not mix with the toolkit's.
     unit_.mayUseAlgorithms_ &= isWithin(realPathOf(file->getName()), unit_.environment_.toolkitHeaders);
     unit_.wantsAlgorithms_ |= unit_.mayUseAlgorithms_;
+  }
+
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
+    for (StringRef flag : unit_.attempt_.assumedFlags)
+      unit_.usesAssumedValue_ |= flag.consume_front("-D") && flag == name.getIdentifierInfo()->getName() &&
+                                 !unit_.compiler_->getPreprocessor().isParsingIfOrElifDirective();
   }
 
   void MacroDefined(const Token &name, const MacroDirective *) override { noteMacro(name); }
@@ -111,6 +150,7 @@ private:
 
   TranslationUnit &unit_;
   const SourceManager &sources_;
+  std::string currentFile_; ///< Empty in a library.
   bool hasLibrarySwitch_ = false, hasAlgorithmsSwitch_ = false;
 };
 
@@ -122,14 +162,21 @@ public:
     return note(path.str(), ProxyFileSystem::status(path));
   }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override {
-    return note(path.str(), ProxyFileSystem::openFileForRead(path));
+    auto file = note(path.str(), ProxyFileSystem::openFileForRead(path));
+    if (!file || isOwn(path.str()) || isLibrary(path.str()))
+      return file;
+    return respelled(std::move(*file), unit_.compilation());
   }
 
 private:
+  bool isOwn(StringRef path) const {
+    return isWithin(path, unit_.environment_.resources) || isWithin(path, unit_.environment_.cache);
+  }
+  bool isLibrary(StringRef path) const {
+    return llvm::any_of(unit_.libraryFolders_, [&](const std::string &folder) { return isWithin(path, folder); });
+  }
   template <typename Result> Result note(const std::string &path, Result result) {
-    const auto holdsPath = [&](const std::string &folder) { return isWithin(path, folder); };
-    if (!holdsPath(unit_.environment_.resources) && !holdsPath(unit_.environment_.cache) &&
-        (!result || llvm::none_of(unit_.libraryFolders_, holdsPath)))
+    if (!isOwn(path) && (!result || !isLibrary(path)))
       unit_.record_.lookups[path] = static_cast<bool>(result);
     return result;
   }
@@ -137,9 +184,9 @@ private:
   TranslationUnit &unit_;
 };
 
-class TranslationUnit::Consumer : public ASTConsumer {
+class TranslationUnit::Consumer : public TypenameConsumer {
 public:
-  explicit Consumer(TranslationUnit &unit) : unit_(unit) {}
+  explicit Consumer(TranslationUnit &unit) : TypenameConsumer(unit.attempt_.typenames), unit_(unit) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group)
@@ -147,11 +194,16 @@ public:
           (!function || !function->isTemplateInstantiation()) && unit_.isUserCode(declaration->getLocation()))
         unit_.declarations_.push_back(declaration);
     // It is quicker to start again with their prelude than to parse those libraries.
-    return !unit_.wantsAlgorithms_;
+    return !unit_.wantsAlgorithms_ && unit_.errorCount_ < unit_.attempt_.errorsToBeat;
   }
   void HandleInterestingDecl(DeclGroupRef) override {}
   bool shouldSkipFunctionBody(Decl *function) override {
-    return !unit_.isUserCode(function->getLocation()) && !mayRunOnDevice(*function);
+    const bool isUsers = unit_.isUserCode(function->getLocation());
+    if (!isDeviceOnly(*function))
+      return !isUsers && !mayRunOnDevice(*function);
+    if (isUsers)
+      unit_.deviceFunctions_.push_back(function);
+    return unit_.attempt_.side == Side::Host;
   }
 
 private:
@@ -165,6 +217,8 @@ public:
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<PreprocessorRecorder>(unit_));
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<NvccMacros>(unit_, unit_.attempt_.side, unit_.sideTests_));
     return std::make_unique<Consumer>(unit_);
   }
 
@@ -184,15 +238,18 @@ TranslationUnit::~TranslationUnit() {
     action_->EndSourceFile();
 }
 
+Compilation TranslationUnit::compilation() const {
+  return input_.flags.isRelocatable || !input_.linked.empty() || attempt_.isLinked ? Compilation::Separate
+                                                                                   : Compilation::WholeProgram;
+}
+
 llvm::Error TranslationUnit::run() {
   auto invocation = invocationFor(input_.file, input_.flags, prelude_, environment_);
   if (!invocation)
     return invocation.takeError();
   (*invocation)->getFrontendOpts().DisableFree = false;
   for (const auto &[path, text] : input_.overlays)
-    (*invocation)
-        ->getPreprocessorOpts()
-        .addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+    (*invocation)->getPreprocessorOpts().addRemappedFile(path, respelledCopyOf(text, path, compilation()).release());
   compiler_ = std::make_unique<CompilerInstance>(*invocation);
   compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<LookupRecorder>(*this));
   compiler_->createDiagnostics(new ErrorRecorder(*this));
@@ -207,30 +264,6 @@ llvm::Error TranslationUnit::run() {
   }
   action_ = std::move(action);
   return action_->Execute();
-}
-
-llvm::Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(ParseInput input,
-                                                                        const Environment &environment) {
-  Prelude prelude = Prelude::Common;
-  for (bool hasRebuilt = false, hasTriedAlgorithms = false;;) {
-    auto unit = std::make_unique<TranslationUnit>(input, environment);
-    unit->prelude_ = prelude;
-    unit->mayUseAlgorithms_ = prelude == Prelude::Common && !hasTriedAlgorithms;
-    hasTriedAlgorithms |= prelude == Prelude::Algorithms;
-    llvm::Error error = unit->run();
-    if (error && (!unit->hasFailedPrelude_ || std::exchange(hasRebuilt, true)))
-      return error;
-    if (error)
-      llvm::consumeError(std::move(error)); // The damaged precompiled header is gone, and the next try makes a new one.
-    else if (unit->clashesWithPrelude_ && prelude != Prelude::Minimal)
-      prelude = prelude == Prelude::Common ? Prelude::Minimal : Prelude::Common;
-    else if (unit->wantsAlgorithms_)
-      prelude = Prelude::Algorithms;
-    else if (unit->launchesFromDevice_ && !input.flags.isRelocatable)
-      input.flags.isRelocatable = true;
-    else
-      return unit;
-  }
 }
 
 ASTContext &TranslationUnit::context() const { return compiler_->getASTContext(); }

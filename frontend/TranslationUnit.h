@@ -2,8 +2,10 @@
 #pragma once
 
 #include "frontend/Environment.h"
+#include "frontend/ImplicitKeywords.h"
 #include "frontend/Invocation.h"
-#include "frontend/ParseInput.h"
+#include "frontend/ParseErrors.h"
+#include "frontend/Respelling.h"
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/DenseMap.h>
@@ -17,8 +19,13 @@ class FunctionDecl;
 
 namespace cudalint {
 
+/// Which of nvcc's two readings of a file the preprocessor follows in the user's code.
+enum class Side : uint8_t { Device, Host };
+
 class TranslationUnit {
 public:
+  /// If the file has errors, it tries C++20 and the macros that guard the missing declarations. `input()` then has the
+  /// flags that helped, and a parse of it assumes no more.
   static llvm::Expected<std::unique_ptr<TranslationUnit>> parse(ParseInput input, const Environment &environment);
 
   TranslationUnit(ParseInput input, Environment environment);
@@ -32,6 +39,10 @@ public:
   const ParseRecord &record() const { return record_; }
   /// The top-level declarations in the user's files.
   llvm::ArrayRef<clang::Decl *> userDeclarations() const { return declarations_; }
+  /// The file as the host compiler sees it, without the bodies of device code. Null if the host code is the same here.
+  const TranslationUnit *hostSide() const { return hostSide_.get(); }
+  /// Those of `input().linked` that Clang could start on.
+  llvm::ArrayRef<std::unique_ptr<TranslationUnit>> linkedUnits() const { return linkedUnits_; }
 
   bool isUserCode(clang::SourceLocation location) const { return !userPathOf(location).empty(); }
   /// For a macro, where it is used. Empty outside the user's files.
@@ -46,6 +57,24 @@ private:
   class LookupRecorder;
   class PreprocessorRecorder;
 
+  struct Attempt {
+    Side side = Side::Device;
+    bool isLinked = false; ///< To another unit.
+    std::vector<std::string> assumedFlags;
+    size_t errorsToBeat = SIZE_MAX;  ///< The parse is given up at this many.
+    std::set<WrittenName> typenames; ///< Gains those that this parse missed.
+  };
+
+  // ParseAttempts.cpp
+  static llvm::Expected<std::unique_ptr<TranslationUnit>>
+  parseWithFlags(ParseInput input, const Environment &environment, Attempt attempt);
+  static void assumeFlags(std::unique_ptr<TranslationUnit> &unit);
+  /// Replaces the unit if the flags cure some of its errors and lose no kernel.
+  static void tryFlags(std::unique_ptr<TranslationUnit> &unit, const std::vector<std::string> &flags);
+  void dependOn(const TranslationUnit &other);
+  bool hostMayDiffer() const;
+
+  Compilation compilation() const;
   llvm::Error run();
   const std::string &userPathOf(clang::SourceLocation location) const;
 
@@ -56,6 +85,14 @@ private:
   std::vector<clang::Decl *> declarations_;
   llvm::DenseMap<const clang::Decl *, ParseError> functionErrors_;
   mutable std::map<clang::FileID, std::string> userPaths_;
+  std::vector<MissingInclude> missingIncludes_;
+  std::vector<clang::SourceLocation> sideTests_;     ///< Uses of `__CUDA_ARCH__` and its like in the user's files.
+  std::vector<const clang::Decl *> deviceFunctions_; ///< The user's functions that the host cannot run.
+  std::unique_ptr<TranslationUnit> hostSide_;
+  std::vector<std::unique_ptr<TranslationUnit>> linkedUnits_;
+  Attempt attempt_;
+  size_t errorCount_ = 0;
+  bool usesAssumedValue_ = false; ///< An assumed macro is more than a switch, so its value matters.
   Prelude prelude_ = Prelude::Common;
   bool mayUseAlgorithms_ = false, wantsAlgorithms_ = false;
   bool clashesWithPrelude_ = false;

@@ -25,7 +25,10 @@ public:
     } else if (auto *pattern = dyn_cast<FunctionTemplateDecl>(declaration)) {
       add(pattern->getTemplatedDecl());
       for (FunctionDecl *instance : pattern->specializations())
-        add(instance->getDefinition());
+        if (isKernel(*instance) && instance->isInvalidDecl() && instance->getPointOfInstantiation().isValid())
+          addKernel(*instance);
+        else
+          add(instance->getDefinition());
     } else if (auto *pattern = dyn_cast<ClassTemplateDecl>(declaration)) {
       for (ClassTemplateSpecializationDecl *instance : pattern->specializations())
         add(instance->getDefinition());
@@ -41,17 +44,23 @@ private:
   void addFunction(FunctionDecl &function) {
     if (!function.doesThisDeclarationHaveABody())
       return;
-    if (!isKernel(function)) {
-      if (!function.isDependentContext() && (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>()))
-        index_.hostFunctions.insert(&function);
+    if (isKernel(function))
+      return addKernel(function);
+    if (function.isDependentContext())
       return;
-    }
+    if (function.hasAttr<CUDADeviceAttr>())
+      index_.deviceFunctions.insert(&function);
+    if (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>())
+      index_.hostFunctions.insert(&function);
+  }
+
+  void addKernel(FunctionDecl &function) {
     FunctionDecl *pattern = function.getTemplateInstantiationPattern();
     FunctionDecl *written = pattern ? pattern : &function;
     const auto [entry, isNew] = positions_.try_emplace(written, index_.kernels.size());
     if (isNew)
       index_.kernels.push_back({written, {}});
-    if (!function.isDependentContext())
+    if (!function.isDependentContext() && !llvm::is_contained(index_.kernels[entry->second].instantiations, &function))
       index_.kernels[entry->second].instantiations.push_back(&function);
   }
 

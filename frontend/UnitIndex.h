@@ -10,8 +10,8 @@
 namespace cudalint {
 
 struct KernelDefinition {
-  clang::FunctionDecl *written = nullptr; ///< For a template, its pattern.
-  std::vector<clang::FunctionDecl *> instantiations;
+  clang::FunctionDecl *written = nullptr;            ///< For a template, its pattern.
+  std::vector<clang::FunctionDecl *> instantiations; ///< With those that failed, which have no body.
 };
 
 struct UnitIndex {
@@ -20,6 +20,7 @@ struct UnitIndex {
   std::vector<KernelDefinition> kernels;
   llvm::SetVector<const clang::FunctionDecl *>
       hostFunctions; ///< With bodies, and instantiated where they are templates.
+  llvm::SetVector<const clang::FunctionDecl *> deviceFunctions; ///< Likewise, and without the kernels.
   /// Declarations outside functions that an error spoiled. Clang drops code that uses them, and says nothing.
   llvm::StringMap<const clang::NamedDecl *> invalidNames;
 };

@@ -65,10 +65,11 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
     move(error.place.file);
   for (InactiveRegion &region : result.record.inactiveRegions)
     move(region.file);
-  for (std::string file : std::exchange(result.record.userFiles, {})) {
-    move(file);
-    result.record.userFiles.insert(file);
-  }
+  for (std::set<std::string> *files : {&result.record.userFiles, &result.record.otherUserFiles})
+    for (std::string file : std::exchange(*files, {})) {
+      move(file);
+      files->insert(file);
+    }
 }
 
 /// The shard, from 1, that parses each job.

@@ -45,6 +45,15 @@ std::vector<std::string> filesNeverParsed(const Plan &plan, llvm::ArrayRef<UnitR
   return files;
 }
 
+/// Gives each job the files that may define the device functions which it lacks, and returns those that gained any.
+std::set<size_t> linkDefinitions(Plan &plan, llvm::ArrayRef<UnitResult> results) {
+  std::set<size_t> changed;
+  for (const auto &[index, result] : llvm::enumerate(results))
+    if (plan.linkDefinitions(plan.jobs[index], result.undefinedNames))
+      changed.insert(index);
+  return changed;
+}
+
 std::vector<UnitResult> runPlan(Plan &plan, Sources &sources, JobRunner &runner) {
   std::vector<UnitResult> results = runner.run(plan.jobs, sources);
 
@@ -53,17 +62,24 @@ std::vector<UnitResult> runPlan(Plan &plan, Sources &sources, JobRunner &runner)
     if (plan.addParsedFiles(plan.jobs[index], result.record.userFiles))
       again.insert(index);
   again.merge(shareLaunches(plan.jobs, results));
-  for (const size_t index : again)
-    plan.jobs[index].isSecondPass = true;
+  again.merge(linkDefinitions(plan, results));
+  const size_t firstPassJobs = plan.jobs.size();
   for (const std::string &file : filesNeverParsed(plan, results, sources)) {
     again.insert(plan.jobs.size());
     plan.jobs.push_back(plan.jobFor(file));
   }
   results.resize(plan.jobs.size());
-  const auto jobs = llvm::to_vector<0>(llvm::map_range(again, [&](size_t index) { return plan.jobs[index]; }));
-  std::vector<UnitResult> later = runner.run(jobs, sources);
-  for (const auto &[index, result] : llvm::zip(again, later))
-    results[index] = std::move(result);
+  // A linked function may call into yet another file.
+  for (; !again.empty(); again = linkDefinitions(plan, results)) {
+    std::vector<UnitJob> jobs;
+    for (const size_t index : again) {
+      plan.jobs[index].isSecondPass = index < firstPassJobs;
+      jobs.push_back(plan.jobs[index]);
+    }
+    std::vector<UnitResult> later = runner.run(jobs, sources);
+    for (const auto &[index, result] : llvm::zip(again, later))
+      results[index] = std::move(result);
+  }
   return results;
 }
 

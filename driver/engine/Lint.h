@@ -7,7 +7,7 @@
 namespace cudalint {
 
 /// The configuration's checks, severities and exclusions have been applied; comments, baselines and `--since` have not.
-/// `runner` runs twice: with the plan's jobs, and then with the few that their results call for.
+/// `runner` runs the plan's jobs, and then, in one or more rounds, the few that their results call for.
 llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobRunner &runner);
 
 } // namespace cudalint

@@ -116,17 +116,31 @@ std::set<std::string> Plan::chooseUnits() {
   return units;
 }
 
+CompileFlags Plan::flagsToParse(const std::string &file) {
+  CompileFlags flags = flagsFor(file);
+  // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
+  copy_if(includesOf(file).folders, std::back_inserter(flags.guessedFolders),
+          [&](const std::string &folder) { return !is_contained(flags.includeFolders, folder); });
+  return flags;
+}
+
+/// Prepares the job to read the file, and to have findings in it.
+void Plan::addFile(const std::string &file, UnitJob &job) {
+  if (const auto text = sources_.replaced().find(file); text != sources_.replaced().end())
+    job.input.overlays.insert(*text);
+  // A header may have checks of its own. The findings of those that a file lacks are dropped later.
+  const CheckSet &own = configuration_.settingsFor(file).checks.enabled;
+  job.checks.enabled.insert(own.begin(), own.end());
+}
+
 UnitJob Plan::jobFor(const std::string &file) {
   Tree &tree = treeOf(file);
   const Project::Includes &includes = includesOf(file);
   const Settings &settings = configuration_.settingsFor(file);
-  UnitJob job{.input = {.file = file, .flags = flagsFor(file), .projectRoot = tree.project.root()},
+  UnitJob job{.input = {.file = file, .flags = flagsToParse(file), .projectRoot = tree.project.root()},
               .hints = {.fallback = settings.block},
               .checks = settings.checks,
               .reaches = includes.files};
-  // Clang searches a folder that is named twice in its later place, which would change the order of the user's.
-  copy_if(includes.folders, std::back_inserter(job.input.flags.guessedFolders),
-          [&](const std::string &folder) { return !is_contained(job.input.flags.includeFolders, folder); });
   // A kernel's header may be one that only the flags lead to.
   copy_if(settings_.observedLaunches, std::back_inserter(job.hints.observed), [&](const ObservedLaunch &launch) {
     return includes.files.contains(launch.file) || !isWithin(launch.file, tree.project.root());
@@ -134,11 +148,8 @@ UnitJob Plan::jobFor(const std::string &file) {
   for (const std::string &each : includes.files) {
     if (given.contains(each))
       job.editable.insert(each);
-    if (const auto text = sources_.replaced().find(each); text != sources_.replaced().end())
-      job.input.overlays.insert(*text);
-    // A header may have checks of its own. The findings of those that a file lacks are dropped later.
+    addFile(each, job);
     const Settings &own = configuration_.settingsFor(each);
-    job.checks.enabled.insert(own.checks.enabled.begin(), own.checks.enabled.end());
     for (const WrittenKernel &kernel : sources_.scan(each).kernels) {
       std::vector<Dim3> blocks = kernel.statedBlocks;
       if (const auto configured = own.kernelBlocks.find(kernel.name); configured != own.kernelBlocks.end())
@@ -163,6 +174,41 @@ bool Plan::addParsedFiles(UnitJob &job, const std::set<std::string> &parsed) {
     return false;
   job = jobFor(file);
   return true;
+}
+
+std::set<std::string> Plan::definersOf(const std::string &name, const UnitJob &caller) {
+  Tree &tree = treeOf(caller.input.file);
+  const auto [entry, isNew] = definers_.try_emplace({tree.project.root(), name});
+  if (isNew)
+    copy_if(tree.project.files(), std::inserter(entry->second, entry->second.end()),
+            [&](const std::string &file) { return mayDefineFunction(sources_.file(file).text, name); });
+  std::set<std::string> units;
+  for (const std::string &file : entry->second) {
+    if (caller.reaches.contains(file))
+      continue;
+    const std::vector<std::string> includers = isCompiled(file) ? std::vector{file} : includersOf(file);
+    units.insert(includers.begin(), includers.end());
+  }
+  const auto prefer = [&](function_ref<bool(const std::string &)> isLikelier) {
+    if (any_of(units, isLikelier))
+      std::erase_if(units, std::not_fn(isLikelier));
+  };
+  prefer([&](const std::string &file) { return tree.database.cudaFiles().contains(file); });
+  // Separate programs in one tree may reuse a name.
+  prefer([&](const std::string &file) { return isWithin(file, sys::path::parent_path(caller.input.file)); });
+  return units.size() <= kMostDefiners ? units : std::set<std::string>();
+}
+
+bool Plan::linkDefinitions(UnitJob &job, const std::set<std::string> &names) {
+  const size_t before = job.input.linked.size();
+  for (const std::string &name : names)
+    for (const std::string &file : definersOf(name, job))
+      if (none_of(job.input.linked, [&](const LinkedFile &each) { return each.file == file; })) {
+        job.input.linked.push_back({file, flagsToParse(file)});
+        for (const std::string &each : includesOf(file).files)
+          addFile(each, job);
+      }
+  return job.input.linked.size() > before;
 }
 
 Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configuration, Sources &sources) {

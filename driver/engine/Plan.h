@@ -10,6 +10,8 @@ namespace cudalint {
 
 /// A header that is named by itself is analysed through at most this many of the files that include it.
 constexpr size_t kMostIncluders = 8;
+/// A device function that more files than this seem to define is not looked for in any.
+constexpr size_t kMostDefiners = 8;
 
 struct Problem {
   std::string file;
@@ -33,6 +35,8 @@ public:
   /// Makes the job again if the parser read files of the project that it did not foresee, such as one that a macro
   /// names. Returns whether it did.
   bool addParsedFiles(UnitJob &job, const std::set<std::string> &parsed);
+  /// Links to the job the project's files that may define device functions of these names. Returns whether any is new.
+  bool linkDefinitions(UnitJob &job, const std::set<std::string> &names);
   bool isExcluded(const std::string &file) const { return configuration_.settingsFor(file).isExcluded; }
 
   std::vector<UnitJob> jobs;
@@ -53,16 +57,21 @@ private:
   Tree &treeOf(const std::string &file);
   bool isCompiled(const std::string &file);
   CompileFlags flagsFor(const std::string &file);
+  /// With the folders in which the search of the project found its headers.
+  CompileFlags flagsToParse(const std::string &file);
   Project::Includes &includesOf(const std::string &file);
   std::vector<std::string> includersOf(const std::string &header);
   std::set<std::string> chooseUnits();
+  std::set<std::string> definersOf(const std::string &name, const UnitJob &caller);
+  void addFile(const std::string &file, UnitJob &job);
 
   const LintSettings &settings_;
   Configuration &configuration_;
   Sources &sources_;
   std::map<std::string, Tree> trees_;
   std::map<std::string, Project::Includes> includes_;
-  std::set<std::string> named_; ///< Files that were given one by one.
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> definers_; ///< By root and function.
+  std::set<std::string> named_;                                                   ///< Files that were given one by one.
 };
 
 } // namespace cudalint

@@ -7,14 +7,15 @@
 namespace cudalint {
 
 CUDALINT_RECORD(CompileFlags, a, b, c, d, e, f, g, h, i, j)
-CUDALINT_RECORD(ParseInput, a, b, c, d)
+CUDALINT_RECORD(LinkedFile, a, b)
+CUDALINT_RECORD(ParseInput, a, b, c, d, e, f)
 CUDALINT_RECORD(Thresholds, a, b, c)
 CUDALINT_RECORD(CheckSettings, a, b)
 CUDALINT_RECORD(UnitJob, a, b, c, d, e, f)
-CUDALINT_RECORD(ParseError, a, b)
+CUDALINT_RECORD(ParseError, a, b, c, d)
 CUDALINT_RECORD(InactiveRegion, a, b, c, d)
-CUDALINT_RECORD(ParseRecord, a, b, c, d, e, f)
+CUDALINT_RECORD(ParseRecord, a, b, c, d, e, f, g, h)
 CUDALINT_RECORD(KernelResult, a, b, c, d, e, f, g, h, i, j)
-CUDALINT_RECORD(UnitResult, a, b, c, d)
+CUDALINT_RECORD(UnitResult, a, b, c, d, e)
 
 } // namespace cudalint

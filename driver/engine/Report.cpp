@@ -1,5 +1,7 @@
 #include "driver/engine/Report.h"
 
+#include "frontend/ParseErrors.h"
+
 #include <llvm/Support/Regex.h>
 
 namespace cudalint {
@@ -37,14 +39,16 @@ std::string whyUnseen(const std::string &file, const WrittenKernel &kernel, cons
              error.place.line <= kernel.lastLine;
     });
     reason = errors.empty() ? "it is in a class template that nothing instantiates, or in a macro's argument"
-                            : describeError(own == errors.end() ? errors[0] : *own, result.record, file);
+                            : describeError(own == errors.end() ? errors[0] : *own, file);
   }
   return reason;
 }
 
 /// A file that knows less of the kernel adds its gaps only if the kernel does not parse there, or has an
 /// instantiation that no other file launches.
-KernelEntry entryOf(ArrayRef<const KernelResult *> results, LaunchKnowledge best) {
+KernelEntry entryOf(std::vector<const KernelResult *> results, LaunchKnowledge best) {
+  // A file that instantiates the kernel gives a better reason for skipping it than one that guessed.
+  stable_sort(results, [](const KernelResult *a, const KernelResult *b) { return a->isGuessed < b->isGuessed; });
   KernelEntry kernel{.name = results[0]->name, .place = results[0]->place, .isSkipped = best == LaunchKnowledge::None};
   std::set<std::string> launched;
   for (const KernelResult *result : results)
@@ -53,9 +57,9 @@ KernelEntry entryOf(ArrayRef<const KernelResult *> results, LaunchKnowledge best
     const bool addsCode =
         result->knowledge == LaunchKnowledge::GuessedLaunch &&
         any_of(result->unlaunchedSymbols, [&](const std::string &symbol) { return !launched.contains(symbol); });
-    const bool hasFailed = result->knowledge == LaunchKnowledge::None && !result->isGuessed;
-    if (result->knowledge == best || addsCode || hasFailed)
-      append_range(kernel.gaps, result->gaps);
+    copy_if(result->gaps, std::back_inserter(kernel.gaps), [&](const Gap &gap) {
+      return result->knowledge == best || addsCode || (gap.cause == Cause::NotAnalysed && !result->isGuessed);
+    });
     kernel.usesSharedMemory |= result->usesSharedMemory;
   }
   if (kernel.isSkipped)
@@ -109,11 +113,17 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
   Report report{.problems = plan.problems, .units = plan.jobs, .sourceFiles = plan.reported, .search = plan.search};
   std::set<std::string> reported = plan.reported;
   std::map<KernelKey, std::vector<const KernelResult *>> kernels;
-  for (const auto &[job, result] : zip(plan.jobs, results)) {
+  for (const auto &[job, result] : zip(report.units, results)) {
+    if (const std::vector<std::string> &flags = result.record.assumedFlags; !flags.empty()) {
+      report.assumedFlags[job.input.file] = flags;
+      job.input.assume(flags);
+    }
+    job.input.hasAllFlags = true;
     if (!result.failure.empty())
       report.problems.push_back({job.input.file, result.failure});
     report.sourceFiles.insert(job.reaches.begin(), job.reaches.end());
-    report.sourceFiles.insert(result.record.userFiles.begin(), result.record.userFiles.end());
+    for (const std::string &file : result.record.allUserFiles())
+      report.sourceFiles.insert(file);
     report.missingHeaders.insert(result.record.missingHeaders.begin(), result.record.missingHeaders.end());
     for (const KernelResult &kernel : result.kernels) {
       kernels[{kernel.place.file, kernel.place.line, kernel.name}].push_back(&kernel);

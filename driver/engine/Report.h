@@ -57,7 +57,8 @@ struct Report {
   std::vector<KernelEntry> kernels;
   std::vector<Problem> problems; ///< Files that could not be analysed.
   std::set<std::string> missingHeaders;
-  std::vector<UnitJob> units;        ///< The files that were parsed, with their flags.
+  std::map<std::string, std::vector<std::string>> assumedFlags; ///< By the file that did not parse without them.
+  std::vector<UnitJob> units;                                   ///< The files that were parsed, with their flags.
   std::set<std::string> sourceFiles; ///< All of the user's files that were read, headers too.
   /// The files in the paths given that were linted, each with the checks that are on in it.
   std::map<std::string, CheckSet> checksByFile;

@@ -41,7 +41,7 @@ std::string ResultCache::stateOf(const std::string &dependency) {
 
 std::map<std::string, std::string> ResultCache::dependenciesOf(const UnitJob &job, const ParseRecord &record) {
   std::set<std::string> names;
-  for (const std::string &file : record.userFiles)
+  for (const std::string &file : record.allUserFiles())
     names.insert(kByContents + file);
   for (const std::string &file : record.libraryFiles)
     names.insert(kByStamp + file);
@@ -73,7 +73,7 @@ std::optional<UnitResult> ResultCache::lookUp(const UnitJob &job) {
 void ResultCache::store(const UnitJob &job, const UnitResult &result) {
   // A file that was saved while its worker ran may not be the one that was analysed.
   Sources now;
-  if (environment_.cache.empty() || any_of(result.record.userFiles, [&](const std::string &file) {
+  if (environment_.cache.empty() || any_of(result.record.allUserFiles(), [&](const std::string &file) {
         return !job.input.overlays.contains(file) && now.file(file).hash != sources_.file(file).hash;
       }))
     return;

@@ -28,6 +28,15 @@ std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result) {
   return "'" + sys::path::filename(job.input.file).str() + "' could not be analysed: " + result.failure;
 }
 
+void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result) {
+  finding.seenIn.unit = job.input.file;
+  if (!finding.fix && result.record.otherUserFiles.contains(finding.place.file))
+    finding.whyNoFix = "the function is compiled apart from the kernel";
+  if (!result.record.assumedFlags.empty())
+    finding.assumptions.push_back("the file did not parse with its flags; " + join(result.record.assumedFlags, " ") +
+                                  " was assumed");
+}
+
 UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {
   monitor.begin("parsing");
   auto unit = TranslationUnit::parse(job.input, environment);
@@ -37,6 +46,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   auto lowered = std::make_unique<LoweredUnit>(lowerKernels(
       **unit, [](const SourcePlace &) { return true; }, [&](const Twine &activity) { monitor.begin(activity); }));
   result.foreignLaunches = lowered->foreignLaunches;
+  result.undefinedNames = lowered->undefinedNames;
   for (const LoweredKernel &kernel : lowered->kernels)
     result.kernels.push_back({.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched});
   monitor.lowered(result);
@@ -45,7 +55,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   attachFixes(**unit, kernels, {environment, job.hints, job.checks, job.editable, monitor});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
-      finding.seenIn.unit = job.input.file;
+      noteOrigin(finding, job, result);
     result.kernels.push_back(std::move(kernel.result));
   }
   if (cleanup == Cleanup::LeaveToExit) {

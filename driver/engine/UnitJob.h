@@ -25,12 +25,16 @@ uint64_t bytesOf(const UnitJob &job, Sources &sources);
 struct UnitResult {
   std::vector<KernelResult> kernels;
   LaunchMap foreignLaunches;
+  std::set<std::string> undefinedNames; ///< As in `LoweredUnit`.
   ParseRecord record;
   std::string failure; ///< Why the file could not be analysed to its end. The kernels that were finished are kept.
 };
 
 /// The reason to give for a kernel that the file's failure kept from being analysed.
 std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result);
+
+/// Tells the finding which file was parsed, with which assumed flags, and whether its place is in a linked file.
+void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result);
 
 /// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
 enum class Cleanup : uint8_t { Free, LeaveToExit };

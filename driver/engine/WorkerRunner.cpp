@@ -29,7 +29,7 @@ UnitResult salvage(const UnitJob &job, const WorkerDeath &death) {
     else
       kernel.gaps.push_back({.place = kernel.place, .subject = whyNotAnalysed(job, result)});
     for (Finding &finding : kernel.findings) {
-      finding.seenIn.unit = job.input.file;
+      noteOrigin(finding, job, result);
       finding.whyNoFix = "the analysis of the file was stopped";
     }
   }

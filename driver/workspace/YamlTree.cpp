@@ -1,5 +1,6 @@
 #include "driver/workspace/YamlTree.h"
 
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
 
@@ -13,6 +14,9 @@ constexpr unsigned kDeepest = 16;
 class TreeBuilder {
 public:
   Expected<YamlNode> build(StringRef text) {
+    if (size_t offset = 0; !json::isUTF8(text, &offset))
+      return createStringError(Twine(text.take_front(offset).count('\n') + 1) +
+                               ": this line is not UTF-8; save the file in that encoding");
     manager_.setDiagHandler(
         [](const SMDiagnostic &diagnostic, void *self) {
           static_cast<TreeBuilder *>(self)->fail(diagnostic.getLineNo(), "not valid YAML: " + diagnostic.getMessage());

@@ -39,6 +39,15 @@ TEST(CompileFlags, TakeTheNewestArchitecture) {
   EXPECT_EQ(translate("nvcc -arch sm_90a").architecture, "sm_90a");
   EXPECT_EQ(translate("clang++ --cuda-gpu-arch=sm_75").architecture, "sm_75");
   EXPECT_EQ(translate("nvcc -arch=native").architecture, "");
+  EXPECT_EQ(translate("nvcc -arch=sm_90 -arch=sm_80").architecture, "sm_80");
+}
+
+TEST(CompileFlags, TakeTheVirtualArchitectureWithTheMostFeatures) {
+  EXPECT_EQ(translate("nvcc -gencode arch=compute_80,code=sm_90").architecture, "sm_80");
+  EXPECT_EQ(translate("nvcc -arch=compute_80 -code=sm_86,sm_90").architecture, "sm_80");
+  EXPECT_EQ(translate("nvcc -gencode arch=compute_90,code=sm_90 -gencode arch=compute_90a,code=sm_90a").architecture,
+            "sm_90a");
+  EXPECT_EQ(translate("nvcc -gencode arch=compute_120f,code=sm_120f -arch=sm_80").architecture, "sm_120f");
 }
 
 TEST(CompileFlags, PassOverTheValuesOfOtherTools) {
@@ -55,8 +64,9 @@ TEST(CompileFlags, ReadOptionFilesAndSurviveTheirLoops) {
   const Scratch scratch;
   scratch.write("a.rsp", "-I\"/with space\"\n@b.rsp");
   scratch.write("b.rsp", "-DB");
-  scratch.write("loop.rsp", "--options-file loop.rsp");
-  const CompileFlags flags = translate("nvcc --options-file a.rsp,loop.rsp", scratch.path());
+  scratch.write("loop.rsp", llvm::join(std::vector<std::string>(50, "--options-file loop.rsp"), " "));
+  scratch.shell("mkfifo pipe");
+  const CompileFlags flags = translate("nvcc --options-file a.rsp,loop.rsp,pipe", scratch.path());
   EXPECT_THAT(flags.includeFolders, ElementsAre("/with space"));
   EXPECT_THAT(flags.macros, ElementsAre("-DB"));
 }

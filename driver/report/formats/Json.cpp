@@ -25,6 +25,7 @@ public:
       list("kernels", report.kernels);
       list("errors", report.problems);
       list("missing_headers", report.missingHeaders);
+      list("assumed_flags", report.assumedFlags);
       if (report.run)
         json_.attributeObject("run", [&] { members(*report.run); });
       if (!shard.getAsNull())
@@ -54,6 +55,11 @@ private:
   void members(const Problem &problem) {
     text("file", displayPath(problem.file));
     text("reason", problem.reason);
+  }
+
+  void members(const std::pair<const std::string, std::vector<std::string>> &assumedFlags) {
+    text("file", displayPath(assumedFlags.first));
+    list("flags", assumedFlags.second);
   }
 
   /// CUPTI counts in nanoseconds.

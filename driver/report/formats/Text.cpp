@@ -137,6 +137,8 @@ void writeSummary(const Report &report, bool showsUnchecked, raw_ostream &out) {
         << printable(join(ArrayRef(names).take_front(kMostListedHeaders), ", "))
         << (missing > kMostListedHeaders ? formatv(" and {0} more", missing - kMostListedHeaders).str() : "") << "\n";
   }
+  for (const std::string &line : assumptionLinesOf(report))
+    out << "cudalint: " << line << "\n";
   if (!report.search.whyNotTracked.empty())
     out << "cudalint: ignored files were left out even if git tracks them, since git failed: "
         << printable(report.search.whyNotTracked) << "\n";

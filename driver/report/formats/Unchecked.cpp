@@ -34,6 +34,18 @@ std::vector<std::string> gapLinesOf(const Report &report, PathStyle style) {
   return gapLinesOf(report, style, [](const KernelEntry &kernel) { return kernel.isChanged.value_or(true); });
 }
 
+std::vector<std::string> assumptionLinesOf(const Report &report) {
+  std::map<std::string, std::vector<std::string>> filesByFlags;
+  for (const auto &[file, flags] : report.assumedFlags)
+    filesByFlags[join(flags, " ")].push_back(file);
+  std::vector<std::string> lines;
+  lines.reserve(filesByFlags.size());
+  for (const auto &[flags, files] : filesByFlags)
+    lines.push_back(printable(flags + " was assumed, to cure errors in " + displayPath(files[0]) +
+                              (files.size() > 1 ? " and " + counted(files.size() - 1, "more file") : "")));
+  return lines;
+}
+
 std::string raceTotalsOf(const Report &report) {
   size_t all = 0, checked = 0;
   for (const KernelEntry &kernel : report.kernels)

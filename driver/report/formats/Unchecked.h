@@ -11,6 +11,9 @@ std::vector<std::string> gapLinesOf(const Report &report, PathStyle style,
 /// Those of every kernel or, under `--since`, of the changed ones.
 std::vector<std::string> gapLinesOf(const Report &report, PathStyle style);
 
+/// For each set of assumed flags, a line such as "-std=c++20 was assumed, to cure errors in a.cu and 2 more files".
+std::vector<std::string> assumptionLinesOf(const Report &report);
+
 /// Such as "races: checked in 31 of the 40 kernels that use shared memory". Empty if no such kernel was to be checked.
 std::string raceTotalsOf(const Report &report);
 

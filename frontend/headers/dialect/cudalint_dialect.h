@@ -30,6 +30,12 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
+#ifndef __CUDA_API_VER_MAJOR__
+#define __CUDA_API_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDA_API_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#endif
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+
 // Clang always behaves as nvcc does with these options, and libraries test for them.
 #ifndef __CUDACC_EXTENDED_LAMBDA__
 #define __CUDACC_EXTENDED_LAMBDA__ 1
@@ -59,6 +65,8 @@
 #include "cudalint_cache_hints.h"
 #include "cudalint_host_math.h"
 #include "cudalint_integer_math.h"
+#include "cudalint_nv_atomics.h"
+#include "cudalint_nvcc_macros.h"
 #include "cudalint_recent_intrinsics.h"
 #include "cudalint_removed_api.h"
 #include "cudalint_texture_references.h"

@@ -26,6 +26,17 @@
 CUDALINT_DPX(min)
 CUDALINT_DPX(max)
 
+#define CUDALINT_PAIR_ARITHMETIC(rounding)                                                                             \
+  template <int = 0> CUDALINT_DEVICE float2 __fadd2_##rounding(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }  \
+  template <int = 0> CUDALINT_DEVICE float2 __fmul2_##rounding(float2 a, float2 b) { return {a.x * b.x, a.y * b.y}; }  \
+  template <int = 0> CUDALINT_DEVICE float2 __ffma2_##rounding(float2 a, float2 b, float2 c) {                         \
+    return {a.x * b.x + c.x, a.y * b.y + c.y};                                                                         \
+  }
+CUDALINT_PAIR_ARITHMETIC(rn)
+CUDALINT_PAIR_ARITHMETIC(rz)
+CUDALINT_PAIR_ARITHMETIC(rd)
+CUDALINT_PAIR_ARITHMETIC(ru)
+
 template <int = 0> __device__ __attribute__((const)) float __tanhf(float);
 template <int = 0> CUDALINT_ANYWHERE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
 template <int = 0> CUDALINT_ANYWHERE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
