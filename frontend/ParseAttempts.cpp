@@ -14,6 +14,17 @@ constexpr unsigned kMostSwitchTrials = 4;
 /// Code that parses only with one missing `typename` put in may then show the next.
 constexpr unsigned kMostTypenameRounds = 3;
 
+/// The toolkit's cooperative groups have clusters only for nvcc, or with this macro. It is left out where it can be,
+/// since it also puts a cluster's barrier, which is a gap, into the `sync` of every `thread_group`.
+constexpr const char *kClusterMacro = "-D_CG_CLUSTER_INTRINSICS_AVAILABLE";
+
+bool missesClusters(const TranslationUnit &unit) {
+  return !is_contained(unit.input().flags.macros, kClusterMacro) &&
+         any_of(unit.record().errors, [](const ParseError &error) {
+           return error.missingName == "this_cluster" || error.missingName == "cluster_group";
+         });
+}
+
 struct KernelHealth {
   explicit KernelHealth(const TranslationUnit &unit) {
     const UnitIndex index(unit);
@@ -55,6 +66,8 @@ TranslationUnit::parseWithFlags(ParseInput input, const Environment &environment
       prelude = Prelude::Algorithms;
     else if (unit->launchesFromDevice_ && !input.flags.isRelocatable)
       input.flags.isRelocatable = true;
+    else if (missesClusters(*unit))
+      input.flags.macros.emplace_back(kClusterMacro);
     else if (unit->attempt_.typenames != attempt.typenames && ++typenameRounds <= kMostTypenameRounds)
       attempt.typenames = unit->attempt_.typenames;
     else

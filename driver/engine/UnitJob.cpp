@@ -30,11 +30,15 @@ std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result) {
 
 void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result) {
   finding.seenIn.unit = job.input.file;
-  if (!finding.fix && result.record.otherUserFiles.contains(finding.place.file))
+  if (!finding.fix && !result.record.userFiles.contains(finding.place.file))
     finding.whyNoFix = "the function is compiled apart from the kernel";
-  if (!result.record.assumedFlags.empty())
-    finding.assumptions.push_back("the file did not parse with its flags; " + join(result.record.assumedFlags, " ") +
-                                  " was assumed");
+  const std::vector<std::string> &flags = result.record.assumedFlags;
+  if (flags.empty())
+    return;
+  finding.assumptions.push_back("the file did not parse with its flags; " + join(flags, " ") + " was assumed");
+  // Another macro might have cured the errors as well, and the fix was not checked with that one.
+  if (finding.fix && finding.fix->isSafe() && StringRef(flags.back()).starts_with("-D"))
+    finding.fix->condition = "your build has the flags that were assumed";
 }
 
 UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {

@@ -56,6 +56,17 @@ TEST_F(Reading, HasNoErrorInItsOwnHeaders) {
     ADD_FAILURE() << error.message;
 }
 
+TEST_F(Reading, PutsNoClusterIntoAnotherGroup) {
+  if (llvm::cantFail(findEnvironment("")).toolkit.empty())
+    GTEST_SKIP() << "no CUDA toolkit";
+  write("a.cu", "#include <cooperative_groups.h>\nusing namespace cooperative_groups;\n__global__ void k(int *p) {\n"
+                "  __shared__ int s[16]; s[threadIdx.x] = *p;\n"
+                "  thread_group tile = tiled_partition(this_thread_block(), 16); sync(tile);\n"
+                "  s[threadIdx.x] += s[threadIdx.x ^ 1]; sync(tile); p[threadIdx.x] = s[0];\n}\n"
+                "void run(int *p) { k<<<1, 16>>>(p); }\n");
+  EXPECT_THAT(shell("cudalint --format json").findings(), ElementsAre("a.cu:6 shared-race"));
+}
+
 TEST_F(Reading, TakesLaunchesFromTheHostSide) {
   const std::string kernel = "template <int N> static __global__ void k(int *p) {\n  __shared__ int s[N];\n"
                              "  s[threadIdx.x] = *p; __syncthreads(); p[threadIdx.x] = s[threadIdx.x ^ 1];\n}\n";
@@ -109,6 +120,7 @@ TEST_F(Reading, AssumesTheSwitchThatDeclaresTheMost) {
   const CommandResult result = lint();
   EXPECT_THAT(result.findings(), ElementsAre("a.cu:5 bank-conflict"));
   EXPECT_THAT(result.err, AllOf(HasSubstr("-DNEW_GPU was assumed"), Not(HasSubstr("OLD_GPU"))));
+  EXPECT_THAT(result.out, HasSubstr(R"("safety": "unsafe")"));
   compileWith("-UNEW_GPU");
   EXPECT_THAT(lint().kernels(), ElementsAre("k skipped"));
 }

@@ -1,9 +1,6 @@
 // The prelude used with a CUDA toolkit: Clang's own wrapper, and then the parts of nvcc's dialect that it lacks.
 #pragma once
 
-// Cooperative groups has clusters only for nvcc, or for a compiler that says this.
-#define _CG_CLUSTER_INTRINSICS_AVAILABLE
-
 #include "cudalint_hide_clang_intrinsics.h"
 
 #include <__clang_cuda_runtime_wrapper.h>
