@@ -23,7 +23,7 @@ bool isLoad(const Stmt *statement) {
 } // namespace
 
 KernelSyntax::KernelSyntax(const TranslationUnit &unit, const SourceWords &words, const Closure &closure)
-    : unit_(unit), words_(words) {
+    : unit_(unit), words_(words), callsOtherFiles_(!closure.undefined.empty()) {
   llvm::copy_if(closure.variables, std::back_inserter(sharedVariables_),
                 [](const VarDecl *each) { return each->hasAttr<CUDASharedAttr>(); });
   for (const FunctionDecl *function : closure.functions)

@@ -18,6 +18,8 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl *> functions() const { return functions_; }
   /// Also those of libraries.
   llvm::ArrayRef<const clang::VarDecl *> sharedVariables() const { return sharedVariables_; }
+  /// Whether it calls a function of the user's whose body, and so whose shared variables, are not among these.
+  bool callsOtherFiles() const { return callsOtherFiles_; }
   /// Every statement, each before those that it contains.
   llvm::ArrayRef<const clang::Stmt *> statements() const { return statements_; }
   /// Null for the body of a function.
@@ -62,6 +64,7 @@ private:
 
   const TranslationUnit &unit_;
   const SourceWords &words_;
+  bool callsOtherFiles_;
   std::vector<const clang::FunctionDecl *> functions_;
   std::vector<const clang::VarDecl *> sharedVariables_;
   std::vector<const clang::Stmt *> statements_;

@@ -13,52 +13,55 @@ using namespace clang;
 enum class Scan : uint8_t { Meets, Parted, Open };
 
 /// Goes through a block from `from`, or with no `from` from its far end.
-Scan scan(const KernelSyntax &syntax, const CompoundStmt &block, const Stmt *from, Side side, const Effects &effects) {
+Scan scan(const KernelSyntax &syntax, const CompoundStmt &block, const Stmt *from, Direction direction,
+          const Effects &effects) {
   std::vector<const Stmt *> body(block.body_begin(), block.body_end());
-  if (side == Side::Before)
+  if (direction == Direction::Before)
     std::ranges::reverse(body);
   for (const Stmt *each : ArrayRef(body).drop_front(from ? llvm::find(body, from) - body.begin() + 1 : 0)) {
     if (isBarrier(*each))
       return Scan::Parted;
     if (const Effects other = effectsOf(syntax, each);
-        mayRace(other, effects) || (side == Side::After && other.hasJump))
+        mayRace(other, effects) || (direction == Direction::After && other.hasJump))
       return Scan::Meets;
   }
   return Scan::Open;
 }
 
 /// The same for the loop's header, and for the pass before or after.
-bool mayMeetInLoop(const KernelSyntax &syntax, const Stmt &loop, const Stmt &body, Side side, const Effects &effects) {
+bool mayMeetInLoop(const KernelSyntax &syntax, const Stmt &loop, const Stmt &body, Direction direction,
+                   const Effects &effects) {
   const auto *block = dyn_cast<CompoundStmt>(&body);
-  return !block || effectsOf(syntax, block).hasJump || scan(syntax, *block, nullptr, side, effects) != Scan::Parted ||
+  return !block || effectsOf(syntax, block).hasJump ||
+         scan(syntax, *block, nullptr, direction, effects) != Scan::Parted ||
          llvm::any_of(loop.children(),
                       [&](const Stmt *part) { return part != block && mayRace(effectsOf(syntax, part), effects); });
 }
 
 } // namespace
 
-bool mayMeet(const KernelSyntax &syntax, const Stmt &statement, Side side, const Effects &effects) {
+bool mayMeet(const KernelSyntax &syntax, const Stmt &statement, Direction direction, const Effects &effects) {
   const Stmt *parent = syntax.parentOf(statement);
   if (!parent) {
     const FunctionDecl &function = syntax.functionOf(statement);
     return syntax.hasOtherCallers(function) || llvm::any_of(syntax.callsOf(function), [&](const CallExpr *call) {
              return llvm::any_of(call->arguments(),
                                  [&](const Expr *each) { return mayRace(effectsOf(syntax, each), effects); }) ||
-                    mayMeet(syntax, *call, side, effects);
+                    mayMeet(syntax, *call, direction, effects);
            });
   }
   if (const auto *block = dyn_cast<CompoundStmt>(parent)) {
-    if (const Scan found = scan(syntax, *block, &statement, side, effects); found != Scan::Open)
+    if (const Scan found = scan(syntax, *block, &statement, direction, effects); found != Scan::Open)
       return found == Scan::Meets;
   } else if (const auto *branch = dyn_cast<IfStmt>(parent)) {
     if (branch->hasInitStorage() || branch->hasVarStorage() || branch->getCond() == &statement ||
-        (side == Side::Before && mayRace(effectsOf(syntax, branch->getCond()), effects)))
+        (direction == Direction::Before && mayRace(effectsOf(syntax, branch->getCond()), effects)))
       return true;
-  } else if (isLoop(*parent) ? mayMeetInLoop(syntax, *parent, statement, side, effects)
+  } else if (isLoop(*parent) ? mayMeetInLoop(syntax, *parent, statement, direction, effects)
                              : !isa<AttributedStmt, FullExpr>(parent)) {
     return true;
   }
-  return mayMeet(syntax, *parent, side, effects);
+  return mayMeet(syntax, *parent, direction, effects);
 }
 
 const Stmt *findWait(const KernelSyntax &syntax) {

@@ -5,10 +5,10 @@
 
 namespace cudalint {
 
-enum class Side : uint8_t { Before, After };
+enum class Direction : uint8_t { Before, After };
 
-/// Whether code that may run on that side of the statement, with no barrier between, may race with `effects`.
-bool mayMeet(const KernelSyntax &syntax, const clang::Stmt &statement, Side side, const Effects &effects);
+/// Whether code that may run in that direction from the statement, with no barrier between, may race with `effects`.
+bool mayMeet(const KernelSyntax &syntax, const clang::Stmt &statement, Direction direction, const Effects &effects);
 
 /// A loop in which a thread may wait for another, so that a new barrier could stop both for ever. Null if there is
 /// none.

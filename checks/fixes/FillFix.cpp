@@ -65,12 +65,12 @@ public:
       return finish();
     const std::string indent = EditList::indentOf(span).str();
     std::vector<std::string> pieces;
-    addBarrierIf(mayMeet(syntax_, fill, Side::Before, effects), pieces);
+    addBarrierIf(mayMeet(syntax_, fill, Direction::Before, effects), pieces);
     // A `#pragma unroll` above the loop must stay next to it.
     if (!pieces.empty() && isa<AttributedStmt>(fill))
       edits_.refuse("no barrier parts the fill from earlier uses of its memory");
     pieces.push_back(loopFor(fill, indent, span));
-    addBarrierIf(mayMeet(syntax_, fill, Side::After, effects), pieces);
+    addBarrierIf(mayMeet(syntax_, fill, Direction::After, effects), pieces);
     replaceLines(span, pieces);
     return finish();
   }
@@ -117,7 +117,8 @@ public:
       pieces.push_back(EditList::reindent(source.slice(braces.begin + 1, lead).trim(), "", ""));
     else if (!earlier.empty())
       opening.push_back(EditList::reindent(source.slice(whole.begin, lead), "", "") + "\n" + outer + "}");
-    addBarrierIf((!hoists && llvm::any_of(earlier, races)) || mayMeet(syntax_, guard, Side::Before, effects), opening);
+    addBarrierIf((!hoists && llvm::any_of(earlier, races)) || mayMeet(syntax_, guard, Direction::Before, effects),
+                 opening);
     for (const StringRef line : llvm::split(source.slice(lead, own.begin).trim(), '\n'))
       if (!line.trim().empty() && !line.contains("#pragma unroll"))
         pieces.push_back(line.trim().str());
@@ -127,7 +128,7 @@ public:
     if (later.empty() && !after.trim().empty())
       pieces.back() += " " + EditList::reindent(after.trim(), outer + step, indent);
 
-    const bool needsBarrier = llvm::any_of(later, races) || mayMeet(syntax_, guard, Side::After, effects);
+    const bool needsBarrier = llvm::any_of(later, races) || mayMeet(syntax_, guard, Direction::After, effects);
     if (!later.empty()) {
       addBarrierIf(needsBarrier, pieces);
       const std::string rest = (source.slice(whole.begin, braces.begin + 1) + after).str() + "}";

@@ -116,7 +116,7 @@ SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer)
   }
   block.widestRoom = block.room - static_cast<int64_t>(widest);
   block.isRoomOpen |=
-      copies > 1 || inactiveCodeAddsMemory(syntax) || !user.kernel->problem.empty() ||
+      copies > 1 || inactiveCodeAddsMemory(syntax) || syntax.callsOtherFiles() || !user.kernel->problem.empty() ||
       (hasDynamic && (user.launches.empty() || mayBeUsedOtherwise(syntax) || mayBeLaunchedByAddress(syntax)));
   block.isCooperative = llvm::any_of(syntax.functions(), [&](const FunctionDecl *function) {
     return hasWord(syntax.words().in(function->getSourceRange()), "this_grid");

@@ -7,7 +7,7 @@ using namespace llvm;
 
 constexpr const char *kCondition = "it also suits the way that other files use this code";
 
-bool callsOtherUnits(const UnitResult &unit) {
+bool hasUnseenCall(const UnitResult &unit) {
   return any_of(unit.kernels, [](const KernelResult &kernel) {
     return any_of(kernel.gaps, [](const Gap &gap) { return gap.cause == Cause::UnseenCall; });
   });
@@ -26,7 +26,7 @@ bool mayUse(const UnitResult &unit, const Finding &finding, Sources &sources) {
                                      (!fix.sharedNames.empty() && isEdited(kernel.place.file)));
       })))
     return true;
-  return !unit.kernels.empty() && (includes || callsOtherUnits(unit)) &&
+  return !unit.kernels.empty() && (includes || any_of(unit.record.otherUserFiles, isEdited) || hasUnseenCall(unit)) &&
          any_of(unit.record.userFiles, [&](const std::string &file) {
            return !isEdited(file) && any_of(fix.sharedNames, [&](const std::string &name) {
              return StringRef(sources.file(file).text).contains(name);

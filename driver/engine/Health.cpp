@@ -16,7 +16,8 @@ std::string harmBetween(const UnitHealth::Kernel &before, const UnitHealth::Kern
 
 UnitHealth healthOf(const UnitJob &job, const UnitResult &result) {
   UnitHealth health{!result.failure.empty(), result.record.errors.size(), job.reaches};
-  health.files.insert(result.record.userFiles.begin(), result.record.userFiles.end());
+  for (const std::string &file : result.record.allUserFiles())
+    health.files.insert(file);
   for (const KernelResult &kernel : result.kernels) {
     UnitHealth::Kernel &own = health.kernels[{kernel.place.file, kernel.name}].emplace_back(
         modelsOf(kernel.gaps), kernel.knowledge == LaunchKnowledge::None);

@@ -28,6 +28,19 @@ std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result) {
   return "'" + sys::path::filename(job.input.file).str() + "' could not be analysed: " + result.failure;
 }
 
+void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result) {
+  finding.seenIn.unit = job.input.file;
+  if (!finding.fix && !result.record.userFiles.contains(finding.place.file))
+    finding.whyNoFix = "the function is compiled apart from the kernel";
+  const std::vector<std::string> &flags = result.record.assumedFlags;
+  if (flags.empty())
+    return;
+  finding.assumptions.push_back("the file did not parse with its flags; " + join(flags, " ") + " was assumed");
+  // Another macro might have cured the errors as well, and the fix was not checked with that one.
+  if (finding.fix && StringRef(flags.back()).starts_with("-D"))
+    addCondition(finding.fix->condition, "your build has the flags that were assumed");
+}
+
 UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {
   monitor.begin("parsing");
   auto unit = TranslationUnit::parse(job.input, environment);
@@ -37,6 +50,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   auto lowered = std::make_unique<LoweredUnit>(lowerKernels(
       **unit, [](const SourcePlace &) { return true; }, [&](const Twine &activity) { monitor.begin(activity); }));
   result.foreignLaunches = lowered->foreignLaunches;
+  result.undefinedNames = lowered->undefinedNames;
   for (const LoweredKernel &kernel : lowered->kernels)
     result.kernels.push_back({.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched});
   monitor.lowered(result);
@@ -45,7 +59,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   attachFixes(**unit, *lowered, kernels, {environment, job.hints, job.checks, job.editable, monitor});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
-      finding.seenIn.unit = job.input.file;
+      noteOrigin(finding, job, result);
     result.kernels.push_back(std::move(kernel.result));
   }
   if (cleanup == Cleanup::LeaveToExit) {
