@@ -176,7 +176,9 @@ __syncthreads();
 {code}
 {OUT} = sum + base + {pick.mostly("0", "i", "n")};"""
     launch = f"<<<2, 64>>>(g, g + 8192, {pick.choice(['48', '48', 'g[0] % 40 + 8'])})"
-    return kernel("fill", pick, head, body, launch, any_launch(pick, 16, 32, 64, 96, "dim3(16, 4)"), template)
+    # Several rows of threads that each read the source and then write it have a race that no order shows.
+    rows = [] if after in ("*head = 0;", "h[41] = 3;") else ["dim3(16, 4)"]
+    return kernel("fill", pick, head, body, launch, any_launch(pick, 16, 32, 64, 96, *rows), template)
 
 
 def slot(pick):
