@@ -115,6 +115,23 @@ TEST_F(Fixing, AHelperMustSuitACallerInAnotherFile) {
   EXPECT_NE(read("a.cu"), source);
 }
 
+TEST_F(Fixing, PadsNothingBesideTheSharedMemoryOfAnotherFile) {
+  const std::string source = R"(__device__ int spare(int t);
+__global__ void k(int *g) {
+  __shared__ int s[32][32];
+  s[threadIdx.y][threadIdx.x] = g[threadIdx.x];
+  __syncthreads();
+  g[64 + threadIdx.y * 32 + threadIdx.x] = s[threadIdx.x][threadIdx.y] + spare(threadIdx.y * 32 + threadIdx.x);
+}
+void run(int *g) { k<<<1, dim3(32, 32)>>>(g); }
+)";
+  write("a.cu", source);
+  write("b.cu", "__device__ int spare(int t) { __shared__ int rest[11 * 1024];\n"
+                "rest[t] = t; __syncthreads(); return rest[t ^ 1] + rest[0]; }\n");
+  EXPECT_THAT(lint("--fix").out, HasSubstr("stays within its limit of shared memory"));
+  EXPECT_EQ(read("a.cu"), source);
+}
+
 TEST_F(Fixing, FollowsNoLinkOutOfThePaths) {
   const std::string source = columnRead() + launchOf();
   write("outside/a.cu", source);
