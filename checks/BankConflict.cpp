@@ -47,6 +47,7 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
                                     access.conflict->guessed);
     finding.severity = cost.ways >= findings.thresholds.conflictWays ? Severity::Warning : Severity::Note;
     finding.weight = cost.ways * 1000 + cost.wavefronts;
+    finding.cause = finding.bufferPlace;
     finding.conflict = {access.conflict->issued.request, cost};
   }
 }

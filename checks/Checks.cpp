@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
 
 namespace cudalint {
 namespace {
@@ -23,6 +24,9 @@ std::string launchPhrase(const KernelFacts &kernel, const SourcePlace &from) {
     phrase += " observed";
   if (kernel.launch.block && kernel.launch.place.line)
     phrase += ", launched at " + lineName(kernel.launch.place, from.file);
+  const char *separator = ", with ";
+  for (const auto &[name, value] : kernel.launch.chosen)
+    phrase += std::exchange(separator, ", ") + name + " = " + std::to_string(value);
   return kernel.source->instantiation == kernel.source->name ? phrase
                                                              : shortName(kernel.source->instantiation) + ", " + phrase;
 }

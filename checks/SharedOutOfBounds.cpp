@@ -11,16 +11,21 @@ void checkSharedOutOfBounds(const KernelFacts &kernel, Findings &findings) {
     const Witness &witness = *access.outOfBounds;
     const SharedBuffer &buffer = kernel.bufferOf(access);
     const bool isDynamic = buffer.declaration.isDynamic;
-    findings.add(access, llvm::formatv("{0} outside '{1}'", participleOf(access.kind), buffer.declaration.name),
-                 llvm::formatv("{0} {1} {2}{3}", threadName(kernel.block, witness.thread, witness.isInLastBlock),
-                               verbOf(access.kind), elementName(buffer.declaration, witness.offset),
-                               witness.offset < 0 || (isDynamic && !kernel.launch.dynamicSharedBytes)
-                                   ? ""
-                                   : llvm::formatv(", but {0} {1} bytes",
-                                                   isDynamic ? "the launch provides" : "it holds", buffer.bytes)
-                                         .str()),
-                 isDynamic ? "pass the size in bytes as the launch's third operand, or guard the index"
-                           : "enlarge the buffer, or guard the index");
+    const bool isPastEnd = witness.offset >= 0 && (!isDynamic || kernel.launch.dynamicSharedBytes);
+    const bool blamesLaunch = isPastEnd && isDynamic && kernel.launch.place.line;
+    Finding &finding = findings.add(
+        access, llvm::formatv("{0} outside '{1}'", participleOf(access.kind), buffer.declaration.name),
+        llvm::formatv(
+            "{0}{1} {2} {3}{4}", witness.needsData ? "where the data leads here, " : "",
+            threadName(kernel.block, witness.thread, witness.block), verbOf(access.kind),
+            elementName(buffer.declaration, witness.offset),
+            isPastEnd ? llvm::formatv(", but {0} {1} bytes", isDynamic ? "the launch provides" : "it holds", buffer.bytes).str() : ""),
+        blamesLaunch ? "ask for more in the launch at " + lineName(kernel.launch.place, access.where.place.file) +
+                           ", whose third operand counts bytes and not elements, or correct the index"
+        : isPastEnd  ? "enlarge the buffer, or correct the index"
+                     : "correct the index");
+    finding.severity = witness.needsData ? Severity::Warning : Severity::Error;
+    finding.cause = blamesLaunch ? kernel.launch.place : isPastEnd ? finding.bufferPlace : SourcePlace();
   }
 }
 

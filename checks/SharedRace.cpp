@@ -14,34 +14,43 @@ std::vector<std::pair<unsigned, unsigned>> positionOf(const InlinedPlace &where)
   return position;
 }
 
+/// Such as "thread 3 writes 'tile[3]' here". `what` names the element.
+std::string sideName(const KernelFacts &kernel, const Race &race, const Race::Side &side, const std::string &what,
+                     const std::string &where) {
+  const AccessKind kind = kernel.sharedAccesses[side.access].kind;
+  return llvm::formatv("{0} {1} {2} {3}{4}", threadName(kernel.block, side.thread),
+                       side.isExact ? verbOf(kind) : std::string("may ") + nameOf(kind), what, where,
+                       race.isInNextPass && &side == &race.second ? " in the loop's next iteration" : "");
+}
+
 } // namespace
 
 void checkSharedRace(const KernelFacts &kernel, Findings &findings) {
-  if (!kernel.isRealLaunch())
+  if (kernel.source->hasGuessedTemplateNumbers)
     return;
   for (const Race &race : kernel.races) {
-    Race::Side here = race.second;
-    Race::Side there = race.first;
-    if (positionOf(kernel.sharedAccesses[here.access].where) < positionOf(kernel.sharedAccesses[there.access].where))
+    const Race::Side *here = &race.second, *there = &race.first;
+    if (positionOf(kernel.sharedAccesses[here->access].where) < positionOf(kernel.sharedAccesses[there->access].where))
       std::swap(here, there);
-    const SharedAccess &access = kernel.sharedAccesses[here.access];
-    const SharedAccess &other = kernel.sharedAccesses[there.access];
+    const SharedAccess &access = kernel.sharedAccesses[here->access];
+    const SharedAccess &other = kernel.sharedAccesses[there->access];
     const SharedDeclaration &buffer = kernel.bufferOf(access).declaration;
-    const char *barrier = race.isWithinWarp ? "__syncwarp()" : "barrier";
+    const std::string elsewhere = other.where.place.onSameLine(access.where.place)
+                                      ? "here too"
+                                      : "at " + lineName(other.where.place, access.where.place.file);
     Finding &finding = findings.add(
         access, llvm::formatv("race on '{0}'{1}", buffer.name, race.isWithinWarp ? " within a warp" : ""),
-        llvm::formatv("{0} {1} {2} here; {3} {4} it {5}, with no {6} between", threadName(kernel.block, here.thread),
-                      here.isExact ? verbOf(access.kind) : "may update", elementName(buffer, race.offset),
-                      threadName(kernel.block, there.thread), there.isExact ? verbOf(other.kind) : "may update",
-                      other.where.place.onSameLine(access.where.place)
-                          ? "here too"
-                          : "at " + lineName(other.where.place, access.where.place.file),
-                      barrier),
+        llvm::formatv("{0}{1}; {2}, with no {3} between", race.needsData ? "with some data, " : "",
+                      sideName(kernel, race, *here, elementName(buffer, race.offset), "here"),
+                      sideName(kernel, race, *there, "it", elsewhere), race.isWithinWarp ? "__syncwarp()" : "barrier"),
         race.isWithinWarp ? "the lanes of a warp need not run in step: separate the accesses with __syncwarp()"
                           : "separate the accesses with __syncthreads(), at a point that all threads reach");
-    finding.severity = race.isWithinWarp && race.isVolatile ? Severity::Warning : Severity::Error;
+    const bool isSure =
+        !(race.isWithinWarp && race.isVolatile) && !race.needsData && !kernel.source->hasGuessedTemplateArguments;
+    finding.severity = isSure ? Severity::Error : Severity::Warning;
     finding.weight = race.isWithinWarp ? 0 : 1;
     finding.other = other.where;
+    finding.cause = kernel.sharedAccesses[race.leader].where.place;
   }
 }
 

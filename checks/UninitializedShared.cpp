@@ -10,11 +10,21 @@ void checkUninitializedShared(const KernelFacts &kernel, Findings &findings) {
       continue;
     const Witness &witness = *read.undefinedRead;
     const SharedDeclaration &buffer = kernel.bufferOf(read).declaration;
-    findings.add(read, llvm::formatv("reading an element of '{0}' that no thread wrote", buffer.name),
-                 llvm::formatv("{0} reads {1}, and the value reaches global memory",
-                               threadName(kernel.block, witness.thread, witness.isInLastBlock),
-                               elementName(buffer, witness.offset)),
-                 "shared memory starts undefined: store a neutral value first, or skip the read");
+    std::string explanation =
+        llvm::formatv("{0} reads {1}, and the value reaches global memory",
+                      threadName(kernel.block, witness.thread, witness.block), elementName(buffer, witness.offset));
+    std::string advice = "shared memory starts undefined: make the writes cover every element that is read";
+    const std::optional<SkippedWrite> &skipped = read.skippedWrite;
+    if (skipped) {
+      explanation += llvm::formatv("; {0} makes {1} skip its write at {2}", detourName(skipped->detour, read.where.place),
+                                   threadName(kernel.block, skipped->thread),
+                                   lineName(skipped->place, read.where.place.file));
+      advice = skipped->detour.isReturn ? "let those threads stay and write their elements, or bound the read too"
+                                        : "let those threads write their elements, or bound the read too";
+    }
+    Finding &finding = findings.add(
+        read, llvm::formatv("reading an element of '{0}' that no thread wrote", buffer.name), explanation, advice);
+    finding.cause = skipped ? skipped->detour.place : finding.bufferPlace;
   }
 }
 

@@ -10,13 +10,17 @@ const char *participleOf(AccessKind kind) {
   return kind == AccessKind::Read ? "reading" : kind == AccessKind::Write ? "writing" : "updating";
 }
 
-std::string threadName(Dim3 block, unsigned thread, bool isInLastBlock) {
+std::string threadName(Dim3 block, unsigned thread, WhichBlock which) {
   const unsigned x = thread % block.x;
   const unsigned y = thread / block.x % block.y;
   const std::string index = block.z > 1   ? llvm::formatv("({0}, {1}, {2})", x, y, thread / block.x / block.y).str()
                             : block.y > 1 ? llvm::formatv("({0}, {1})", x, y).str()
                                           : std::to_string(x);
-  return "thread " + index + (isInLastBlock ? " of the last block" : "");
+  return "thread " + index + (which == WhichBlock::Last ? " of the last block" : which == WhichBlock::Inner ? " of a middle block" : "");
+}
+
+std::string detourName(const Detour &detour, const SourcePlace &from) {
+  return (detour.isReturn ? "the return at " : "the test at ") + lineName(detour.place, from.file);
 }
 
 std::string elementName(const SharedDeclaration &buffer, int64_t offset) {

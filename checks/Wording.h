@@ -11,7 +11,9 @@ namespace cudalint {
 const char *verbOf(AccessKind kind);
 const char *participleOf(AccessKind kind);
 /// "thread 37", or "thread (5, 1)" in a block of more than one dimension.
-std::string threadName(Dim3 block, unsigned thread, bool isInLastBlock = false);
+std::string threadName(Dim3 block, unsigned thread, WhichBlock which = WhichBlock::First);
+/// "the return at line 16" or "the test at line 15".
+std::string detourName(const Detour &detour, const SourcePlace &from);
 /// "tile[3][4]" for the element at a byte offset, or the offset where the type does not say.
 std::string elementName(const SharedDeclaration &buffer, int64_t offset);
 /// An instantiation's name, with "..." for the deepest and then the last of its template arguments if it is long.

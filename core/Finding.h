@@ -59,6 +59,8 @@ struct Finding {
   std::optional<Fix> fix;
   std::string whyNoFix;
   std::optional<Validation> validation;
+  /// Where one change would cure it and others of its check and buffer, if that is not at the finding itself.
+  SourcePlace cause;
 
   /// One finding is reported for each.
   auto key() const {

@@ -2,6 +2,26 @@
 
 namespace cudalint {
 
+bool KernelFacts::exercises(const KernelFacts &run, const Race &race) const {
+  constexpr unsigned kFewestThreads = 8;
+  const auto isSide = [&](const Stay &stay, const Race::Side &side) {
+    const SharedAccess &own = sharedAccesses[stay.access], &theirs = run.sharedAccesses[side.access];
+    return own.kind == theirs.kind && own.where.frames == theirs.where.frames;
+  };
+  for (const std::vector<Stay> &interval : intervals)
+    for (const Stay &first : interval)
+      if (isSide(first, race.first) && std::ranges::any_of(interval, [&](const Stay &second) {
+            return isSide(second, race.second) && (race.isAtOnce || first.first < second.last) &&
+                   std::max(first.threads, second.threads) >= kFewestThreads;
+          }))
+        return true;
+  return false;
+}
+
+bool KernelFacts::leavesBuffer() const {
+  return std::ranges::any_of(sharedAccesses, [](const SharedAccess &access) { return access.outOfBounds.has_value(); });
+}
+
 std::vector<std::string> KernelFacts::assumptionsIn(Guesses guessed) const {
   std::vector<std::string> phrases;
   if (guessed & kGuessedGrid)

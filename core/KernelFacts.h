@@ -20,11 +20,11 @@ constexpr const char *nameOf(AccessKind kind) {
   return kind == AccessKind::Read ? "read" : kind == AccessKind::Write ? "write" : "update";
 }
 
-/// A set of inputs whose values were guessed. The three lowest and two highest bits are for the simulator's own use.
+/// A set of inputs whose values were guessed. The three lowest and three highest bits are for the simulator's own use.
 using Guesses = uint32_t;
 constexpr Guesses kGuessedGrid = 8;
 /// Later parameters share the last bit.
-constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 29U); }
+constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 28U); }
 
 /// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
 struct IssuedRequest {
@@ -56,11 +56,27 @@ struct RepeatedFill {
   Guesses guessed = 0;
 };
 
+/// The blocks of a grid that are simulated, in the order in which they are.
+enum class WhichBlock : uint8_t { First, Last, Inner };
+
 /// One thread at one byte of a buffer. It rests on no guessed value.
 struct Witness {
   unsigned thread = 0;
   int64_t offset = 0;
-  bool isInLastBlock = false;
+  WhichBlock block = WhichBlock::First;
+  bool needsData = false; ///< A test of data must go one way.
+};
+
+/// The test or the `return` that sends a thread another way than others.
+struct Detour {
+  SourcePlace place;
+  bool isReturn = false;
+};
+
+struct SkippedWrite {
+  SourcePlace place;
+  unsigned thread = 0; ///< That would have made it.
+  Detour detour;
 };
 
 struct SharedAccess {
@@ -75,6 +91,14 @@ struct SharedAccess {
   std::optional<RepeatedFill> repeatedFill;
   std::optional<Witness> outOfBounds;
   std::optional<Witness> undefinedRead; ///< Of an element that nothing wrote, whose value reaches a result.
+  std::optional<SkippedWrite> skippedWrite;
+};
+
+/// The executions of one access between two barriers.
+struct Stay {
+  unsigned access = 0;
+  unsigned first = 0, last = 0; ///< Positions among all accesses between the barriers.
+  unsigned threads = 0;         ///< The most that take part at once.
 };
 
 enum class SingleUse : uint8_t {
@@ -102,13 +126,20 @@ struct Race {
   int64_t offset = 0;
   bool isWithinWarp = false;
   bool isVolatile = false;
+  bool needsData = false;     ///< It shows only where data sends a thread one way, or picks an element.
+  bool isAtOnce = false;      ///< Both sides are one execution of one access.
+  bool isInNextPass = false;  ///< The second side comes in a later pass of a loop around both.
+  bool spansWarpSync = false; ///< A `__syncwarp` lies between the two.
+  unsigned leader = 0;        ///< An access such that a barrier before it cures this race, and others with that leader.
 };
 
 struct DivergentBarrier {
   InlinedPlace where;
   unsigned arriving = 0, absent = 0;             ///< Numbers of threads.
   unsigned arrivingThread = 0, absentThread = 0; ///< One of each.
-  bool isInLastBlock = false;
+  WhichBlock block = WhichBlock::First;
+  std::optional<Detour> detour;
+  bool needsData = false; ///< Each thread's own element decides whether it comes. The numbers are then not known.
 };
 
 /// The worst request of one access to global memory.
@@ -130,6 +161,7 @@ struct KernelFacts {
 
   bool usedGuesses = false;    ///< A guessed argument bore on a branch or an address.
   Guesses possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
+  Guesses loopBounds = 0;      ///< Unknown arguments that bear on how often a loop runs.
   bool hasNoEffect = false;
   std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
   std::vector<SharedBuffer> buffers;
@@ -137,6 +169,7 @@ struct KernelFacts {
   std::vector<GlobalAccess> globalAccesses;
   std::vector<unsigned> writeOnlyParameters; ///< Pointers that the kernel stores through, and uses in no other way.
   std::vector<Race> races;
+  std::vector<std::vector<Stay>> intervals; ///< Listed only for the runs of the search.
   std::vector<DivergentBarrier> divergentBarriers;
 
   /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
@@ -148,6 +181,10 @@ struct KernelFacts {
   const SharedBuffer &bufferOf(const SharedAccess &access) const { return buffers[access.buffer]; }
   /// Whether the block's shape and the template's arguments are the program's own, as an error needs.
   bool isRealLaunch() const { return launch.block && !source->hasGuessedTemplateArguments; }
+  /// Whether the race's two accesses, from any run of the kernel, come in its order with no barrier between here, and
+  /// enough threads take part to give it a chance.
+  bool exercises(const KernelFacts &run, const Race &race) const;
+  bool leavesBuffer() const;
   /// One phrase for each guessed input.
   std::vector<std::string> assumptionsIn(Guesses guessed) const;
 };

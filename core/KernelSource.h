@@ -31,6 +31,13 @@ struct LocalVariable {
   bool mayBeUnused = false; ///< Marked so, or in a helper whose other callers may need it.
 };
 
+/// An integer that a kernel takes: a parameter, or a field of a struct that is passed by value.
+struct IntegerArgument {
+  std::string name; ///< Such as "rows" or "params.rows".
+  unsigned parameter = 0;
+  uint64_t offset = 0;
+};
+
 struct Parameter {
   std::string name;
   SourcePlace place;
@@ -50,6 +57,7 @@ struct KernelSource {
   std::string symbol;        ///< Mangled.
   SourcePlace place;
   std::vector<Parameter> parameters;
+  std::vector<IntegerArgument> integers;
   std::vector<SharedDeclaration> buffers;
   std::map<unsigned, LocalVariable> variables;
   std::vector<Promotion> promotions;
@@ -62,6 +70,7 @@ struct KernelSource {
   /// A preprocessor or compile-time condition removes some of its code, so what is dead here may be live elsewhere.
   bool hasDisabledCode = false;
   bool hasGuessedTemplateArguments = false;
+  bool hasGuessedTemplateNumbers = false; ///< Some of those are numbers, and not types.
 };
 
 } // namespace cudalint

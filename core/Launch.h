@@ -1,7 +1,7 @@
 // What the host code says about one launch of a kernel.
 #pragma once
 
-#include "core/SourcePlace.h"
+#include "core/LaunchFamily.h"
 
 #include <cstdint>
 #include <map>
@@ -43,6 +43,9 @@ struct LaunchArgument {
   bool operator==(const LaunchArgument &) const = default;
 };
 
+/// The inputs whose values were chosen to make a launch, by their names.
+using ChosenValues = std::vector<std::pair<std::string, int64_t>>;
+
 struct Launch {
   std::optional<Dim3> block;
   std::optional<Dim3> grid;
@@ -50,6 +53,8 @@ struct Launch {
   std::vector<LaunchArgument> arguments; ///< Only those that are known.
   SourcePlace place;                     ///< No line where a comment or an option gave the shape.
   bool isObserved = false;               ///< Its values are those of a run of the program.
+  std::vector<LaunchFamily> families;    ///< The formulas for what is not known, one for each way to the launch.
+  ChosenValues chosen;
 
   const LaunchArgument *argumentAt(unsigned parameter, uint64_t offset = 0) const {
     for (const LaunchArgument &argument : arguments)
@@ -78,11 +83,28 @@ struct ObservedLaunch {
 /// Launches by the kernel's mangled name.
 using LaunchMap = std::map<std::string, std::vector<Launch>>;
 
+constexpr size_t kMostStatedCombinations = 64;
+constexpr const char *kTooManyValues = "a kernel's stated values may make at most 64 combinations";
+
+/// What comments or the configuration state of one kernel.
+struct StatedLaunches {
+  std::vector<Dim3> blocks;
+  /// By the name of a parameter, or of a field such as "params.rows".
+  std::map<std::string, std::vector<int64_t>> values;
+
+  bool empty() const { return blocks.empty() && values.empty(); }
+  bool hasTooManyValues() const {
+    size_t combinations = 1;
+    for (const auto &[name, each] : values)
+      combinations = std::min(combinations * each.size(), kMostStatedCombinations + 1);
+    return combinations > kMostStatedCombinations;
+  }
+};
+
 /// What is known of launches from outside the file that is parsed.
 struct LaunchHints {
   LaunchMap fromOtherFiles;
-  /// Shapes that comments or the configuration state, by the file and line of the kernel's name.
-  std::map<std::pair<std::string, unsigned>, std::vector<Dim3>> stated;
+  std::map<std::pair<std::string, unsigned>, StatedLaunches> stated; ///< By the file and line of the kernel's name.
   std::vector<ObservedLaunch> observed;
   std::optional<Dim3> fallback; ///< For kernels with no other known shape.
 };

@@ -5,6 +5,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/RecordLayout.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -42,6 +43,26 @@ bool handsBackResults(const FunctionDecl &function) {
                                    const QualType pointee = parameter->getType()->getPointeeType();
                                    return !pointee.isNull() && !pointee.isConstQualified();
                                  }));
+}
+
+void addIntegers(const IntegerArgument &whole, QualType type, const ASTContext &context,
+                 std::vector<IntegerArgument> &integers) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (type->isIntegralOrEnumerationType())
+    integers.push_back(whole);
+  if (!record || !record->hasDefinition() || record->isInvalidDecl() || record->isDependentContext())
+    return;
+  const ASTRecordLayout &layout = context.getASTRecordLayout(record);
+  for (const CXXBaseSpecifier &base : record->bases())
+    if (!base.isVirtual())
+      addIntegers({whole.name, whole.parameter,
+                   whole.offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()},
+                  base.getType(), context, integers);
+  for (const FieldDecl *field : record->fields())
+    if (!field->isBitField())
+      addIntegers({whole.name + "." + field->getNameAsString(), whole.parameter,
+                   whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8},
+                  field->getType(), context, integers);
 }
 
 } // namespace
@@ -150,6 +171,9 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
       .place = unit_.placeOf((pattern ? pattern : &kernel)->getLocation()),
       .parameters = parametersOf(kernel),
   };
+  for (const auto &[index, parameter] : llvm::enumerate(kernel.parameters()))
+    addIntegers({parameter->getNameAsString(), static_cast<unsigned>(index)}, parameter->getType(), unit_.context(),
+                source.integers);
   if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
       bounds && !bounds->getMaxThreads()->isValueDependent())
     if (const std::optional<llvm::APSInt> threads = bounds->getMaxThreads()->getIntegerConstantExpr(unit_.context()))

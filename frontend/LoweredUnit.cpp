@@ -67,6 +67,7 @@ private:
     std::vector<FunctionDecl *> instantiations = definition.instantiations;
     kernel.isLaunched = llvm::any_of(
         instantiations, [&](const FunctionDecl *each) { return each->isInvalidDecl() || !launchesOf(*each).empty(); });
+    unsigned guessedIntegers = 0;
     if (const std::optional<ParseError> error = code_.closures.errorIn(*definition.written)) {
       kernel.problem = describeError(*error, kernel.place.file);
       instantiations.clear();
@@ -76,7 +77,8 @@ private:
       const TemplateGuesses guesses = guessInstantiations(unit_, code_.closures, *definition.written);
       instantiations = guesses.instantiations;
       kernel.isGuessed = true;
-      kernel.hasArbitraryGuess = guesses.guessedIntegers > kMostGuessedIntegers;
+      guessedIntegers = guesses.guessedIntegers;
+      kernel.hasArbitraryGuess = guessedIntegers > kMostGuessedIntegers;
       kernel.problem = instantiations.empty() ? guesses.problem : "";
     }
     for (const FunctionDecl *instance : instantiations)
@@ -84,6 +86,8 @@ private:
         addInstantiation(closure, kernel);
       else if (kernel.problem.empty())
         kernel.problem = describeError(*closure.error, kernel.place.file);
+    for (LoweredInstantiation &instantiation : kernel.instantiations)
+      instantiation.source.hasGuessedTemplateNumbers = guessedIntegers > 0;
     lowered_.kernels.push_back(std::move(kernel));
   }
 

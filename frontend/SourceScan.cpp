@@ -4,12 +4,31 @@
 #include "frontend/Respelling.h"
 
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
 
 using namespace clang;
+
+/// Reads "dim = 64, 128, params.rows = 3". Returns what is wrong with it, if anything.
+std::string readValues(StringRef text, StatedLaunches &stated) {
+  StatedLaunches read = stated;
+  StringRef name;
+  for (StringRef item : llvm::split(text, ',')) {
+    if (item.contains('='))
+      std::tie(name, item) = item.split('=');
+    int64_t value = 0;
+    if (name.trim().empty() || !parseStatedValue(item, value))
+      return "write the values as values(NAME = N[, N...]), with whole numbers";
+    read.values[name.trim().str()].push_back(value);
+  }
+  if (read.hasTooManyValues())
+    return kTooManyValues;
+  stated = std::move(read);
+  return "";
+}
 
 class Scanner {
 public:
@@ -64,15 +83,25 @@ private:
 
   void readComment() {
     StringRef rest = spelling_.ltrim("/*! \t");
-    if (!rest.consume_front("cudalint:") || !(rest = rest.ltrim()).consume_front("block"))
+    if (!rest.consume_front("cudalint:"))
       return;
-    const std::optional<Dim3> shape = parseBlockShape(rest.split('(').second.split(')').first);
-    if (!shape)
-      scan_.badShapeComments.push_back(line());
-    else if (state_ == State::Outside && !scan_.kernels.empty() && scan_.kernels.back().lastLine == line())
-      scan_.kernels.back().statedBlocks.push_back(*shape);
-    else
-      kernel_.statedBlocks.push_back(*shape);
+    const bool followsKernel = state_ == State::Outside && !scan_.kernels.empty() && scan_.kernels.back().lastLine == line();
+    StatedLaunches &stated = (followsKernel ? scan_.kernels.back() : kernel_).stated;
+    for (rest = rest.ltrim(); rest.starts_with("block") || rest.starts_with("values");
+         rest = rest.split(')').second.ltrim(",; \t")) {
+      const StringRef operands = rest.split('(').second.split(')').first;
+      if (rest.starts_with("values")) {
+        if (const std::string problem = readValues(operands, stated); !problem.empty())
+          scan_.badComments.emplace_back(line(), problem);
+      } else if (const std::optional<Dim3> shape = parseBlockShape(operands)) {
+        stated.blocks.push_back(*shape);
+      } else {
+        scan_.badComments.emplace_back(line(), "write the shape as block(X[, Y[, Z]]), with at most 1024 threads");
+      }
+      // What follows a statement may be prose.
+      if (const StringRef word = rest.split(')').second.ltrim(",; \t").split('(').first.rtrim(); word != "block" && word != "values")
+        break;
+    }
   }
 
   void readCode() {
@@ -160,6 +189,12 @@ bool mayDefineFunction(StringRef text, StringRef name) {
     }
   }
   return false;
+}
+
+bool parseStatedValue(StringRef text, int64_t &value) {
+  text = text.trim();
+  value = text == "true" ? 1 : 0;
+  return text == "true" || text == "false" || !text.getAsInteger(10, value);
 }
 
 std::optional<Dim3> parseBlockShape(StringRef text) {

@@ -1,6 +1,7 @@
 #include "analysis/models/Barriers.h"
 
 #include "analysis/ir/Places.h"
+#include "analysis/models/Causes.h"
 #include "analysis/models/WarpOrder.h"
 
 namespace cudalint {
@@ -42,11 +43,14 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
   llvm::DenseSet<SiteId> listed, divergent;
   llvm::DenseSet<std::pair<SiteId, const Event *>> examined; // In each block.
   llvm::ArrayRef<Event> block;
+  unsigned blocks = 0;
   for (const Event &event : trace.events) {
-    if (event.kind == EventKind::BlockStart)
+    if (event.kind == EventKind::BlockStart) {
+      ++blocks;
       block = llvm::ArrayRef(&event + 1, std::to_address(trace.events.end())).take_while([](const Event &each) {
         return each.kind != EventKind::BlockStart;
       });
+    }
     if (!event.absent || !event.certain || event.context.guessed || event.context.extent != LoopExtent::Real ||
         divergent.contains(event.site) || !examined.insert({event.site, block.data()}).second)
       continue;
@@ -57,7 +61,7 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
     const Meeting meeting = meetingAt(trace, block, event);
     if (meeting == Meeting::Never && divergent.insert(event.site).second)
       facts.divergent.push_back({placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(),
-                                 absent.first(), block.data() != &trace.events[1]});
+                                 absent.first(), static_cast<WhichBlock>(blocks - 1), detourOf(trace, event, absent.first(), source)});
     else if (meeting == Meeting::Perhaps || event.context.mayLoseThreads)
       facts.gaps.add(Cause::IrregularBarrier, kBarriers, barrier);
     facts.irregular = facts.irregular ? facts.irregular : &barrier;
@@ -68,6 +72,11 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
       continue;
     const Context &context = event.context;
     const llvm::Instruction &barrier = *trace.siteOf(event).instruction;
+    if (const auto test = trace.skippableBarriers.find(event.site);
+        test != trace.skippableBarriers.end() && trace.siteOf(event).isAlignedBarrier && !context.guessed &&
+        divergent.insert(event.site).second)
+      facts.divergent.push_back(
+          {.where = placeOf(barrier, source), .detour = detourAt(trace, test->second, source), .needsData = true});
     if (!context.mayLoseThreads && !event.absent && !context.doubts())
       continue;
     if (const Taint doubts = context.doubts() | context.bounds())

@@ -14,16 +14,23 @@ BoundsFacts findOutOfBounds(const Trace &trace, const DistinctAccesses &blocks, 
       const int64_t size = isSized ? static_cast<int64_t>(buffer.bytes) : kMaxSharedBytes;
       if (!isSized)
         facts.gaps.add(Cause::UnknownDynamicSize, kBounds, *trace.siteOf(*event).instruction);
+      // A count from data is most likely what keeps the index inside.
+      const bool isUniformPath = !trace.premises.isOfOneThread(event->context.premises) &&
+                                 !trace.premises.has(event->context.premises, PremiseKind::LoopRepeats);
       trace.threadsOf(*event).forEach([&](unsigned thread) {
         const int64_t offset = trace.offsetOf(*event, thread);
         if (offset >= 0 && offset <= size - event->width)
           return;
         const bool isCertain = trace.values.threadSet(event->certain).has(thread);
         facts.leavesBuffer |= isCertain;
-        if (!isCertain || event->guesses() || event->context.guessedLarge)
-          facts.gaps.add(Cause::MayLeaveBuffer, kBounds, trace, *event);
-        else
-          facts.faults.try_emplace(accessOf(trace, *event), Fault{event, {thread, offset, block > 0}});
+        const bool isShown = (isCertain || (isUniformPath && trace.values.threadSet(event->given).has(thread))) &&
+                             !event->guesses() && !event->context.guessedLarge;
+        if (!isShown)
+          return facts.gaps.add(Cause::MayLeaveBuffer, kBounds, trace, *event);
+        const Fault fault{event, {thread, offset, static_cast<WhichBlock>(block), !isCertain}};
+        if (Fault &known = facts.faults.try_emplace(accessOf(trace, *event), fault).first->second;
+            known.witness.needsData && isCertain)
+          known = fault;
       });
     }
   return facts;

@@ -3,6 +3,7 @@
 #include "analysis/ir/Places.h"
 #include "analysis/models/BankConflicts.h"
 #include "analysis/models/Barriers.h"
+#include "analysis/models/Causes.h"
 #include "analysis/models/Completeness.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
@@ -33,6 +34,8 @@ public:
     const DistinctAccesses blocks = distinctAccessesOf(trace_);
     describeFaults(blocks);
     describeDoubtfulReads(blocks);
+    if (scenario_.isTrial)
+      describeIntervals();
     describeGlobalMemory();
     if (keepsFootprints || any_of(facts_.sharedAccesses, [](const SharedAccess &access) {
           return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
@@ -133,13 +136,45 @@ private:
     const auto sideOf = [&](const Touch &touch) {
       return Race::Side{indexOf(accessOf(trace, *touch.event)), touch.thread, touch.event->isExact()};
     };
-    for (const RacingPair &race : isOrderKnown_ ? ArrayRef(found.races) : ArrayRef<RacingPair>())
-      facts_.races.push_back({sideOf(race.first), sideOf(race.second), race.offset,
-                              inSameWarp(race.first.thread, race.second.thread), race.isVolatile});
-    if (isOrderKnown_)
+    std::vector<RacingPair> races;
+    if (isOrderKnown_) {
+      races = found.races;
+      append_range(races, findRacesOfData(trace, buffers_, found.races));
       gaps_.append(found.gaps);
+    }
+    for (const auto &[race, leader] : zip(races, leadersOf(races))) {
+      const Event *first = race.first.event, *second = race.second.event;
+      facts_.races.push_back({
+          .first = sideOf(race.first),
+          .second = sideOf(race.second),
+          .offset = race.offset,
+          .isWithinWarp = inSameWarp(race.first.thread, race.second.thread),
+          .isVolatile = race.isVolatile,
+          .needsData = race.needsData,
+          .isAtOnce = first == second,
+          .isInNextPass = first != second && first->site >= second->site && first->context.stretch != second->context.stretch,
+          .spansWarpSync = std::any_of(
+              first, second, [](const Event &event) { return event.kind == EventKind::WarpSync && !event.isWeak; }),
+          .leader = sideOf(races[leader].second).access,
+      });
+    }
     if (isWhole(kRaces))
-      gaps_.append(findPossibleRaces(trace, buffers_, found.races));
+      gaps_.append(findPossibleRaces(trace, buffers_, isOrderKnown_ ? races : found.races));
+  }
+
+  void describeIntervals() {
+    for (const Interval *interval : ordering_.distinctIntervals()) {
+      MapVector<unsigned, Stay> stays;
+      for (const auto &[position, event] : enumerate(*interval)) {
+        if (event->kind != EventKind::Access || !event->given || event->context.extent != LoopExtent::Real)
+          continue;
+        const unsigned access = indexOf(accessOf(trace_, *event));
+        Stay &stay = stays.try_emplace(access, Stay{access, static_cast<unsigned>(position)}).first->second;
+        stay.last = position;
+        stay.threads = std::max(stay.threads, trace_.values.threadSet(event->given).count());
+      }
+      append_range(facts_.intervals.emplace_back(), make_second_range(stays));
+    }
   }
 
   void describeRepeatedFills(const Trace &trace, const Ordering &ordering) {
@@ -154,11 +189,14 @@ private:
       if (site < detailed.program.sites.size())
         reachResults.insert(detailed.program.sites[site].instruction);
     for (const auto &[access, fault] : reads)
-      if (reachResults.contains(trace_.siteOf(*fault.event).instruction))
+      if (reachResults.contains(trace_.siteOf(*fault.event).instruction)) {
         factsOf(access).undefinedRead = fault.witness;
+        factsOf(access).skippedWrite = skippedWriteOf(trace_, fault, kernel_.source);
+      }
     // A read that comes too early is a race, and is reported as that.
     for (const Race &race : facts_.races)
-      facts_.sharedAccesses[race.first.access].undefinedRead.reset();
+      if (!race.needsData)
+        facts_.sharedAccesses[race.first.access].undefinedRead.reset();
   }
 
   void describeFaults(const DistinctAccesses &blocks) {
@@ -208,6 +246,7 @@ private:
     GlobalFacts found = findGlobalAccesses(kernel_, trace_);
     facts_.globalAccesses = std::move(found.accesses);
     facts_.possibleStrides = found.possibleStrides;
+    facts_.loopBounds = trace_.loopBounds;
     facts_.writeOnlyParameters = writeOnlyParametersOf(kernel_);
     facts_.usedGuesses = (trace_.steeredBy & kGuessed) != 0;
     for (const GlobalAccess &access : facts_.globalAccesses) {

@@ -1,5 +1,6 @@
 #include "analysis/models/Races.h"
 
+#include "analysis/ir/DataIndex.h"
 #include "analysis/models/Overwrites.h"
 
 namespace cudalint {
@@ -45,14 +46,26 @@ public:
       } else if (written.contains(event->object) && event->isExact() && !trace_.siteOf(*event).isAsync) {
         visit(*event);
       }
-    // A warp that synchronises by itself may own a part of the buffer.
+    llvm::SmallDenseSet<SiteId> visited;
     for (const Event *event : interval)
-      if (!hasWarpSync && event->precision == Precision::Unknown && event->context.extent == LoopExtent::Real &&
-          trace_.siteOf(*event).kind == AccessKind::Atomic && !trace_.siteOf(*event).onlyReads() && event->certain)
+      if (event->kind == EventKind::Access && event->precision != Precision::Exact &&
+          event->context.extent == LoopExtent::Real && written.contains(event->object) &&
+          event->*(choosesData() ? &Event::given : &Event::certain) && visited.insert(event->site).second &&
+          mayPickAnyElement(*event, hasWarpSync))
         visitAnyElement(*event);
   }
 
 private:
+  bool choosesData() const { return threads_ == &Event::given; }
+
+  bool mayPickAnyElement(const Event &event, bool hasWarpSync) const {
+    const Site &site = trace_.siteOf(event);
+    // A warp that synchronises by itself may own a part of the buffer.
+    return (!hasWarpSync && event.precision == Precision::Unknown && site.kind == AccessKind::Atomic &&
+            !site.onlyReads()) ||
+           (choosesData() && !site.isAsync && isIndexedByDataAlone(*site.instruction));
+  }
+
   void visit(const Event &event) {
     const AccessKind kind = trace_.siteOf(event).kind;
     cells_.forEachTouch(event, event.*threads_, [&](Cell &cell, const Touch &touch, int64_t offset) {
@@ -64,27 +77,32 @@ private:
     });
   }
 
-  /// An atomic whose index comes from data still races, if whichever element it picks is in use by another warp.
-  void visitAnyElement(const Event &update) {
-    const uint64_t bytes = bufferOf(buffers_, update.object).bytes;
-    const auto isInUse = [](const Cell &cell) { return cell.write.touch.event || cell.read.event; };
-    const Cell *first = bytes <= kMaxSharedBytes ? cells_.firstIfAll(update.object, bytes, isInUse) : nullptr;
+  /// An access whose index comes from data still races, if whichever element it picks is in use by another warp.
+  void visitAnyElement(const Event &access) {
+    const uint64_t bytes = bufferOf(buffers_, access.object).bytes;
+    const bool onlyReads = trace_.siteOf(access).onlyReads();
+    const auto isInUse = [&](const Cell &cell) { return cell.write.touch.event || (!onlyReads && cell.read.event); };
+    const Cell *first = bytes <= kMaxSharedBytes ? cells_.firstIfAll(access.object, bytes, isInUse) : nullptr;
     if (!first)
       return;
     const Touch other = first->write.touch.event ? first->write.touch : first->read;
-    Touch own{&update, other.thread};
-    trace_.values.threadSet(update.certain).forEach([&](unsigned thread) {
+    Touch own{&access, other.thread};
+    trace_.values.threadSet(choosesData() ? access.given : access.certain).forEach([&](unsigned thread) {
       own.thread = inSameWarp(own.thread, other.thread) ? thread : own.thread;
     });
     if (!inSameWarp(own.thread, other.thread))
       own.event < other.event ? report(own, other, 0) : report(other, own, 0);
   }
 
+  bool isSure(const Event &store) const {
+    return choosesData() ? !trace_.premises.isOfOneThread(store.context.premises) : store.*threads_ == store.certain;
+  }
+
   void read(Cell &cell, const Touch &touch, int64_t offset) {
     // A thread may read what it has stored itself, but only if it surely has.
     if (const Event *store = cell.write.touch.event;
         order_.isConcurrent(cell.write.touch, touch) &&
-        (store->*threads_ != store->certain || !overwrites_.hasWrittenToo(cell.write, touch, offset)))
+        (!isSure(*store) || !overwrites_.hasWrittenToo(cell.write, touch, offset)))
       report(cell.write.touch, touch, offset);
     if (cell.read.event && cell.read.thread != touch.thread &&
         (!cell.otherRead.event || !inSameWarp(cell.read.thread, touch.thread) ||
@@ -137,17 +155,19 @@ private:
     const bool isVolatile = a.isVolatile || b.isVolatile;
     const bool isPolling = isVolatile && (a.kind == AccessKind::Atomic || b.kind == AccessKind::Atomic);
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
+    if (choosesData() && !trace_.premises.canBothHold(first.event->context.premises, second.event->context.premises))
+      return;
     if (isPolling)
       facts.gaps.add(Cause::LockOrFlag, kRaces, *(a.isVolatile ? a : b).instruction);
     for (const Touch &touch : {first, second})
-      if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ == &Event::certain &&
+      if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ != &Event::threads &&
                                              touch.thread != trace_.threadsOf(event).first())
         return facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
     if (!first.event->guesses() && !second.event->guesses() && !isPolling &&
         !(isWithinWarp && (a.isMatrix || b.isMatrix)) && !trace_.objects[first.event->object].escape &&
         reported_.insert({first.event->site, second.event->site, isWithinWarp}).second)
-      facts.races.push_back({first, second, offset, isVolatile});
+      facts.races.push_back({first, second, offset, isVolatile, choosesData()});
   }
 
   const Trace &trace_;
@@ -176,6 +196,13 @@ bool isUnreliable(const Event &event) {
          (isSync(event) && (event.certain != event.threads || event.context.doubts()));
 }
 
+bool isAmong(const RacingPair &race, llvm::ArrayRef<RacingPair> others) {
+  return llvm::any_of(others, [&](const RacingPair &other) {
+    return std::minmax(other.first.event->site, other.second.event->site) ==
+           std::minmax(race.first.event->site, race.second.event->site);
+  });
+}
+
 Cause causeOf(const RacingPair &race) {
   const auto between = llvm::make_range(race.first.event, race.second.event);
   const bool hasWeakSync = llvm::any_of(between, [](const Event &event) { return event.isWeak; });
@@ -190,16 +217,26 @@ RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBu
   return findIn(trace, ordering, buffers, &Event::certain);
 }
 
+std::vector<RacingPair> findRacesOfData(const Trace &trace, const SharedBuffers &buffers,
+                                        llvm::ArrayRef<RacingPair> sure) {
+  if (llvm::none_of(trace.events, [&](const Event &event) {
+        return trace.isAccess(event, Space::Shared) &&
+               (event.given != event.certain || event.precision != Precision::Exact);
+      }))
+    return {};
+  const Ordering ordering(trace, [](const Event &event) { return !event.context.isPastEnd; });
+  std::vector<RacingPair> races = findIn(trace, ordering, buffers, &Event::given).races;
+  std::erase_if(races, [&](const RacingPair &race) { return isAmong(race, sure); });
+  return races;
+}
+
 TraceGaps findPossibleRaces(const Trace &trace, const SharedBuffers &buffers, llvm::ArrayRef<RacingPair> sure) {
   TraceGaps gaps;
   const auto examine = [&](llvm::function_ref<bool(const Event &)> keeps) {
     const RaceFacts found = findIn(trace, Ordering(trace, keeps), buffers, &Event::threads);
     gaps.append(found.gaps);
     for (const RacingPair &race : found.races)
-      if (llvm::none_of(sure, [&](const RacingPair &known) {
-            return std::minmax(known.first.event->site, known.second.event->site) ==
-                   std::minmax(race.first.event->site, race.second.event->site);
-          }))
+      if (!isAmong(race, sure))
         addGap(gaps, causeOf(race), trace, *race.first.event, *race.second.event);
   };
   bool hasDoubts = false;

@@ -10,6 +10,7 @@ struct RacingPair {
   Touch first, second; ///< In the order of the simulation.
   int64_t offset = 0;
   bool isVolatile = false;
+  bool needsData = false;
 };
 
 struct RaceFacts {
@@ -21,6 +22,10 @@ struct RaceFacts {
 
 /// The races that surely happen.
 RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers);
+
+/// The further races that some data would cause, by sending threads one way or by ending a loop.
+std::vector<RacingPair> findRacesOfData(const Trace &trace, const SharedBuffers &buffers,
+                                        llvm::ArrayRef<RacingPair> sure);
 
 /// The further pairs that would race at worst: if every access that data guards ran, no such barrier did, shuffles
 /// ordered nothing, or a loop whose count was guessed did not run at all. With none, those doubts are no gaps.

@@ -55,7 +55,7 @@ UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &bl
             facts.readsUnwritten |= !buffer.isWritten[index];
             if (!buffer.isWritten[index] && !event->context.guessedLarge)
               facts.reads.try_emplace(accessOf(trace, *event),
-                                      Fault{event, {thread, static_cast<int64_t>(index * buffer.granule), block > 0}});
+                                      Fault{event, {thread, static_cast<int64_t>(index * buffer.granule), static_cast<WhichBlock>(block)}});
           });
       } else if (event->context.extent != LoopExtent::Repeated) {
         buffer.isOpen |= !isKnown;

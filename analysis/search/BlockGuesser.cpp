@@ -72,6 +72,14 @@ unsigned BlockGuesser::misfitOf(Dim3 shape) {
   return entry->second;
 }
 
+bool BlockGuesser::readsThreadIndex() const {
+  return any_of(instructions(simulations_.kernel.graph.function), [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    const CallInfo info = call ? classifyCall(*call) : CallInfo();
+    return info.kind == CallKind::SpecialRegister && info.mode == static_cast<uint8_t>(SpecialRegister::ThreadIndex);
+  });
+}
+
 GuessedBlocks BlockGuesser::guess(size_t most) {
   const uint32_t bound = simulations_.kernel.source.maxThreads;
   std::vector<Dim3> best;

@@ -20,6 +20,9 @@ public:
 
   /// Up to `most` shapes that fit equally well. Asking again for more simulates no shape twice.
   GuessedBlocks guess(size_t most);
+  bool fitsAsWell(Dim3 shape, Dim3 as) { return misfitOf(shape) <= misfitOf(as); }
+  /// If it does not, the kernel may be meant for one thread in each block.
+  bool readsThreadIndex() const;
 
 private:
   /// How badly the shape suits the kernel's buffers; 0 at best.

@@ -82,6 +82,15 @@ std::vector<Launch> spreadOverShapes(ArrayRef<Launch> all) {
   return chosen;
 }
 
+/// Keeps the inputs that the block's formula uses to those that give this shape.
+void fixBlock(LaunchFamily &family, Dim3 block) {
+  family.place = {};
+  for (const auto &[axis, size] : enumerate(family.block)) {
+    const TermId number = family.addNumber(block[axis]);
+    family.conditions.push_back(family.add({TermKind::Equal, {1}, {std::exchange(size, number), number}}));
+  }
+}
+
 std::vector<Gap> gapsOf(const PreparedKernel &kernel, const LaunchChoice &choice, std::vector<Launch> known) {
   std::erase_if(known, [&](const Launch &launch) {
     return choice.isCoveredByObserved(launch) ||
@@ -116,15 +125,20 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
   append_range(known, all);
 
   const Launch shapeless = all.empty() || all[0].block ? Launch() : all[0];
+  copy_if(all, std::back_inserter(choice.shapeless), [](const Launch &launch) { return !launch.block; });
   std::erase_if(all, [](const Launch &launch) { return !launch.block; });
   const auto addShape = [&](std::optional<Dim3> block) {
     all.push_back(shapeless);
     all.back().block = block;
     all.back().place = block ? SourcePlace() : shapeless.place;
+    if (block)
+      for (LaunchFamily &family : all.back().families)
+        fixBlock(family, *block);
   };
   const auto stated = hints.stated.find({place.file, place.line});
-  if (stated != hints.stated.end())
-    for_each(stated->second, addShape);
+  const bool hasStatedShape = stated != hints.stated.end() && !stated->second.blocks.empty();
+  if (hasStatedShape)
+    for_each(stated->second.blocks, addShape);
   choice.isKnown = !all.empty() || !choice.launches.empty();
   if (!choice.isKnown)
     addShape(hints.fallback);
@@ -135,8 +149,12 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
   append_range(choice.launches, spreadOverShapes(all));
 
   // A stated shape answers for the launches that show none, and so does a guessed one, which is a gap of its own.
-  if (stated != hints.stated.end() || !choice.isKnown)
+  if (hasStatedShape || !choice.isKnown)
     std::erase_if(known, [](const Launch &launch) { return !launch.block; });
+  std::erase_if(choice.shapeless, [&](const Launch &launch) {
+    return hasStatedShape || choice.isCoveredByObserved(launch) ||
+           any_of(choice.launches, [&](const Launch &chosen) { return chosen.runsLike(launch); });
+  });
   append_range(known, all);
   choice.gaps = gapsOf(kernel, choice, known);
   return choice;

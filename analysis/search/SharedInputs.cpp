@@ -4,6 +4,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
 
 namespace cudalint {
 
@@ -17,9 +18,12 @@ SharedInputs::SharedInputs(const PreparedKernel &kernel) {
         any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; }))
       slice.addAddress(*site.instruction);
   for (const Argument &parameter : graph.function.args())
-    parameters_.push_back(any_of(parameter.users(), [&](const User *user) {
-      return slice.hasWhole(*cast<Instruction>(user)) || isa<MemIntrinsic>(user);
-    }));
+    if (parameter.hasByValAttr())
+      addFields(parameter, {parameter.getArgNo()}, slice, graph.function.getDataLayout());
+    else if (any_of(parameter.users(), [&](const User *user) {
+               return slice.hasWhole(*cast<Instruction>(user)) || isa<MemIntrinsic>(user);
+             }))
+      bearing_.push_back({parameter.getArgNo()});
   for (const Instruction &instruction : instructions(graph.function))
     if (const auto *call = dyn_cast<CallBase>(&instruction); call && slice.hasWhole(*call))
       if (const CallInfo info = classifyCall(*call); info.kind == CallKind::SpecialRegister)
@@ -27,10 +31,31 @@ SharedInputs::SharedInputs(const PreparedKernel &kernel) {
                                   static_cast<SpecialRegister>(info.mode));
 }
 
+/// `pointer` leads to `at.begin` in a struct.
+void SharedInputs::addFields(const Value &pointer, Bytes at, const Slice &slice, const DataLayout &layout) {
+  for (const User *user : pointer.users()) {
+    const auto *step = dyn_cast<GEPOperator>(user);
+    if (APInt offset(64, 0); step && step->accumulateConstantOffset(layout, offset))
+      addFields(*user, {at.parameter, at.begin + offset.getZExtValue()}, slice, layout);
+    else if (isa<AddrSpaceCastInst>(user))
+      addFields(*user, at, slice, layout);
+    else if (isa<LoadInst>(user) && slice.hasWhole(*cast<Instruction>(user)))
+      bearing_.push_back({at.parameter, at.begin, at.begin + layout.getTypeStoreSize(user->getType())});
+    else if (slice.hasWhole(*cast<Instruction>(user)) || isa<MemIntrinsic>(user))
+      bearing_.push_back(at);
+  }
+}
+
+bool SharedInputs::bears(unsigned parameter, uint64_t offset) const {
+  return any_of(bearing_, [&](const Bytes &each) {
+    return each.parameter == parameter && each.begin <= offset && offset < each.end;
+  });
+}
+
 Launch SharedInputs::essenceOf(const Launch &launch) const {
   Launch essence{launch.block, usesGrid_ ? launch.grid : std::nullopt, launch.dynamicSharedBytes};
   for (const LaunchArgument &argument : launch.arguments)
-    if (argument.parameter < parameters_.size() && parameters_[argument.parameter] && !argument.buffer)
+    if (bears(argument.parameter, argument.offset) && !argument.buffer)
       essence.arguments.push_back(argument);
   return essence;
 }

@@ -9,7 +9,7 @@ namespace cudalint {
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
     : trace_(trace), blocks_(trace.program.blocks), registers_(registers), waiting_(blocks_.size()),
       reachable_(blocks_.size()), everyone_(ThreadSet::firstThreads(trace.block.count())) {
-  waiting_[0] = {everyone_, everyone_, true};
+  waiting_[0] = {everyone_, everyone_, true, {everyone_}};
 }
 
 const ProgramBlock *ControlFlow::next() {
@@ -36,11 +36,14 @@ void ControlFlow::enterBlock() {
   CUDALINT_ASSERT(waiting.threads.any() && !(waiting.certain - waiting.threads).any());
   active_ = waiting.threads;
   certain_ = waiting.certain;
+  given_ = waiting.given;
   waiting.any = false;
   trace_.visits[index_].wasEntered = true;
   for (const Guard &guard : guards_)
-    if (guard.rejoin <= index_)
+    if (guard.rejoin <= index_ && guard.isUnknown) {
       certain_ |= guard.certain & active_;
+      trace_.premises.merge(given_, {guard.given.threads & active_, guard.given.premises});
+    }
   std::erase_if(guards_, [&](const Guard &guard) { return guard.rejoin <= index_; });
   if (blocks_[index_].loopEnd && (loops_.empty() || loops_.back().header != index_))
     enterLoop();
@@ -129,7 +132,7 @@ void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
 }
 
 Context ControlFlow::context() const {
-  Context context{.extent = extent_, .stretch = fences_};
+  Context context{.extent = extent_, .premises = given_.premises, .stretch = fences_};
   for (const Guard &guard : guards_) {
     context.guessed |= guard.guessed;
     context.guessedLarge |= guard.guessedLarge;
@@ -143,6 +146,7 @@ Context ControlFlow::context() const {
     context.guard = guard.id ? unknownFrom(context.guard, guard.id) : context.guard;
   }
   for (const ActiveLoop &loop : loops_) {
+    context.isPastEnd |= loop.isPastEnd;
     const Unrolling unrolling = blocks_[loop.header].unrolling;
     if (unrolling == Unrolling::None)
       context.stretch = unknownFrom(context.stretch, loop.passId);
@@ -163,11 +167,12 @@ BlockValue ControlFlow::choice(uint32_t first) {
 void ControlFlow::trap() {
   active_ = {};
   certain_ = {};
+  given_ = {};
 }
 
 bool ControlFlow::leavesLoop(const Edge &edge) const { return !loops_.empty() && edge.target >= loops_.back().end; }
 
-void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain) {
+void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain, const Given &given) {
   // The only way back is to the header of a loop that is running.
   CUDALINT_ASSERT(edge.target > index_ ||
                   llvm::any_of(loops_, [&](const ActiveLoop &loop) { return loop.header == edge.target; }));
@@ -191,8 +196,57 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
   for (const auto &[move, value] : llvm::zip(edge.moves, incoming_))
     registers_[move.first] = value;
   steps_ += edge.moves.size();
-  waiting = waiting.any ? Waiting{waiting.threads | threads, waiting.certain | certain, true}
-                        : Waiting{threads, certain, true};
+  if (!waiting.any) {
+    waiting = {threads, certain, true, given};
+    return;
+  }
+  waiting.threads |= threads;
+  waiting.certain |= certain;
+  trace_.premises.merge(waiting.given, given);
+}
+
+/// `known` surely take the edge, and `unknown` may.
+Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const ThreadSet &known, const ThreadSet &unknown) {
+  Given given{given_.threads & known, given_.premises};
+  const ThreadSet open = given_.threads & unknown;
+  // What a stopped loop left behind is no data, and cannot be chosen.
+  if (!open.any() || isSummarising() || (condition.taint & kFromStoppedLoop))
+    return given;
+  const ProgramBlock &block = blocks_[index_];
+  const bool isExit = llvm::any_of(block.edges, [&](const Edge &each) { return leavesLoop(each); });
+  const bool repeats = isExit && loops_.back().passes > 0;
+  const ThreadValue test = trace_.values.inThread(condition, open.first());
+  Premise premise{PremiseKind::Uniform, index_, test, static_cast<uint32_t>(&edge - block.edges.data())};
+  bool isUniform = true;
+  if (!condition.isUniform())
+    open.forEach([&](unsigned thread) { isUniform &= trace_.values.inThread(condition, thread) == test; });
+
+  if (isUniform) {
+    given.threads |= open;
+    if (isExit)
+      premise = {leavesLoop(edge) ? PremiseKind::Uniform
+                 : repeats        ? PremiseKind::LoopRepeats
+                                  : PremiseKind::LoopRuns,
+                 index_, index_ * 2 + (repeats && !leavesLoop(edge) ? 1U : 0U), premise.edge};
+  } else if (repeats) {
+    return given;
+  } else if (condition.taint & kFromOwnElement) {
+    premise.kind = PremiseKind::OfElement;
+    given.threads |= open;
+  } else {
+    // A count from data may be small, and a leader is mostly the first lane.
+    premise.kind = PremiseKind::OfThread;
+    given.threads.set(open.first());
+    if (const ThreadSet rest = open - given.threads; rest.any() && (condition.taint & kFromOrdering))
+      given.threads.set(rest.first());
+  }
+  return trace_.premises.with(given, premise);
+}
+
+bool ControlFlow::hasOneExit(const ActiveLoop &loop) const {
+  return llvm::count_if(llvm::ArrayRef(blocks_).slice(loop.header, loop.end - loop.header), [&](const ProgramBlock &each) {
+           return llvm::any_of(each.edges, [&](const Edge &edge) { return edge.target >= loop.end && !edge.leadsToTrap; });
+         }) == 1;
 }
 
 /// Branches that compare the same values in the same way get the same bit.
@@ -239,7 +293,9 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
   guard->mayLoseThreads |= block.maySplitThreads && (isUnknown || doubts);
   if (isUnknown) {
     guard->isScattered |= !trace_.values.isCloseInEachWarp(condition, unknown, 0);
+    guard->isUnknown = true;
     guard->certain |= certain_ & unknown;
+    trace_.premises.merge(guard->given, given_);
     if (guard->choice.isUniform() || !condition.isUniform())
       guard->choice = condition;
   }
@@ -256,7 +312,7 @@ void ControlFlow::branch(const ProgramBlock &block) {
   // An assertion on something unknown or guessed is taken to hold.
   if (block.edges.size() == 2 && block.edges[0].leadsToTrap != block.edges[1].leadsToTrap &&
       (unknown.any() || condition.taint & (kGuessed | kFromPointer)))
-    return follow(block.edges[block.edges[0].leadsToTrap ? 1 : 0], active_, certain_);
+    return follow(block.edges[block.edges[0].leadsToTrap ? 1 : 0], active_, certain_, given_);
 
   llvm::SmallVector<ThreadSet, 2> taken;
   ThreadSet rest = active_ - unknown;
@@ -271,9 +327,17 @@ void ControlFlow::branch(const ProgramBlock &block) {
   taken.push_back(rest);
 
   openGuard(block, condition, unknown, unknown == active_ || llvm::is_contained(taken, active_));
-  if (leaves)
-    loops_.back().countDoubts |=
+  if (taken[0].any() && taken[0] != active_)
+    trace_.splits.push_back({static_cast<uint32_t>(trace_.events.size()), index_, trace_.values.intern(active_),
+                             trace_.values.intern(taken[0])});
+  if (leaves) {
+    ActiveLoop &loop = loops_.back();
+    trace_.loopBounds |= condition.taint & kGuessed;
+    loop.countDoubts |=
         (condition.taint & kGuessed) | (trace_.otherBlocks == OtherBlocks::All ? condition.taint & kFromBlockIndex : 0);
+    loop.isPastEnd |= loop.isSummary && loop.dependsOnData && hasOneExit(loop);
+    loop.dependsOnData |= !isSummarising() && unknown == active_;
+  }
   if (leaves && unknown.any())
     for (ActiveLoop &loop : loops_)
       loop.hasUnknownExit |= llvm::any_of(block.edges, [&](const Edge &edge) { return edge.target >= loop.end; });
@@ -281,13 +345,13 @@ void ControlFlow::branch(const ProgramBlock &block) {
   for (const bool isBackEdge : {false, true})
     for (const auto &[edge, threads] : llvm::zip(block.edges, taken))
       if ((edge.target <= index_) == isBackEdge && (threads | unknown).any())
-        follow(edge, threads | unknown, threads & certain_);
+        follow(edge, threads | unknown, threads & certain_, givenAlong(edge, condition, threads, unknown));
 }
 
 void ControlFlow::leave() {
   const ProgramBlock &block = blocks_[index_];
   if (block.edges.size() == 1 && active_.any())
-    follow(block.edges[0], active_, certain_);
+    follow(block.edges[0], active_, certain_, given_);
   else if (block.edges.size() > 1 && active_.any())
     branch(block);
   ++index_;
@@ -307,30 +371,42 @@ const std::vector<bool> &ControlFlow::reachableFrom(uint32_t block) {
   return reached;
 }
 
-/// A thread has finished if all that is left to it is a tail of its own, with no barrier.
+/// A thread has finished if all that is left to it is a tail of its own, with no barrier. If one that waits at `place`
+/// has still to use shared memory, `barrier` is irregular.
+bool ControlFlow::isRunningAt(uint32_t place, const Site *barrier) {
+  bool isRunning = false;
+  for (uint32_t later = 0; later < blocks_.size(); ++later) {
+    if (!reachableFrom(place)[later])
+      continue;
+    for (const Step &step : blocks_[later].steps) {
+      const bool isAccess = step.kind >= StepKind::Load && trace_.program.sites[step.site].isRecorded;
+      isRunning |= step.kind == StepKind::Barrier || (isAccess && reachableFrom(index_)[later]);
+      if (barrier && !trace_.irregularBarrier && isAccess &&
+          llvm::any_of(trace_.program.sites[step.site].targets,
+                       [&](ObjectId object) { return trace_.objects[object].space == Space::Shared; }))
+        trace_.irregularBarrier = barrier->instruction;
+    }
+  }
+  steps_ += blocks_.size();
+  return isRunning;
+}
+
 ThreadSet ControlFlow::absentThreads(const Site &barrier) {
   ThreadSet absent;
-  for (uint32_t place = 0; active_ != everyone_ && place < blocks_.size(); ++place) {
-    if (!waiting_[place].any || !(waiting_[place].threads - active_).any())
-      continue;
-    bool isRunning = false;
-    for (uint32_t later = 0; later < blocks_.size(); ++later) {
-      if (!reachableFrom(place)[later])
-        continue;
-      for (const Step &step : blocks_[later].steps) {
-        const bool isAccess = step.kind >= StepKind::Load && trace_.program.sites[step.site].isRecorded;
-        isRunning |= step.kind == StepKind::Barrier || (isAccess && reachableFrom(index_)[later]);
-        if (!trace_.irregularBarrier && isAccess &&
-            llvm::any_of(trace_.program.sites[step.site].targets,
-                         [&](ObjectId object) { return trace_.objects[object].space == Space::Shared; }))
-          trace_.irregularBarrier = barrier.instruction;
-      }
-    }
-    steps_ += blocks_.size();
-    if (isRunning)
+  for (uint32_t place = 0; active_ != everyone_ && place < blocks_.size(); ++place)
+    if (waiting_[place].any && (waiting_[place].threads - active_).any() && isRunningAt(place, &barrier))
       absent |= waiting_[place].certain - active_;
-  }
   return absent;
+}
+
+std::optional<uint32_t> ControlFlow::testOfOwnElement() {
+  if (!trace_.premises.has(given_.premises, PremiseKind::OfElement) || given_.threads.count() < 2)
+    return std::nullopt;
+  for (const Premise &premise : trace_.premises.of(given_.premises))
+    if (const uint32_t rejoin = blocks_[premise.block].rejoin;
+        premise.kind == PremiseKind::OfElement && rejoin < blocks_.size() && isRunningAt(rejoin, nullptr))
+      return premise.block;
+  return std::nullopt;
 }
 
 } // namespace cudalint

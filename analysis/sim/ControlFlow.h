@@ -26,6 +26,7 @@ public:
 
   const ThreadSet &active() const { return active_; }
   const ThreadSet &certain() const { return certain_; }
+  const ThreadSet &given() const { return given_.threads; }
   Context context() const;
   /// Equal in the threads that agree on the unknown conditions of the open branches, from the block `first` on.
   BlockValue choice(uint32_t first = 0);
@@ -39,11 +40,14 @@ public:
   void noteSharedAccess(uint64_t request, uint64_t address);
   /// At a barrier: the threads that are elsewhere and have not finished.
   ThreadSet absentThreads(const Site &barrier);
+  /// At a barrier: the block whose test of each thread's own element may send running threads round it.
+  std::optional<uint32_t> testOfOwnElement();
 
 private:
   struct Waiting {
     ThreadSet threads, certain;
     bool any = false;
+    Given given;
   };
   /// A branch whose edges have not met again.
   struct Guard {
@@ -52,8 +56,9 @@ private:
     Taint guessed = 0, guessedLarge = 0, other = 0;
     uint32_t openTest = 0;
     bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
-    bool isCountGuessed = false;
+    bool isCountGuessed = false, isUnknown = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
+    Given given;       ///< Likewise.
     BlockValue choice; ///< That condition. Of several, the last that differed between threads.
   };
   /// Counts the passes in a row that did what an earlier one did.
@@ -74,6 +79,7 @@ private:
     bool hasUnknownExit = false;
     bool isSummary = false; ///< This pass stands for all the remaining ones.
     bool forcesExit = false;
+    bool dependsOnData = false, isPastEnd = false;
     LoopExtent outerExtent = LoopExtent::Real;
     std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
   };
@@ -87,7 +93,10 @@ private:
   void summarise(ActiveLoop &loop, LoopExtent extent);
   void branch(const ProgramBlock &block);
   void openGuard(const ProgramBlock &block, BlockValue condition, const ThreadSet &unknown, bool isUnanimous);
-  void follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain);
+  void follow(const Edge &edge, const ThreadSet &threads, const ThreadSet &certain, const Given &given);
+  Given givenAlong(const Edge &edge, BlockValue condition, const ThreadSet &known, const ThreadSet &unknown);
+  bool hasOneExit(const ActiveLoop &loop) const;
+  bool isRunningAt(uint32_t place, const Site *barrier);
   bool leavesLoop(const Edge &edge) const;
   const std::vector<bool> &reachableFrom(uint32_t block);
 
@@ -101,6 +110,7 @@ private:
   std::vector<std::vector<bool>> reachable_;
   llvm::DenseMap<std::tuple<unsigned, const llvm::Value *, const llvm::Value *>, uint32_t> testBits_;
   ThreadSet everyone_, active_, certain_;
+  Given given_;
   uint32_t index_ = 0;
   uint32_t ids_ = 0, fences_ = 0;
   uint64_t steps_ = 0;

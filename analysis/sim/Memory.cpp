@@ -130,8 +130,12 @@ BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, con
   const Space space = trace_.objects[object].space;
   if (space == Space::Constant)
     return loadConstant(object, offset, leaf);
-  if (!isTracked(object))
-    return unknownAt(object, offset);
+  if (!isTracked(object)) {
+    BlockValue value = unknownAt(object, offset);
+    if (space == Space::Global && !values_.isCloseInEachWarp(offset, threads, 0))
+      value.taint |= kFromOwnElement;
+    return value;
+  }
   const Cells &cells = state(object).cells;
   std::optional<BlockValue> result;
   if (space == Space::Local) {
@@ -147,7 +151,7 @@ BlockValue Memory::loadFrom(ObjectId object, SiteId site, BlockValue offset, con
                  : 0;
     };
     result = offset.isUniform() ? BlockValue{valueOf(0)} : values_.build(valueOf);
-    result->taint = state(object).taint;
+    result->taint = state(object).taint & ~kFromOwnElement;
   }
   BlockValue value = result.value_or(BlockValue{});
   value.taint |= offset.taint;

@@ -13,8 +13,10 @@ struct Scenario {
   /// gives odd numbers and false flags.
   unsigned guess = 0;
   Taint unitStrides = 0; ///< Unknown parameters that get the value 1 instead.
-  /// The blocks to run. With none given, the first runs, and the last too if the grid is known and the index matters.
+  /// The blocks to run. With none given, the first runs. If the grid is known and the index matters, so do the last
+  /// and, where those two differ or leave code out, one in the middle.
   std::vector<Dim3> blockIndices;
+  bool isTrial = false; ///< The search chose its values, and will compare it with other runs.
 
   bool runsLike(const Scenario &other) const {
     return launch.runsLike(other.launch) &&

@@ -137,6 +137,8 @@ private:
                              .certain = values_.intern(flow_.certain()),
                              .absent = values_.intern(flow_.absentThreads(trace_.program.sites[step.site])),
                              .context = flow_.context()});
+    if (const std::optional<uint32_t> test = flow_.testOfOwnElement())
+      trace_.skippableBarriers.try_emplace(step.site, *test);
     flow_.fence();
     if (step.out != kNoSlot)
       registers_[step.out] = voteOver(kMaxBlockThreads, step);
@@ -154,6 +156,7 @@ private:
           event.offset = address.plus(-addressOf(object, space));
           event.threads = values_.intern(threads);
           event.certain = values_.intern(threads & flow_.certain());
+          event.given = flow_.given() == flow_.certain() ? event.certain : values_.intern(threads & flow_.given());
           event.precision = isExact                                                      ? Precision::Exact
                             : values_.isCloseInEachWarp(address, threads, kFurthestLane) ? Precision::Relative
                                                                                          : Precision::Unknown;
@@ -310,6 +313,29 @@ private:
   ControlFlow flow_;
 };
 
+/// Whether a block in the middle of the grid may use shared memory or barriers as neither the first nor the last does.
+/// `ofFirst` is the number of the first block's events.
+bool mayDifferInside(const Trace &trace, size_t ofFirst) {
+  const auto isShared = [&](const Step &step) {
+    return step.kind == StepKind::Barrier ||
+           (step.kind >= StepKind::Load && llvm::any_of(trace.program.sites[step.site].targets, [&](ObjectId object) {
+              return trace.objects[object].space == Space::Shared;
+            }));
+  };
+  const auto sharedIn = [&](llvm::ArrayRef<Event> events) {
+    return llvm::make_filter_range(events, [&](const Event &event) { return trace.isAccess(event, Space::Shared); });
+  };
+  const llvm::ArrayRef<Event> events = trace.events;
+  return llvm::any_of(llvm::zip(trace.program.blocks, trace.visits),
+                      [&](const auto &each) {
+                        return !std::get<1>(each).wasEntered && llvm::any_of(std::get<0>(each).steps, isShared);
+                      }) ||
+         !llvm::equal(sharedIn(events.take_front(ofFirst)), sharedIn(events.drop_front(ofFirst)),
+                      [](const Event &a, const Event &b) {
+                        return a.site == b.site && a.threads == b.threads && a.offset.sameAs(b.offset);
+                      });
+}
+
 } // namespace
 
 std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &scenario, Detail detail) {
@@ -323,8 +349,12 @@ std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &sc
   const std::optional<Dim3> &grid = scenario.launch.grid;
   trace->otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
   run({0, 0, 0});
-  if (grid && grid->count() > 1 && (trace->steeredBy & kFromBlockIndex) && !trace->ranOutOfSteps)
-    run({grid->x - 1, grid->y - 1, grid->z - 1});
+  if (!grid || grid->count() == 1 || !(trace->steeredBy & kFromBlockIndex) || trace->ranOutOfSteps)
+    return trace;
+  const size_t ofFirst = trace->events.size();
+  run({grid->x - 1, grid->y - 1, grid->z - 1});
+  if (grid->count() > 2 && !trace->ranOutOfSteps && mayDifferInside(*trace, ofFirst))
+    run({grid->x / 2, grid->y / 2, (grid->z - 1) / 2});
   return trace;
 }
 

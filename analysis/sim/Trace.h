@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/program/Program.h"
+#include "analysis/sim/Premises.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -39,7 +40,10 @@ struct Context {
   bool mayLoseThreads : 1 = false; ///< Other data, inputs or blocks could send some threads another way, and not all.
   /// One of `guessedLarge` bounds an index within the block, so the real value may well leave most threads out.
   bool isCountGuessed : 1 = false;
+  /// It lies in the last pass of a loop, after a test of data that may as well have ended the loop.
+  bool isPastEnd : 1 = false;
   LoopExtent extent = LoopExtent::Real;
+  PremiseId premises = 0;
   uint32_t openTests = 0; ///< A bit for each test that data or a bound which is not known could make fail.
   uint32_t guard = 0;     ///< Equal for accesses with no run-time branch between them.
   uint32_t stretch = 0;   ///< Changes at each fence, and at each pass of a loop that is not unrolled.
@@ -61,6 +65,7 @@ struct Event {
   ObjectId object = 0;
   ThreadSetId threads = 0; ///< The threads that may take part.
   ThreadSetId certain = 0; ///< Those of them that surely do.
+  ThreadSetId given = 0;   ///< Those that surely do if the context's premises hold.
   ThreadSetId absent = 0;  ///< At a barrier, the running threads that surely do not.
   bool isWeak = false;     ///< A warp sync that may order no memory: a shuffle, a vote, or one of unknown lanes.
   Context context;
@@ -76,7 +81,7 @@ struct Event {
 /// The blocks of the grid that are not run, even where the block's index matters.
 enum class OtherBlocks : uint8_t {
   None,
-  Inner, ///< The first and the last are run. A bounds test on the index is taken to be settled by these two.
+  Inner, ///< The first, the last and one between are run. These are taken to settle a bounds test on the index.
   All,   ///< The grid is not known, so only the first is run.
 };
 
@@ -86,6 +91,12 @@ struct BlockVisit {
   Taint doubts = 0; ///< What its branch depended on, of that which another launch or block may change.
   /// For a loop with a barrier that shared memory in one pass only, the inputs with which it might make more passes.
   Taint doubtsOfOnePass = 0;
+};
+
+/// A branch at which known conditions sent threads different ways.
+struct Split {
+  uint32_t eventsBefore = 0, block = 0;
+  ThreadSetId active = 0, taken = 0; ///< All that came, and those that took the first edge.
 };
 
 struct Trace {
@@ -109,9 +120,14 @@ struct Trace {
   std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
   std::vector<Event> events;
   std::vector<BlockVisit> visits;
+  std::vector<Split> splits;
+  Premises premises;
+  /// Each barrier that a thread skips, or not, by its own element, with the block whose branch tests that.
+  llvm::DenseMap<SiteId, uint32_t> skippableBarriers;
   OtherBlocks otherBlocks = OtherBlocks::None;
   const llvm::Instruction *trap = nullptr; ///< The first at which threads stopped.
   Taint steeredBy = 0;                     ///< All that any branch or shared address depended on.
+  Taint loopBounds = 0;                    ///< The guessed inputs that the exit of any loop depended on.
   bool ranOutOfSteps = false;
   /// The first barrier that some threads passed while others were still to use shared memory. The order of the events
   /// may then be wrong.

@@ -27,7 +27,10 @@ constexpr Taint kInexact = 4;        ///< Not a guess: threads that look differe
 /// These two only leave gaps. The first marks a pointer argument that might be null, unaligned or equal to another. The
 /// second marks what a loop carried when it was stopped because its accesses seemed to repeat.
 constexpr Taint kFromPointer = Taint{1} << 30, kFromStoppedLoop = Taint{1} << 31;
-constexpr Taint kGuessed = ~(kFromBlockIndex | kFromOrdering | kInexact | kFromPointer | kFromStoppedLoop);
+/// Not a guess: each thread loaded it from its own element of global memory, and has not shared it since.
+constexpr Taint kFromOwnElement = Taint{1} << 29;
+constexpr Taint kGuessed =
+    ~(kFromBlockIndex | kFromOrdering | kInexact | kFromPointer | kFromStoppedLoop | kFromOwnElement);
 static_assert(!(~kGuessed & (kGuessedGrid | guessOfParameter(0) | guessOfParameter(99))));
 
 using PatternId = uint32_t;

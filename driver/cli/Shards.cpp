@@ -127,8 +127,8 @@ Error ShardData::agreeOn(const Plan &plan, Sources &sources) {
     settings.input.flags = {.macros = job.input.flags.macros,
                             .standard = job.input.flags.standard,
                             .architecture = job.input.flags.architecture};
-    for (const auto &[kernel, blocks] : job.hints.stated)
-      settings.hints.stated[{repositoryPath(kernel.first), kernel.second}] = blocks;
+    for (const auto &[kernel, stated] : job.hints.stated)
+      settings.hints.stated[{repositoryPath(kernel.first), kernel.second}] = stated;
     for (ObservedLaunch &launch : settings.hints.observed)
       launch.file = repositoryPath(launch.file);
     inputs += serialize(settings);

@@ -75,9 +75,9 @@ bool EditedUnit::lint(const TranslationUnit &original, llvm::ArrayRef<const Lint
     return false;
   LaunchHints hints = settings.hints;
   hints.stated.clear();
-  for (const auto &[place, shapes] : settings.hints.stated)
+  for (const auto &[place, stated] : settings.hints.stated)
     for (auto [line, last] = linesOf({place.first, place.second}); line <= last; ++line)
-      hints.stated[{place.first, line}] = shapes;
+      hints.stated[{place.first, line}] = stated;
   lowered_.emplace(lowerKernels(
       **unit,
       [&](const SourcePlace &place) {

@@ -1,20 +1,18 @@
 #include "driver/engine/KernelLinter.h"
 
 #include "analysis/models/Completeness.h"
-#include "analysis/models/DescribeRun.h"
-#include "analysis/search/BlockGuesser.h"
 #include "analysis/search/LaunchChoice.h"
+#include "analysis/search/StatedValues.h"
 #include "driver/engine/Agreement.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "driver/engine/LaunchLinter.h"
 
 namespace cudalint {
 namespace {
 
 /// The steps after which no more of a kernel's instantiations in one file are begun.
 constexpr uint64_t kKernelEffort = 15'000'000;
-/// A finding must hold in this many of the likeliest shapes, where the launch gives none.
-constexpr size_t kGuessedShapes = 3;
+/// Those after which its search chooses no more values.
+constexpr int64_t kSearchEffort = 1'500'000;
 
 /// Orders the instantiations so that the first ones sample the whole list, in case the budget runs out. Short lists are
 /// unchanged.
@@ -50,7 +48,15 @@ public:
       : kernel_(kernel), request_(request), linted_{{.name = kernel.name,
                                                      .place = kernel.place,
                                                      .isLaunched = kernel.isLaunched,
-                                                     .isGuessed = kernel.isGuessed}} {}
+                                                     .isGuessed = kernel.isGuessed}} {
+    if (const auto stated = request.hints.stated.find({kernel.place.file, kernel.place.line});
+        stated != request.hints.stated.end())
+      stated_ = stated->second;
+    for (const LoweredInstantiation &instantiation : kernel.instantiations)
+      for (const std::string &name : llvm::make_first_range(stated_.values))
+        linted_.result.statedArguments[name] |=
+            llvm::any_of(instantiation.source.integers, [&](const IntegerArgument &each) { return each.name == name; });
+  }
 
   LintedKernel lint(Flattener &flattener) {
     KernelResult &result = linted_.result;
@@ -75,14 +81,15 @@ public:
       request_.monitor.prepared(**prepared);
       result.usesSharedMemory |= (subjectsOf(**prepared) & kSharedModels) != 0;
       Simulations simulations(**prepared);
-      lintInstantiation(simulations, instantiation, outcomes);
-      effort += simulations.effort();
+      effort += lintInstantiation(simulations, instantiation, outcomes);
     }
     const bool hasAll = kernel_.problem.empty() && begun == kernel_.instantiations.size();
     if (begun < kernel_.instantiations.size())
       addGap(Cause::InstantiationsNotRun, kAllModels, std::to_string(kernel_.instantiations.size()));
 
     Outcome agreed = agree(outcomes, kernel_.isGuessed ? always : unlessOneLaunchSuffices);
+    llvm::append_range(agreed.findings, searched_);
+    keepWorstOfEachAccess(agreed.findings);
     if (kernel_.hasArbitraryGuess) {
       std::erase_if(agreed.gaps, [](const Gap &gap) { return gap.cause == Cause::GuessedTemplate; });
       addGap(Cause::ArbitraryTemplate, kAllModels & ~kSyntax & ~kLiveness);
@@ -113,7 +120,8 @@ private:
     linted_.result.gaps.push_back({cause, models, kernel_.place, std::move(subject)});
   }
 
-  void lintInstantiation(Simulations &simulations, const LoweredInstantiation &instantiation,
+  /// Returns the steps that it took, without those of the search.
+  uint64_t lintInstantiation(Simulations &simulations, const LoweredInstantiation &instantiation,
                          std::vector<Outcome> &outcomes) {
     const LaunchChoice choice =
         chooseLaunches(simulations.kernel, kernel_.place, instantiation.launches, request_.hints);
@@ -123,76 +131,40 @@ private:
         .push_back(instantiation.source.symbol);
     if (choice.isKnown && !kernel_.isGuessed)
       linted_.result.knowledge = LaunchKnowledge::Launch;
+    const Runner runner{simulations, request_.checks, request_.monitor, request_.checksFix};
+    LaunchLinter linter(runner, linted_.runs, searchBudget_);
     for (const Launch &launch : choice.launches) {
       const size_t earlierRuns = linted_.runs.size();
-      std::optional<Outcome> outcome = lintLaunch(simulations, launch);
+      const bool isCovered = choice.isCoveredByObserved(launch);
+      const std::vector<Launch> instances = withStatedValues(launch, instantiation.source, stated_);
+      std::optional<Outcome> outcome =
+          instances.empty() ? linter.lint(launch, !isCovered) : linter.lintStated(launch, instances);
       if (!outcome) {
         addGap(Cause::NoShapeFits, kAllModels);
         continue;
       }
-      if (choice.isCoveredByObserved(launch))
+      if (isCovered && instances.empty())
         dropGuesses(*outcome, llvm::MutableArrayRef(linted_.runs).drop_front(earlierRuns));
       outcomes.push_back(std::move(*outcome));
     }
-  }
-
-  KernelFacts factsOf(Simulations &simulations, const Scenario &scenario) const {
-    const PreparedKernel &kernel = simulations.kernel;
-    if (kernel.deadWork.kernelHasNoEffect)
-      return describeSource(kernel, scenario);
-    begin("simulating", kernel.source);
-    const std::unique_ptr<Trace> trace = simulations.run(scenario);
-    request_.monitor.simulated(kernel, scenario, *trace);
-    begin("examining the trace of", kernel.source);
-    return describeRun(simulations, scenario, *trace, request_.checksFix);
-  }
-
-  Outcome run(Simulations &simulations, const Scenario &scenario) {
-    const KernelFacts &facts = linted_.runs.emplace_back(factsOf(simulations, scenario));
-    request_.monitor.described(facts);
-    begin("running the checks on", *facts.source);
-    return runChecks(facts, request_.checks);
-  }
-
-  /// Other guesses are run only where they could refute a finding or reach new code.
-  std::optional<Outcome> lintLaunch(Simulations &simulations, const Launch &launch) {
-    begin("guessing the block shape of", simulations.kernel.source);
-    BlockGuesser guesser(simulations, launch);
-    GuessedBlocks blocks = launch.block ? GuessedBlocks{{*launch.block}} : guesser.guess(1);
-    if (!blocks.fit)
-      return std::nullopt;
-    std::vector<Outcome> outcomes{run(simulations, {launch, blocks.shapes[0]})};
-    const bool isOpen = !outcomes[0].findings.empty() || !linted_.runs.back().unreached.empty();
-    const Guesses strides = linted_.runs.back().possibleStrides;
-    if (isOpen && linted_.runs.back().usedGuesses)
-      outcomes.push_back(run(simulations, {launch, blocks.shapes[0], 1}));
-    if (strides &&
-        llvm::any_of(outcomes[0].findings, [](const Finding &finding) { return !finding.assumptions.empty(); }))
-      outcomes.push_back(run(simulations, {launch, blocks.shapes[0], 0, strides}));
-    if (isOpen && !launch.block) {
-      begin("guessing the block shape of", simulations.kernel.source);
-      blocks = guesser.guess(kGuessedShapes);
+    for (const Launch &launch : choice.shapeless) {
+      const std::vector<Launch> instances = withStatedValues(launch, instantiation.source, stated_);
+      const std::optional<Outcome> outcome =
+          instances.empty() ? linter.searchShapeless(launch) : linter.lintStated(launch, instances);
+      // It reaches no line, so it has no say in the findings that must hold in every launch.
+      if (outcome)
+        llvm::copy_if(outcome->findings, std::back_inserter(searched_),
+                      [](const Finding &finding) { return infoOf(finding.check).scope == Scope::AnyLaunch; });
     }
-    for (size_t next = 1; isOpen && next < blocks.shapes.size(); ++next)
-      outcomes.push_back(run(simulations, {launch, blocks.shapes[next]}));
-
-    Outcome agreed = agree(outcomes, always);
-    for (const Outcome &outcome : outcomes)
-      for (const Finding &finding : outcome.findings)
-        if (const Models models = infoOf(finding.check).reads & (kSharedModels | kBarriers);
-            models && llvm::none_of(agreed.findings, [&](const Finding &kept) { return kept.key() == finding.key(); }))
-          agreed.gaps.push_back({Cause::SomeGuessesOnly, models, finding.place});
-    const std::string shapes =
-        llvm::join(llvm::map_range(blocks.shapes, [](Dim3 shape) { return shape.text(); }), ", ");
-    for (Finding &finding : agreed.findings)
-      if (!launch.block && infoOf(finding.check).scope != Scope::Source)
-        finding.assumptions.push_back("the block shape is not known; the finding holds for " + shapes);
-    return agreed;
+    return simulations.effort() - linter.searchEffort();
   }
 
   const LoweredKernel &kernel_;
   const KernelLintRequest &request_;
   LintedKernel linted_;
+  StatedLaunches stated_;
+  std::vector<Finding> searched_; ///< In launches that only the search could run.
+  int64_t searchBudget_ = kSearchEffort;
 };
 
 } // namespace

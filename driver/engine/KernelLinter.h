@@ -21,6 +21,7 @@ struct KernelResult {
   std::vector<std::string> launchedSymbols;
   std::vector<std::string> unlaunchedSymbols; ///< Instantiations that another file might launch.
   std::vector<Finding> findings;
+  std::map<std::string, bool> statedArguments; ///< The names that the user gives values for, and whether it has each.
 };
 
 struct LintedKernel {

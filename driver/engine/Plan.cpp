@@ -157,11 +157,15 @@ UnitJob Plan::jobFor(const std::string &file) {
     addFile(each, job);
     const Settings &own = configuration_.settingsFor(each);
     for (const WrittenKernel &kernel : sources_.scan(each).kernels) {
-      std::vector<Dim3> blocks = kernel.statedBlocks;
-      if (const auto configured = own.kernelBlocks.find(kernel.name); configured != own.kernelBlocks.end())
-        append_range(blocks, configured->second);
-      if (!blocks.empty())
-        job.hints.stated[{each, kernel.line}] = blocks;
+      StatedLaunches stated = kernel.stated;
+      if (const auto configured = own.kernels.find(kernel.name); configured != own.kernels.end()) {
+        append_range(stated.blocks, configured->second.blocks);
+        // Values in a comment replace those of the configuration, so the limit on each holds for the whole.
+        if (stated.values.empty())
+          stated.values = configured->second.values;
+      }
+      if (!stated.empty())
+        job.hints.stated[{each, kernel.line}] = stated;
     }
   }
   return job;
@@ -241,9 +245,8 @@ Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configura
   for (const std::string &file : plan.reported) {
     if (sources.file(file).isUnreadable && !plan.given.contains(file))
       plan.problems.push_back({file, sources.file(file).problem});
-    for (const unsigned line : sources.scan(file).badShapeComments)
-      plan.problems.push_back({file, "line " + std::to_string(line) +
-                                         ": write the shape as block(X[, Y[, Z]]), with at most 1024 threads"});
+    for (const auto &[line, advice] : sources.scan(file).badComments)
+      plan.problems.push_back({file, "line " + std::to_string(line) + ": " + advice});
   }
   return plan;
 }

@@ -15,7 +15,7 @@ CUDALINT_RECORD(UnitJob, a, b, c, d, e, f)
 CUDALINT_RECORD(ParseError, a, b, c, d)
 CUDALINT_RECORD(InactiveRegion, a, b, c, d)
 CUDALINT_RECORD(ParseRecord, a, b, c, d, e, f, g, h)
-CUDALINT_RECORD(KernelResult, a, b, c, d, e, f, g, h, i, j)
+CUDALINT_RECORD(KernelResult, a, b, c, d, e, f, g, h, i, j, k)
 CUDALINT_RECORD(UnitResult, a, b, c, d, e)
 
 } // namespace cudalint

@@ -94,6 +94,20 @@ void addKernel(ArrayRef<const KernelResult *> results, Report &report) {
     }
 }
 
+/// The configuration names kernels without their scope, so one of that name is enough to have the argument.
+void addUnknownArguments(ArrayRef<UnitResult> results, Report &report) {
+  std::map<std::pair<std::string, std::string>, std::pair<SourcePlace, bool>> arguments;
+  for (const UnitResult &result : results)
+    for (const KernelResult &kernel : result.kernels)
+      for (const auto &[name, exists] : kernel.statedArguments)
+        arguments.try_emplace({kernel.name, name}, kernel.place, false).first->second.second |= exists;
+  for (const auto &[names, found] : arguments)
+    if (!found.second)
+      report.problems.push_back({found.first.file, "line " + std::to_string(found.first.line) + ": values are stated for '" +
+                                                       names.second + "', but '" + names.first +
+                                                       "' takes no integer of that name"});
+}
+
 } // namespace
 
 std::vector<CheckId> KernelEntry::checksTouchedBy(const Gap &gap) const {
@@ -129,6 +143,7 @@ Report mergeResults(const Plan &plan, ArrayRef<UnitResult> results, Sources &sou
   }
   for (const auto &[key, each] : kernels)
     addKernel(each, report);
+  addUnknownArguments(results, report);
 
   for (const std::string &file : plan.reported)
     for (const WrittenKernel &written : sources.scan(file).kernels) {

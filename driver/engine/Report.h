@@ -34,7 +34,7 @@ constexpr const char *nameOf(KernelStatus status) {
 
 /// The numbers of findings that were left out.
 struct Hidden {
-  size_t byComments = 0, byBaseline = 0, byRevision = 0, asRepeats = 0;
+  size_t byComments = 0, byBaseline = 0, byRevision = 0, asRepeats = 0, withSameCause = 0;
 };
 
 struct KernelTime {

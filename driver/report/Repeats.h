@@ -1,11 +1,14 @@
-// Shows people a finding once, where several kernels have it on one line of a helper.
+// Shows people one mistake once: where several kernels have it in one helper, or several accesses suffer from it.
 #pragma once
 
 #include "driver/engine/Report.h"
 
 namespace cudalint {
 
-/// The finding that stays names the other kernels. One with a verdict from a GPU is never left out.
+/// Such as "shared-race scan.cu:40 scan". It is equal for the findings that one change cures.
+std::string causeOf(const Finding &finding);
+
+/// The finding that stays names the other kernels and lines. One with a verdict from a GPU is never left out.
 Report withoutRepeats(Report report);
 
 } // namespace cudalint

@@ -187,15 +187,28 @@ private:
     section.flags.architecture = node.text;
   }
 
+  void readArguments(const YamlNode &node, StatedLaunches &stated) {
+    for (const YamlNode &argument : entries(node)) {
+      std::vector<int64_t> &values = stated.values[argument.key];
+      if (items(argument).empty() || !all_of(items(argument), [&](const YamlNode &item) {
+            return item.kind == Kind::Scalar && parseStatedValue(item.text, values.emplace_back());
+          }))
+        expected(argument, "a whole number, or a list of them");
+    }
+    if (stated.hasTooManyValues())
+      fail(node, kTooManyValues);
+  }
+
   void readKernels(const YamlNode &node, ConfigSection &section) {
     for (const YamlNode &kernel : entries(node)) {
       if (StringRef(kernel.key).find_first_of(":<(") != StringRef::npos)
         fail(kernel, "write the kernel's name alone, without a namespace or arguments");
-      std::vector<Dim3> &blocks = section.kernelBlocks[kernel.key];
-      readKeys(kernel, {{"block", [&](const YamlNode &value) { blocks.push_back(shape(value)); }},
+      StatedLaunches &stated = section.kernels[kernel.key];
+      readKeys(kernel, {{"arguments", [&](const YamlNode &value) { readArguments(value, stated); }},
+                        {"block", [&](const YamlNode &value) { stated.blocks.push_back(shape(value)); }},
                         {"blocks", [&](const YamlNode &list) {
                            for (const YamlNode &value : items(list))
-                             blocks.push_back(shape(value));
+                             stated.blocks.push_back(shape(value));
                          }}});
     }
   }

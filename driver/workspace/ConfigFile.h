@@ -19,7 +19,7 @@ struct ConfigSection {
   std::vector<std::pair<unsigned Thresholds::*, unsigned>> thresholds;
   CompileFlags flags;
   std::optional<Dim3> block;
-  std::map<std::string, std::vector<Dim3>> kernelBlocks;
+  std::map<std::string, StatedLaunches> kernels;
 };
 
 struct ConfigFile {

@@ -25,8 +25,8 @@ void apply(const ConfigSection &section, Settings &settings) {
     settings.severities[check] = severity;
   for (const auto &[field, value] : section.thresholds)
     settings.checks.thresholds.*field = value;
-  for (const auto &[kernel, blocks] : section.kernelBlocks)
-    settings.kernelBlocks[kernel] = blocks;
+  for (const auto &[kernel, stated] : section.kernels)
+    settings.kernels[kernel] = stated;
   settings.flags.append(section.flags);
   if (section.block)
     settings.block = section.block;

@@ -13,7 +13,7 @@ struct Settings {
   std::map<CheckId, Severity> severities;
   CompileFlags flags;
   std::optional<Dim3> block;
-  std::map<std::string, std::vector<Dim3>> kernelBlocks; ///< By the kernel's name.
+  std::map<std::string, StatedLaunches> kernels; ///< By the kernel's name.
 
   /// A finding that is milder than its check's usual ones, such as a 2-way conflict, is never raised.
   Severity severityOf(const Finding &finding) const;

@@ -1,9 +1,8 @@
 #include "frontend/host/Interpreter.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
-
-#include <cmath>
 
 namespace cudalint {
 namespace {
@@ -30,13 +29,34 @@ bool mayChangeThrough(QualType parameter) {
   return !pointee.isNull() && !pointee.isConstQualified();
 }
 
-std::optional<double> mathFunction(StringRef name, double a, double b) {
+TermKind mathFunctionOf(StringRef name) {
   name.consume_back("f");
-  if (name == "ceil" || name == "floor")
-    return name == "ceil" ? std::ceil(a) : std::floor(a);
-  if (name == "sqrt" || name == "log2")
-    return name == "sqrt" ? std::sqrt(a) : std::log2(a);
-  return name == "pow" ? std::optional(std::pow(a, b)) : std::nullopt;
+  return llvm::StringSwitch<TermKind>(name)
+      .Case("ceil", TermKind::Ceil)
+      .Case("floor", TermKind::Floor)
+      .Case("sqrt", TermKind::Sqrt)
+      .Case("log", TermKind::Log)
+      .Case("log2", TermKind::Log2)
+      .Case("pow", TermKind::Pow)
+      .Default(TermKind::Unknown);
+}
+
+HostValue applyMath(TermKind function, const HostValue &first, const HostValue &last, NumberType type) {
+  return forEachAlternative(first, last, [&](const HostValue &a, const HostValue &b) {
+    const auto isNumber = [](const HostValue &each) { return each.is(Kind::Real) || each.is(Kind::Integer); };
+    const auto realOf = [](const HostValue &number) { return number.real + static_cast<double>(number.integer); };
+    if (isNumber(a) && isNumber(b))
+      return HostValue::ofReal(applyMathFunction(function, realOf(a), realOf(b)));
+    HostValue result = HostValue::derivedFrom(static_cast<uint64_t>(function) << 8, a, b);
+    result.term = makeTerm(function, type, {a.formula(), b.formula()});
+    return result;
+  });
+}
+
+/// Whether a function of this name is likely to end the program when it does not like its arguments.
+bool soundsLikeCheck(StringRef name) {
+  return llvm::any_of(std::array{"assert", "check", "enforce", "expect", "require", "valid", "verify"},
+                      [&](const char *word) { return name.contains_insensitive(word); });
 }
 
 } // namespace
@@ -66,19 +86,43 @@ void Interpreter::handOver(const HostValue &argument, bool mayChange) {
   });
 }
 
+/// A call that is not followed. Its result is lost, and so is what it makes of the inputs that it gets.
+HostValue Interpreter::passOver(const FunctionDecl *callee, const HostValue &self, ArrayRef<HostValue> arguments) {
+  const StringRef name = callee && callee->getIdentifier() ? callee->getName() : "";
+  // The runtime's error codes say nothing about sizes.
+  const bool mayJudge = callee && !name.starts_with("cu") &&
+                        (callee->getReturnType()->isIntegralOrEnumerationType() || soundsLikeCheck(name));
+  std::vector<TermPtr> sources;
+  for (const HostValue &argument : mayJudge ? arguments : ArrayRef<HostValue>())
+    (argument.is(Kind::Address) ? load(argument) : argument).forEachLeaf([&](const HostValue &leaf) {
+      if (leaf.term)
+        sources.push_back(leaf.term);
+    });
+
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  if (method && !method->getParent()->isLambda())
+    handOver(self, !method->isConst());
+  for (const auto &[index, argument] : llvm::enumerate(arguments))
+    handOver(argument,
+             !callee || index >= callee->getNumParams() || mayChangeThrough(callee->getParamDecl(index)->getType()));
+  if (callee && callee->isNoReturn())
+    state_.reset();
+
+  HostValue result = unknown();
+  result.term = sources.empty() ? nullptr : lostTerm(result.symbol, sources);
+  if (!state_ || !soundsLikeCheck(name) || !callee->getReturnType()->isVoidType())
+    return result;
+  if (callee->getNumParams() > 0 && callee->getParamDecl(0)->getType()->isBooleanType())
+    state_->conditions.push_back(arguments[0].formula());
+  else if (result.term)
+    state_->conditions.push_back(result.term);
+  return result;
+}
+
 HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self, ArrayRef<HostValue> arguments) {
   const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
-  if (!state_ || !isWorthFollowing(definition)) {
-    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
-    if (method && !method->getParent()->isLambda())
-      handOver(self, !method->isConst());
-    for (const auto &[index, argument] : llvm::enumerate(arguments))
-      handOver(argument,
-               !callee || index >= callee->getNumParams() || mayChangeThrough(callee->getParamDecl(index)->getType()));
-    if (callee && callee->isNoReturn())
-      state_.reset();
-    return unknown();
-  }
+  if (!state_ || !isWorthFollowing(definition))
+    return passOver(callee, self, arguments);
 
   for (const auto &[index, parameter] : llvm::enumerate(definition->parameters()))
     state_->variables[parameter] = index < arguments.size() ? arguments[index] : unknown();
@@ -122,6 +166,13 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
   return object;
 }
 
+void Interpreter::launch(LaunchOperands operands) {
+  if (!state_ || isRehearsing_)
+    return;
+  operands.conditions = state_->conditions;
+  log_.launch(operands);
+}
+
 void Interpreter::launchWithChevrons(const CUDAKernelCallExpr &call) {
   const CallExpr *config = call.getConfig();
   if (!config || config->getNumArgs() < 3)
@@ -130,8 +181,7 @@ void Interpreter::launchWithChevrons(const CUDAKernelCallExpr &call) {
                           evaluate(config->getArg(2))};
   for (const Expr *argument : call.arguments())
     operands.arguments.push_back(evaluate(argument));
-  if (state_)
-    log_.launch(operands);
+  launch(std::move(operands));
 }
 
 void Interpreter::launchThroughApi(const CallExpr &call, LaunchApi api, ArrayRef<HostValue> arguments) {
@@ -152,7 +202,7 @@ void Interpreter::launchThroughApi(const CallExpr &call, LaunchApi api, ArrayRef
   else if (const HostValue array = load(arguments[api == LaunchApi::ArgumentArray ? 3 : 2]); array.is(Kind::Record))
     for (PartKey index = 0; array.parts->contains(index); ++index)
       operands.arguments.push_back(load(array.part(index)));
-  log_.launch(operands);
+  launch(std::move(operands));
 }
 
 /// The library functions whose meaning matters here.
@@ -188,14 +238,11 @@ std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef
     return branch(
         compute(name == "min" ? BO_LT : BO_GT, arguments[0], arguments[1], context_.BoolTy),
         [&] { return arguments[0]; }, [&] { return arguments[1]; });
-  } else if (!arguments.empty() && llvm::all_of(arguments, [](const HostValue &each) {
-               return each.is(Kind::Real) || each.is(Kind::Integer);
-             })) {
-    const auto realOf = [](const HostValue &number) { return number.real + static_cast<double>(number.integer); };
-    const std::optional<double> result = mathFunction(name, realOf(arguments[0]), realOf(arguments.back()));
-    return result && call.getType()->isRealFloatingType() ? std::optional(HostValue::ofReal(*result)) : std::nullopt;
+  } else if (const TermKind function = mathFunctionOf(name);
+             function != TermKind::Unknown && !arguments.empty() && call.getType()->isRealFloatingType()) {
+    return applyMath(function, arguments[0], arguments.back(), numberTypeOf(call.getType(), context_));
   } else {
-    return std::nullopt;
+    return callForInput(call, name, arguments);
   }
   return unknown();
 }
@@ -222,6 +269,10 @@ HostValue Interpreter::call(const CallExpr &call) {
     if ((method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()) && !method->isUserProvided())
       return store(self, load(arguments[0])), self;
   }
+  if (call.getDirectCallee() && isa<CXXMethodDecl>(callee) && !calls_.find(callee->getDefinition()))
+    if (std::optional<HostValue> result =
+            callOnTensor(call, callee->getIdentifier() ? callee->getName() : "", self, arguments))
+      return *result;
   if (call.getDirectCallee())
     if (std::optional<HostValue> result = callLibrary(call, arguments))
       return *result;

@@ -18,10 +18,13 @@ constexpr unsigned kLongestList = 64;
 
 HostValue convert(const HostValue &value, QualType type, const ASTContext &context) {
   const bool isNumber = value.is(Kind::Integer) || value.is(Kind::Real);
+  if (value.is(Kind::Unknown) && (type->isIntegralOrEnumerationType() || type->isRealFloatingType())) {
+    HostValue converted = type->isBooleanType() ? HostValue::derivedFrom(CK_IntegralToBoolean, value, {}) : value;
+    converted.term = makeTerm(TermKind::Convert, numberTypeOf(type, context), {value.formula()});
+    return converted;
+  }
   if (type->isBooleanType())
-    return isNumber                  ? HostValue::ofInteger(value.integer != 0 || value.real != 0 ? 1 : 0)
-           : value.is(Kind::Unknown) ? HostValue::derivedFrom(CK_IntegralToBoolean, value, {})
-                                     : HostValue::ofInteger(1);
+    return HostValue::ofInteger(!isNumber || value.integer != 0 || value.real != 0 ? 1 : 0);
   if (isNumber && type->isRealFloatingType()) {
     const double real = value.is(Kind::Real) ? value.real : static_cast<double>(value.integer);
     return HostValue::ofReal(context.getTypeSize(type) == 32 ? static_cast<float>(real) : real);
@@ -76,6 +79,29 @@ std::optional<HostValue> computeInteger(BinaryOperatorKind operation, int64_t a,
   }
 }
 
+/// Null for an operation that has no formula.
+TermPtr formulaOf(BinaryOperatorKind operation, const TermPtr &a, const TermPtr &b, NumberType type) {
+  switch (operation) {
+  case BO_Add: return makeTerm(TermKind::Add, type, {a, b});
+  case BO_Sub: return makeTerm(TermKind::Sub, type, {a, b});
+  case BO_Mul: return makeTerm(TermKind::Mul, type, {a, b});
+  case BO_Div: return makeTerm(TermKind::Div, type, {a, b});
+  case BO_Rem: return makeTerm(TermKind::Rem, type, {a, b});
+  case BO_Shl: return makeTerm(TermKind::Shl, type, {a, b});
+  case BO_Shr: return makeTerm(TermKind::Shr, type, {a, b});
+  case BO_And: return makeTerm(TermKind::And, type, {a, b});
+  case BO_Or: return makeTerm(TermKind::Or, type, {a, b});
+  case BO_Xor: return makeTerm(TermKind::Xor, type, {a, b});
+  case BO_LT: return makeTerm(TermKind::Less, kTruthType, {a, b});
+  case BO_GT: return makeTerm(TermKind::Less, kTruthType, {b, a});
+  case BO_LE: return negation(formulaOf(BO_GT, a, b, type));
+  case BO_GE: return negation(formulaOf(BO_LT, a, b, type));
+  case BO_EQ: return makeTerm(TermKind::Equal, kTruthType, {a, b});
+  case BO_NE: return negation(formulaOf(BO_EQ, a, b, type));
+  default: return nullptr;
+  }
+}
+
 HostValue partOf(const HostValue &address, const HostValue &key) {
   return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
     if (whole.is(Kind::Address) && index.is(Kind::Integer))
@@ -87,6 +113,14 @@ HostValue partOf(const HostValue &address, const HostValue &key) {
 }
 
 } // namespace
+
+NumberType numberTypeOf(QualType type, const ASTContext &context) {
+  if (type->isRealFloatingType())
+    return {static_cast<uint8_t>(context.getTypeSize(type) == 32 ? 32 : 64), true, true};
+  if (!type->isIntegralOrEnumerationType() || type->isIncompleteType())
+    return {64};
+  return {static_cast<uint8_t>(std::min(context.getIntWidth(type), 64U)), type->isSignedIntegerOrEnumerationType()};
+}
 
 HostValue Interpreter::load(const HostValue &address) {
   if (!state_)
@@ -189,8 +223,11 @@ HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &le
       a.integer = 1;
       return a;
     }
-    const HostValue derived =
-        a.is(Kind::Address) || b.is(Kind::Address) ? unknown() : HostValue::derivedFrom(operation, a, b);
+    if (a.is(Kind::Address) || b.is(Kind::Address))
+      return unknown();
+    HostValue derived = HostValue::derivedFrom(operation, a, b);
+    if (!type->isPointerType())
+      derived.term = formulaOf(operation, a.formula(), b.formula(), numberTypeOf(type, context_));
     if (operation == BO_EQ && a.is(Kind::Unknown) && b.is(Kind::Integer))
       equalities_[derived.symbol] = {a.symbol, b.integer};
     return derived;
@@ -228,7 +265,7 @@ HostValue Interpreter::evaluateUnary(const UnaryOperator &operation) {
   case UO_Deref:
   case UO_Plus: return evaluate(operand);
   case UO_Minus:
-    return compute(BO_Mul, evaluate(operand), convert(HostValue::ofInteger(-1), operation.getType(), context_),
+    return compute(BO_Sub, convert(HostValue::ofInteger(0), operation.getType(), context_), evaluate(operand),
                    operation.getType());
   case UO_Not: return compute(BO_Xor, evaluate(operand), HostValue::ofInteger(-1), operation.getType());
   case UO_LNot:
@@ -258,6 +295,8 @@ HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(operation.getLHS()->IgnoreParens());
       element && !address.is(Kind::Address) && !element->getBase()->HasSideEffects(context_))
     store(evaluate(element->getBase()), unknown());
+  if (const auto *name = dyn_cast<DeclRefExpr>(operation.getLHS()->IgnoreParens()))
+    log_.name(value, *name->getDecl());
   store(address, value);
   return address;
 }
@@ -311,11 +350,22 @@ HostValue Interpreter::evaluateOther(const Expr &expression) {
   if (expression.children().empty() || isa<UnaryExprOrTypeTraitExpr, DeclRefExpr>(expression))
     return expression.isGLValue() ? unknown() : evaluateConstant(expression);
   // Code that did not parse, among the rest, may do anything with what it names.
-  for (const Stmt *child : expression.children())
-    if (const auto *part = dyn_cast_or_null<Expr>(child))
-      handOver(bind(part), !part->getType().isNull() && !part->getType().isConstQualified() && !part->isGLValue());
-    else
+  std::vector<TermPtr> tests;
+  for (const Stmt *child : expression.children()) {
+    const auto *part = dyn_cast_or_null<Expr>(child);
+    if (!part) {
       execute(child);
+      continue;
+    }
+    const HostValue value = bind(part);
+    const bool hasType = !part->getType().isNull();
+    handOver(value, hasType && !part->getType().isConstQualified() && !part->isGLValue());
+    if (hasType && part->getType()->isBooleanType() && part->isPRValue())
+      tests.push_back(value.formula());
+  }
+  // It may be an assertion whose macro is not defined.
+  if (const TermPtr holds = lostTerm(++symbols_, tests); state_ && holds->hasInput)
+    state_->conditions.insert(state_->conditions.end(), {holds, allOf(tests)});
   if (isa<CXXThrowExpr>(expression))
     state_.reset();
   return unknown();
@@ -333,7 +383,12 @@ HostValue Interpreter::bind(const Expr *expression) {
 
 HostValue Interpreter::evaluate(const Expr *expression) {
   const HostValue bound = bind(expression);
-  return expression && expression->isGLValue() ? load(bound) : bound;
+  if (!expression || !expression->isGLValue())
+    return bound;
+  const auto *member = dyn_cast<MemberExpr>(expression);
+  const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return field && field->getParent()->getName() == "cudaDeviceProp" ? withDeviceProperty(load(bound), field->getName())
+                                                                    : load(bound);
 }
 
 } // namespace cudalint

@@ -29,7 +29,7 @@ bool isTouchedBy(const HostValue &value, const PathFacts &facts) {
 
 } // namespace
 
-HostValue HostValue::choose(Symbol condition, const HostValue &ifTrue, const HostValue &ifFalse) {
+HostValue HostValue::choose(const Condition &condition, const HostValue &ifTrue, const HostValue &ifFalse) {
   if (ifTrue == ifFalse)
     return ifTrue;
   if (ifTrue.is(Kind::Record) && ifFalse.is(Kind::Record)) {
@@ -39,10 +39,30 @@ HostValue HostValue::choose(Symbol condition, const HostValue &ifTrue, const Hos
     return ofParts(std::move(parts));
   }
   if ((ifTrue.is(Kind::Unknown) && ifFalse.is(Kind::Unknown)) ||
-      alternativesIn(ifTrue) + alternativesIn(ifFalse) > kMostAlternatives)
-    return derivedFrom(condition, ifTrue, ifFalse);
-  return {
-      .kind = Kind::Choice, .symbol = condition, .parts = std::make_shared<Parts>(Parts{{0, ifFalse}, {1, ifTrue}})};
+      alternativesIn(ifTrue) + alternativesIn(ifFalse) > kMostAlternatives) {
+    HostValue either = derivedFrom(condition.symbol, ifTrue, ifFalse);
+    either.term = selection(condition.term, ifTrue.formula(), ifFalse.formula());
+    return either;
+  }
+  return {.kind = Kind::Choice,
+          .symbol = condition.symbol,
+          .parts = std::make_shared<Parts>(Parts{{0, ifFalse}, {1, ifTrue}}),
+          .term = condition.term};
+}
+
+bool HostValue::isSurely(bool holds) const {
+  bool isSure = true;
+  forEachLeaf([&](const HostValue &leaf) { isSure &= leaf.is(Kind::Integer) && (leaf.integer != 0) == holds; });
+  return isSure;
+}
+
+TermPtr HostValue::formula() const {
+  switch (kind) {
+  case Kind::Integer: return numberTerm(integer);
+  case Kind::Real: return realTerm(real);
+  case Kind::Choice: return selection(term, alternative(true).formula(), alternative(false).formula());
+  default: return term ? term : lostTerm(symbol);
+  }
 }
 
 HostValue HostValue::derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b) {
@@ -51,7 +71,7 @@ HostValue HostValue::derivedFrom(uint64_t operation, const HostValue &a, const H
 
 HostValue HostValue::part(PartKey key) const {
   if (is(Kind::Choice))
-    return choose(symbol, alternative(true).part(key), alternative(false).part(key));
+    return choose(condition(), alternative(true).part(key), alternative(false).part(key));
   if (is(Kind::Record) && parts->contains(key))
     return parts->at(key);
   return derivedFrom(key, *this, {});
@@ -67,13 +87,13 @@ HostValue HostValue::withPart(llvm::ArrayRef<PartKey> path, const HostValue &val
   return record;
 }
 
-std::optional<Symbol> HostValue::firstCondition() const {
+std::optional<Condition> HostValue::firstCondition() const {
   if (is(Kind::Choice))
-    return symbol;
+    return condition();
   if (is(Kind::Record))
     for (const auto &[key, part] : *parts)
-      if (const std::optional<Symbol> condition = part.firstCondition())
-        return condition;
+      if (std::optional<Condition> first = part.firstCondition())
+        return first;
   return std::nullopt;
 }
 
@@ -98,7 +118,7 @@ HostValue resolve(const HostValue &value, const PathFacts &facts) {
     return HostValue::ofInteger(fact->second);
   if (value.is(Kind::Choice))
     return fact != facts.end() ? resolve(value.alternative(fact->second != 0), facts)
-                               : HostValue::choose(value.symbol, resolve(value.alternative(true), facts),
+                               : HostValue::choose(value.condition(), resolve(value.alternative(true), facts),
                                                    resolve(value.alternative(false), facts));
   HostValue::Parts parts;
   for (const auto &[key, part] : *value.parts)
@@ -112,16 +132,19 @@ HostValue forEachAlternative(const HostValue &a, const HostValue &b,
                              llvm::function_ref<HostValue(const HostValue &, const HostValue &)> operation) {
   if (!a.is(Kind::Choice) && !b.is(Kind::Choice))
     return operation(a, b);
-  const Symbol condition = a.is(Kind::Choice) ? a.symbol : b.symbol;
+  const Condition condition = (a.is(Kind::Choice) ? a : b).condition();
   const auto when = [&](int64_t holds) {
-    return forEachAlternative(resolve(a, {{condition, holds}}), resolve(b, {{condition, holds}}), operation);
+    return forEachAlternative(resolve(a, {{condition.symbol, holds}}), resolve(b, {{condition.symbol, holds}}), operation);
   };
   return HostValue::choose(condition, when(1), when(0));
 }
 
-std::optional<HostState> join(Symbol condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse) {
+std::optional<HostState> join(Condition &condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse) {
   if (!ifTrue || !ifFalse)
     return ifTrue ? std::move(ifTrue) : std::move(ifFalse);
+  if (!condition.term)
+    condition.term = ratherThan(ifTrue->conditions, ifFalse->conditions);
+  ifTrue->conditions = eitherOf(ifTrue->conditions, ifFalse->conditions);
   for (const auto &[variable, other] : ifFalse->variables)
     if (const auto [entry, isNew] = ifTrue->variables.try_emplace(variable, other); !isNew && entry->second != other)
       entry->second =

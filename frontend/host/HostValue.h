@@ -1,6 +1,8 @@
 // What the host interpreter knows of a value, and of all variables at one point of a program.
 #pragma once
 
+#include "frontend/host/HostTerm.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -16,8 +18,6 @@ class FunctionDecl;
 
 namespace cudalint {
 
-/// Names an unknown value, a condition or an allocation.
-using Symbol = uint64_t;
 /// An array index, or the address of a field's declaration.
 using PartKey = int64_t;
 
@@ -26,6 +26,12 @@ struct Location {
   const void *root = nullptr;
   llvm::SmallVector<PartKey, 2> path;
   bool operator==(const Location &) const = default;
+};
+
+/// What tells two paths, or the two alternatives of a value, apart.
+struct Condition {
+  Symbol symbol = 0;
+  TermPtr term;
 };
 
 struct HostValue {
@@ -39,6 +45,7 @@ struct HostValue {
   const clang::FunctionDecl *function = nullptr; ///< Also the call operator of a lambda.
   Location location;
   std::shared_ptr<const Parts> parts; ///< Of a record; for a choice, the values when its condition is 0 and 1.
+  TermPtr term; ///< The formula of an unknown, if it has one, or of a choice's condition.
 
   static HostValue ofInteger(int64_t integer) { return {.kind = Kind::Integer, .integer = integer}; }
   static HostValue ofReal(double real) { return {.kind = Kind::Real, .real = real}; }
@@ -47,16 +54,21 @@ struct HostValue {
     return {.kind = Kind::Record, .parts = std::make_shared<Parts>(std::move(parts))};
   }
   /// Too many alternatives make an unknown.
-  static HostValue choose(Symbol condition, const HostValue &ifTrue, const HostValue &ifFalse);
+  static HostValue choose(const Condition &condition, const HostValue &ifTrue, const HostValue &ifFalse);
   /// The unknown that always results from these operands.
   static HostValue derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b);
 
   bool is(Kind other) const { return kind == other; }
   const HostValue &alternative(bool holds) const { return parts->at(holds ? 1 : 0); }
+  /// Whether it is true, or false, in every alternative.
+  bool isSurely(bool holds) const;
+  Condition condition() const { return {symbol, term}; }
+  /// Never null. What is neither a number nor has a formula counts as lost.
+  TermPtr formula() const;
   HostValue part(PartKey key) const;
   HostValue withPart(llvm::ArrayRef<PartKey> path, const HostValue &value) const;
   /// The condition of the first choice in the value or its parts.
-  std::optional<Symbol> firstCondition() const;
+  std::optional<Condition> firstCondition() const;
   void forEachLeaf(llvm::function_ref<void(const HostValue &)> visit) const;
   bool operator==(const HostValue &other) const;
 };
@@ -72,9 +84,10 @@ HostValue forEachAlternative(const HostValue &a, const HostValue &b,
 struct HostState {
   llvm::DenseMap<const void *, HostValue> variables;
   PathFacts facts;
+  PathConditions conditions;
 };
 
-/// The state after two paths meet. A path that has ended is empty.
-std::optional<HostState> join(Symbol condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse);
+/// The state after two paths meet. A path that has ended is empty. If the condition has no term, it gets one here.
+std::optional<HostState> join(Condition &condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse);
 
 } // namespace cudalint

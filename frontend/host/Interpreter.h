@@ -1,7 +1,8 @@
 // Runs host code in the abstract, far enough to learn the operands of its launches.
 //
 // Both sides of an unknown branch run, and variables that differ afterwards keep both values. Loops run while their
-// condition is known, and then forget what they change. Recursion is not followed, so a declaration names one variable.
+// condition is known, and then forget what they change. An unknown value keeps its formula, and a path its conditions.
+// Recursion is not followed, so a declaration names one variable.
 #pragma once
 
 #include "frontend/host/HostCalls.h"
@@ -9,15 +10,19 @@
 
 #include <clang/AST/ExprCXX.h>
 
+#include <deque>
+
 namespace cudalint {
+
+NumberType numberTypeOf(clang::QualType type, const clang::ASTContext &context);
 
 class Interpreter {
 public:
   Interpreter(const TranslationUnit &unit, const HostCalls &calls, LaunchLog &log)
       : context_(unit.context()), calls_(calls), log_(log) {}
 
-  /// Runs the function with unknown arguments.
-  void run(const clang::FunctionDecl &function);
+  /// Runs the function with unknown arguments. They are inputs only if no code in view calls it.
+  void run(const clang::FunctionDecl &function, bool isCalled);
 
 private:
   using State = std::optional<HostState>; ///< Empty on a path that has ended.
@@ -31,6 +36,17 @@ private:
     State broken, continued;
     bool isLoop = true;
   };
+  struct Loop {
+    const clang::Expr *condition = nullptr;
+    const clang::Stmt *body = nullptr;
+    const clang::Expr *step = nullptr;
+  };
+  /// The first passes of a loop whose count depends on inputs, run only to learn the formulas of its variables.
+  struct Rehearsal {
+    std::vector<HostState> starts; ///< Of each pass, and after the last.
+    std::vector<TermPtr> tests;    ///< Whether each of those is begun.
+    bool hasOtherExit = false;
+  };
 
   // Statements.cpp
   void execute(const clang::Stmt *statement);
@@ -39,11 +55,29 @@ private:
                    llvm::function_ref<HostValue()> ifFalse);
   State assuming(State state, const HostValue &condition, bool holds) const;
   void executeSwitch(const clang::SwitchStmt &choice);
-  void executeLoop(const clang::Expr *condition, const clang::Stmt *body, const clang::Expr *step, bool testsFirst);
+  /// Returns the condition under which the path that leaves is the one that was taken.
+  Condition leaveTo(State &target);
+
+  // Loops.cpp
+  void executeLoop(const Loop &loop, bool testsFirst);
   void executeRangeLoop(const clang::CXXForRangeStmt &loop);
-  void executePass(const clang::Stmt *body, const clang::Expr *step);
-  void forgetChangesSince(const HostState &before);
-  void leaveTo(State &target);
+  HostValue test(const Loop &loop);
+  void executePass(const Loop &loop);
+  void summarise(const Loop &loop, const HostValue &holds);
+  Rehearsal rehearse(const Loop &loop, HostValue holds);
+  std::vector<const void *> forgetChangesSince(const HostState &before);
+  void endLoop();
+
+  // Inputs.cpp
+  HostValue input(Input described);
+  HostValue inputOf(const std::string &name, clang::QualType type, unsigned depth);
+  HostValue argumentFor(const clang::FunctionDecl &root, const clang::ParmVarDecl &parameter);
+  static HostValue withDeviceProperty(HostValue value, llvm::StringRef name);
+  HostValue sizeOf(const HostValue &object, const std::string &which);
+  std::optional<HostValue> callOnTensor(const clang::CallExpr &call, llvm::StringRef name, const HostValue &self,
+                                        llvm::ArrayRef<HostValue> arguments);
+  std::optional<HostValue> callForInput(const clang::CallExpr &call, llvm::StringRef name,
+                                        llvm::ArrayRef<HostValue> arguments);
 
   // Expressions.cpp
   HostValue evaluate(const clang::Expr *expression);
@@ -71,6 +105,8 @@ private:
   void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
   std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> bound);
   void handOver(const HostValue &argument, bool mayChange);
+  HostValue passOver(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
+  void launch(LaunchOperands operands);
 
   clang::ASTContext &context_;
   const HostCalls &calls_;
@@ -80,6 +116,8 @@ private:
   std::vector<Exits> exits_;
   /// What is learnt of an unknown when a condition holds: that it equals a number.
   std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
+  std::deque<char> referents_; ///< Their addresses name the objects that a root's reference parameters stand for.
+  bool isRehearsing_ = false;
   Symbol symbols_ = 0;
   uint64_t steps_ = 0;
   unsigned depth_ = 0;

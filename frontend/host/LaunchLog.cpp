@@ -11,6 +11,23 @@ using Kind = HostValue::Kind;
 
 /// Bounds the work on a program that launches in nested loops.
 constexpr size_t kMostEntries = 256;
+constexpr size_t kMostFamilies = 6;
+/// A family with more terms would take long to search.
+constexpr size_t kMostTerms = 4'000;
+
+void addFamilies(Launch &launch, const std::vector<LaunchFamily> &families) {
+  for (const LaunchFamily &family : families)
+    if (launch.families.size() < kMostFamilies && !llvm::is_contained(launch.families, family))
+      launch.families.push_back(family);
+}
+
+std::array<TermId, 3> addShape(FamilyBuilder &builder, const HostValue &value) {
+  std::array<TermId, 3> sizes{};
+  if (value.is(Kind::Record) && value.parts->size() == sizes.size())
+    for (const auto &[key, part] : *value.parts)
+      sizes[std::bit_cast<const FieldDecl *>(key)->getFieldIndex() % sizes.size()] = builder.add(part.formula());
+  return sizes;
+}
 
 std::optional<Dim3> shapeOf(const HostValue &value) {
   if (!value.is(Kind::Record) || value.parts->size() != 3)
@@ -43,6 +60,14 @@ void LaunchLog::expose(const HostValue &value) {
   });
 }
 
+void LaunchLog::name(const HostValue &value, const NamedDecl &variable) {
+  const HostTerm *term = value.is(Kind::Unknown) ? value.term.get() : nullptr;
+  while (term && term->head.kind == TermKind::Convert)
+    term = term->operands[0].get();
+  if (term && term->head.kind == TermKind::Input && (term->input.name.empty() || term->input.name.ends_with(')')))
+    names_.try_emplace(term->identity, variable.getNameAsString());
+}
+
 void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, QualType type,
                             const Expr *site) {
   const ASTContext &context = unit_.context();
@@ -69,22 +94,38 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
       argument.bytes = value.integer ? std::nullopt : allocation.bytes;
     }
   } else {
+    if (type->isIntegralOrEnumerationType())
+      entry.formulas.push_back({{argument.parameter, argument.offset}, value.formula()});
     return expose(value);
   }
   entry.launch.arguments.push_back(argument);
 }
 
+LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
+                                 const PathConditions &conditions) const {
+  FamilyBuilder builder(names_);
+  builder.family.place = entry.launch.place;
+  for (const auto &[argument, formula] : entry.formulas)
+    builder.family.arguments.push_back({argument.parameter, argument.offset, builder.add(formula)});
+  builder.family.grid = addShape(builder, resolve(operands.grid, facts));
+  builder.family.block = addShape(builder, resolve(operands.block, facts));
+  builder.family.sharedBytes = builder.add(resolve(operands.sharedBytes, facts).formula());
+  return builder.finish(conditions);
+}
+
 /// Makes one launch for each alternative of the kernel and the block. Other operands that are still open then count
 /// as unknown, since their alternatives might not occur together with these.
-void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts) {
+void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions) {
   const HostValue kernel = resolve(operands.kernel, facts);
   const HostValue block = resolve(operands.block, facts);
-  if (const std::optional<Symbol> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
+  if (const std::optional<Condition> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
       open && facts.size() < 32) {
     for (const int64_t holds : {0, 1}) {
       PathFacts more = facts;
-      more[*open] = holds;
-      expand(operands, more);
+      more[open->symbol] = holds;
+      PathConditions path = conditions;
+      path.push_back(holds ? open->term : negation(open->term));
+      expand(operands, more, path);
     }
     return;
   }
@@ -106,17 +147,23 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts) {
     if (index < operands.arguments.size())
       addArgument(entry, {static_cast<unsigned>(index)}, resolve(operands.arguments[index], facts),
                   parameter->getType(), operands.site);
+  if (!entry.formulas.empty() || !entry.launch.block || !entry.launch.grid || !entry.launch.dynamicSharedBytes)
+    if (LaunchFamily family = familyOf(entry, operands, facts, conditions); family.terms.size() <= kMostTerms)
+      entry.launch.families.push_back(std::move(family));
   std::vector<Entry> &entries = entries_[kernel.function->getCanonicalDecl()];
-  if (llvm::none_of(entries, [&](const Entry &other) {
-        return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
-      }))
+  const auto same = llvm::find_if(entries, [&](const Entry &other) {
+    return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
+  });
+  if (same == entries.end())
     entries.push_back(std::move(entry));
+  else
+    addFamilies(same->launch, entry.launch.families);
 }
 
 void LaunchLog::launch(const LaunchOperands &operands) {
   ++count_;
   sites_.insert(operands.site);
-  expand(operands, PathFacts());
+  expand(operands, PathFacts(), operands.conditions);
 }
 
 KernelLaunches LaunchLog::finish() {
@@ -128,8 +175,12 @@ KernelLaunches LaunchLog::finish() {
                 argument.buffer ? allocations_.find(entry.buffers[argument.buffer - 1]) : allocations_.end();
             found != allocations_.end())
           argument.isDiscarded = found->second.isReleased && !found->second.isExposed && found->second.uses.size() == 1;
-      if (llvm::none_of(launches[kernel], [&](const Launch &other) { return other.runsLike(entry.launch); }))
-        launches[kernel].push_back(entry.launch);
+      std::vector<Launch> &known = launches[kernel];
+      const auto same = llvm::find_if(known, [&](const Launch &other) { return other.runsLike(entry.launch); });
+      if (same == known.end())
+        known.push_back(entry.launch);
+      else
+        addFamilies(*same, entry.launch.families);
     }
   return launches;
 }

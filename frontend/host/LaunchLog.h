@@ -1,6 +1,7 @@
 // Turns what the host interpreter sees of launches and device allocations into plain `Launch` values.
 #pragma once
 
+#include "frontend/host/FamilyBuilder.h"
 #include "frontend/host/HostValue.h"
 #include "frontend/host/Launches.h"
 
@@ -10,6 +11,7 @@ struct LaunchOperands {
   const clang::Expr *site = nullptr;
   HostValue kernel, grid, block, sharedBytes;
   std::vector<HostValue> arguments;
+  PathConditions conditions;
 };
 
 class LaunchLog {
@@ -21,6 +23,8 @@ public:
   void release(const HostValue &pointer);
   /// The memory that the value points to may be read by code that is not followed.
   void expose(const HostValue &value);
+  /// An input that is no parameter goes by the name of the first variable that holds it.
+  void name(const HostValue &value, const clang::NamedDecl &variable);
 
   bool hasSeen(const clang::Stmt *site) const { return sites_.contains(site); }
   size_t count() const { return count_; }
@@ -35,9 +39,12 @@ private:
   struct Entry {
     Launch launch;
     std::vector<Symbol> buffers; ///< By the launch's own numbering, from 1.
+    std::vector<std::pair<ArgumentTerm, TermPtr>> formulas; ///< Of the integer arguments that are not known.
   };
 
-  void expand(const LaunchOperands &operands, const PathFacts &facts);
+  void expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions);
+  LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
+                        const PathConditions &conditions) const;
   void addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, clang::QualType type,
                    const clang::Expr *site);
 
@@ -45,6 +52,7 @@ private:
   std::map<Symbol, Allocation> allocations_;
   llvm::MapVector<const clang::FunctionDecl *, std::vector<Entry>> entries_;
   llvm::DenseSet<const clang::Stmt *> sites_;
+  InputNames names_;
   size_t count_ = 0;
 };
 

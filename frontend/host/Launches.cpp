@@ -10,12 +10,12 @@ KernelLaunches findLaunches(const TranslationUnit &unit, const UnitIndex &index)
   Interpreter interpreter(unit, calls, log);
   for (const auto &[definition, function] : calls.functions())
     if (function.leadsToLaunch && !function.isCalled)
-      interpreter.run(*definition);
+      interpreter.run(*definition, false);
   // Launches that the callers did not reach still say what they can by themselves.
   for (const auto &[definition, function] : calls.functions())
     if (function.isCalled &&
         llvm::any_of(function.launches, [&](const clang::Stmt *site) { return !log.hasSeen(site); }))
-      interpreter.run(*definition);
+      interpreter.run(*definition, true);
   return log.finish();
 }
 

@@ -4,40 +4,28 @@
 #include <clang/AST/StmtCXX.h>
 
 namespace cudalint {
-namespace {
 
 using namespace clang;
 using Kind = HostValue::Kind;
 
-constexpr unsigned kMostPasses = 12;
-constexpr uint64_t kStepsOfPlainLoop = 1'000;
-constexpr uint64_t kStepsOfLaunchingLoop = 100'000;
-
-bool isSurely(const HostValue &condition, bool holds) {
-  bool isSure = true;
-  condition.forEachLeaf(
-      [&](const HostValue &leaf) { isSure &= leaf.is(Kind::Integer) && (leaf.integer != 0) == holds; });
-  return isSure;
-}
-
-} // namespace
-
-void Interpreter::run(const FunctionDecl &function) {
+void Interpreter::run(const FunctionDecl &function, bool isCalled) {
   state_.emplace();
   steps_ = 0;
-  std::vector<HostValue> arguments(function.getNumParams());
-  for (HostValue &argument : arguments)
-    argument = unknown();
+  std::vector<HostValue> arguments;
+  for (const ParmVarDecl *parameter : function.parameters())
+    arguments.push_back(isCalled ? unknown() : argumentFor(function, *parameter));
   invoke(&function, HostValue::ofAddress({&function}), arguments);
 }
 
 Interpreter::State Interpreter::assuming(State state, const HostValue &condition, bool holds) const {
-  if (!state || isSurely(condition, !holds))
+  if (!state || condition.isSurely(!holds))
     return std::nullopt;
+  if (!condition.isSurely(holds))
+    state->conditions.push_back(holds ? condition.formula() : negation(condition.formula()));
   const HostValue *rest = &condition;
   while (rest->is(Kind::Choice) &&
-         (isSurely(rest->alternative(true), !holds) || isSurely(rest->alternative(false), !holds))) {
-    const bool taken = isSurely(rest->alternative(false), !holds);
+         (rest->alternative(true).isSurely(!holds) || rest->alternative(false).isSurely(!holds))) {
+    const bool taken = rest->alternative(false).isSurely(!holds);
     state->facts[rest->symbol] = taken ? 1 : 0;
     rest = &rest->alternative(taken);
   }
@@ -50,14 +38,14 @@ Interpreter::State Interpreter::assuming(State state, const HostValue &condition
 
 HostValue Interpreter::branch(const HostValue &condition, llvm::function_ref<HostValue()> ifTrue,
                               llvm::function_ref<HostValue()> ifFalse) {
-  if (isSurely(condition, true) || isSurely(condition, false))
-    return isSurely(condition, true) ? ifTrue() : ifFalse();
+  if (condition.isSurely(true) || condition.isSurely(false))
+    return condition.isSurely(true) ? ifTrue() : ifFalse();
   // Tests of one unknown share its symbol, which keeps the values that they choose in step.
   Symbol symbol = condition.is(Kind::Unknown) ? condition.symbol : ++symbols_;
   bool isNegated = false;
   if (condition.is(Kind::Choice))
     for (const bool holds : {true, false})
-      if (isSurely(condition.alternative(true), holds) && isSurely(condition.alternative(false), !holds))
+      if (condition.alternative(true).isSurely(holds) && condition.alternative(false).isSurely(!holds))
         std::tie(symbol, isNegated) = std::pair(condition.symbol, !holds);
 
   steps_ += state_ ? state_->variables.size() / 4 : 0;
@@ -72,12 +60,15 @@ HostValue Interpreter::branch(const HostValue &condition, llvm::function_ref<Hos
     std::swap(first, second);
     std::swap(state_, other);
   }
-  state_ = join(symbol, std::move(other), std::move(state_));
-  return HostValue::choose(symbol, first, second);
+  Condition chosen{symbol, isNegated ? negation(condition.formula()) : condition.formula()};
+  state_ = join(chosen, std::move(other), std::move(state_));
+  return HostValue::choose(chosen, first, second);
 }
 
-void Interpreter::leaveTo(State &target) {
-  target = join(++symbols_, std::exchange(state_, std::nullopt), std::move(target));
+Condition Interpreter::leaveTo(State &target) {
+  Condition isTaken{++symbols_};
+  target = join(isTaken, std::exchange(state_, std::nullopt), std::move(target));
+  return isTaken;
 }
 
 void Interpreter::declare(const VarDecl &variable) {
@@ -87,6 +78,7 @@ void Interpreter::declare(const VarDecl &variable) {
   const HostValue value = !variable.getInit() ? unknown()
                           : isReference       ? bind(variable.getInit())
                                               : evaluate(variable.getInit());
+  log_.name(value, variable);
   if (state_)
     state_->variables[&variable] = variable.isInvalidDecl() ? unknown() : value;
 }
@@ -110,77 +102,11 @@ void Interpreter::executeSwitch(const SwitchStmt &choice) {
   const auto *body = dyn_cast<CompoundStmt>(choice.getBody());
   for (const Stmt *statement :
        body ? ArrayRef<const Stmt *>(body->body_begin(), body->size()) : ArrayRef<const Stmt *>()) {
-    for (; isa<SwitchCase>(statement); statement = cast<SwitchCase>(statement)->getSubStmt())
-      state_ = join(++symbols_, std::move(entries[statement]), std::move(state_));
-    execute(statement);
-  }
-  leaveTo(exits_.back().broken);
-  state_ = std::move(exits_.back().broken);
-  exits_.pop_back();
-}
-
-void Interpreter::executePass(const Stmt *body, const Expr *step) {
-  execute(body);
-  leaveTo(exits_.back().continued);
-  state_ = std::exchange(exits_.back().continued, std::nullopt);
-  execute(step);
-}
-
-void Interpreter::forgetChangesSince(const HostState &before) {
-  for (const auto &[variable, old] : before.variables)
-    if (state_ && state_->variables[variable] != old) {
-      // The kernels that a loop picks stay worth knowing, whichever pass picks them.
-      bool holdsFunction = false;
-      state_->variables[variable].forEachLeaf([&](const HostValue &leaf) { holdsFunction |= leaf.is(Kind::Function); });
-      log_.expose(state_->variables[variable]);
-      if (!holdsFunction)
-        state_->variables[variable] = unknown();
+    for (; isa<SwitchCase>(statement); statement = cast<SwitchCase>(statement)->getSubStmt()) {
+      Condition isEntered{++symbols_};
+      state_ = join(isEntered, std::move(entries[statement]), std::move(state_));
     }
-}
-
-void Interpreter::executeLoop(const Expr *condition, const Stmt *body, const Expr *step, bool testsFirst) {
-  const uint64_t start = steps_;
-  const size_t launches = log_.count();
-  exits_.emplace_back();
-  const auto test = [&] { return condition ? evaluate(condition) : HostValue::ofInteger(1); };
-  HostValue holds = testsFirst ? test() : HostValue::ofInteger(1);
-  for (unsigned pass = 0; state_ && isSurely(holds, true) && pass < kMostPasses &&
-                          steps_ - start < (log_.count() > launches ? kStepsOfLaunchingLoop : kStepsOfPlainLoop);
-       ++pass) {
-    executePass(body, step);
-    holds = test();
-  }
-  // Two passes stand for the rest. The second sees what the first changed as unknown.
-  for (unsigned pass = 0; state_ && !isSurely(holds, false) && pass < 2; ++pass) {
-    const HostState before = *state_;
-    executePass(body, step);
-    test();
-    forgetChangesSince(before);
-    state_ = state_ ? std::move(state_) : before;
-  }
-  leaveTo(exits_.back().broken);
-  state_ = std::move(exits_.back().broken);
-  exits_.pop_back();
-}
-
-void Interpreter::executeRangeLoop(const CXXForRangeStmt &loop) {
-  const HostValue range = evaluate(loop.getRangeInit());
-  const VarDecl *variable = loop.getLoopVariable();
-  const bool isList = range.is(Kind::Record) && !range.parts->empty() && range.parts->rbegin()->first < kMostPasses;
-  const auto give = [&](const HostValue &element) {
-    if (!state_)
-      return;
-    state_->variables[&loop] = element;
-    state_->variables[variable] = variable->getType()->isReferenceType() ? HostValue::ofAddress({&loop}) : element;
-  };
-  if (!isList) {
-    give(unknown());
-    return executeLoop(nullptr, loop.getBody(), nullptr, true);
-  }
-  exits_.emplace_back();
-  for (const auto &[index, element] : *range.parts) {
-    give(element);
-    executePass(loop.getBody(), nullptr);
+    execute(statement);
   }
   leaveTo(exits_.back().broken);
   state_ = std::move(exits_.back().broken);
@@ -205,11 +131,11 @@ void Interpreter::execute(const Stmt *statement) {
     executeSwitch(*choice);
   } else if (const auto *loop = dyn_cast<ForStmt>(statement)) {
     execute(loop->getInit());
-    executeLoop(loop->getCond(), loop->getBody(), loop->getInc(), true);
+    executeLoop({loop->getCond(), loop->getBody(), loop->getInc()}, true);
   } else if (const auto *loop = dyn_cast<WhileStmt>(statement)) {
-    executeLoop(loop->getCond(), loop->getBody(), nullptr, true);
+    executeLoop({loop->getCond(), loop->getBody()}, true);
   } else if (const auto *loop = dyn_cast<DoStmt>(statement)) {
-    executeLoop(loop->getCond(), loop->getBody(), nullptr, false);
+    executeLoop({loop->getCond(), loop->getBody()}, false);
   } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
     executeRangeLoop(*loop);
   } else if (const auto *exit = dyn_cast<ReturnStmt>(statement)) {
@@ -217,9 +143,10 @@ void Interpreter::execute(const Stmt *statement) {
                                  ? bind(exit->getRetValue())
                                  : evaluate(exit->getRetValue());
     log_.expose(frames_.size() == 1 ? result : HostValue());
-    if (Frame &frame = frames_.back(); state_)
-      frame.result = frame.returned ? HostValue::choose(symbols_ + 1, result, frame.result) : result;
-    leaveTo(frames_.back().returned);
+    const bool isReached = state_.has_value();
+    Frame &frame = frames_.back();
+    if (const Condition isTaken = leaveTo(frame.returned); isReached)
+      frame.result = isTaken.term ? HostValue::choose(isTaken, result, frame.result) : result;
   } else if (isa<BreakStmt>(statement) && !exits_.empty()) {
     leaveTo(exits_.back().broken);
   } else if (isa<ContinueStmt>(statement)) {

@@ -1,4 +1,5 @@
 #include "driver/report/Identity.h"
+#include "driver/report/Repeats.h"
 #include "driver/report/formats/Formats.h"
 #include "driver/report/formats/Notes.h"
 #include "driver/report/formats/Verdicts.h"
@@ -143,6 +144,12 @@ private:
       json_.attribute("wavefronts", finding.conflict->cost.wavefronts);
       json_.attribute("ideal", finding.conflict->cost.ideal);
     }
+    if (!finding.seenIn.launch.chosen.empty())
+      json_.attributeObject("witness", [&] {
+        for (const auto &[name, value] : finding.seenIn.launch.chosen)
+          json_.attribute(validUtf8(name), value);
+      });
+    text("cause", causeOf(finding));
     list("notes", notesOf(finding));
     text("advice", finding.advice);
     list("assumptions", finding.assumptions);

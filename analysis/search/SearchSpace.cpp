@@ -1,0 +1,308 @@
+#include "analysis/search/SearchSpace.h"
+
+#include "analysis/program/NamedArguments.h"
+#include "analysis/sim/Arguments.h"
+
+#include <llvm/IR/Constants.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+using Demand = Solver::Demand;
+
+constexpr int64_t kRound = 1024, kRagged = 1000;
+/// A bound above this is one of the hardware or of an integer's type, and says nothing of the kernel.
+constexpr int64_t kLargestBound = 16'384;
+constexpr int64_t kHuge = int64_t{1} << 18;
+constexpr int64_t kLargestShift = 12;
+constexpr size_t kMostVariations = 4;
+
+/// Gives each argument that matters a term, and keeps shifts in range.
+LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const SharedInputs &shared,
+                       const Launch &written) {
+  for (const auto &[name, parameter, offset, type] : namedArgumentsOf(kernel.graph.function, kernel.source)) {
+    if (!type->isIntegerTy() || written.argumentAt(parameter, offset) || !shared.bears(parameter, offset))
+      continue;
+    auto argument = find_if(family.arguments, [&](const ArgumentTerm &each) {
+      return each.parameter == parameter && each.offset == offset;
+    });
+    if (argument == family.arguments.end())
+      argument = family.arguments.insert(argument, {parameter, offset});
+    const std::vector<bool> uses = family.inputsOf({argument->term});
+    const bool isLost = any_of(zip(family.inputs, uses),
+                               [](const auto &each) { return std::get<0>(each).isLost && std::get<1>(each); });
+    if (const bool isFlag = type->getIntegerBitWidth() <= 8; !argument->term || (isFlag && isLost))
+      argument->term = family.addInput({"", {}, isFlag ? std::vector<int64_t>{1, 0} : std::vector<int64_t>(), true});
+    if (isShiftAmount(*kernel.graph.function.getArg(parameter))) {
+      const TermId limit = family.addNumber(kLargestShift);
+      const TermId isSmall = family.add({TermKind::Less, {1}, {argument->term, limit}});
+      family.conditions.push_back(isSmall);
+    }
+  }
+  return family;
+}
+
+/// The numbers that the kernel compares a parameter with for equality.
+void addComparedConstants(const Value &value, SmallVectorImpl<int64_t> &constants) {
+  for (const User *user : value.users()) {
+    const auto *test = dyn_cast<ICmpInst>(user);
+    if (const auto *number = test && test->isEquality() ? dyn_cast<ConstantInt>(test->getOperand(1)) : nullptr;
+        number && number->getBitWidth() <= 64)
+      constants.push_back(number->getSExtValue());
+    else if (const auto *choice = dyn_cast<SwitchInst>(user))
+      for (const auto &each : choice->cases())
+        constants.push_back(each.getCaseValue()->getValue().trySExtValue().value_or(0));
+    else if (isa<CastInst>(user))
+      addComparedConstants(*user, constants);
+  }
+}
+
+} // namespace
+
+SearchSpace::SearchSpace(const PreparedKernel &kernel, const SharedInputs &shared, Launch written, LaunchFamily family)
+    : kernel_(kernel), shared_(shared), written_(std::move(written)),
+      family_(completed(std::move(family), kernel, shared, written_)), solver_(family_), roles_(family_.inputs.size()) {
+  assignRoles();
+  const std::optional<Point> point = round(kRound);
+  if (!point)
+    return;
+  const Launch launch = launchAt(*point);
+  givesBlock_ = launch.block.has_value();
+  isOpen_ = !shared.areAlike(launch, written_);
+  if (isOpen_)
+    findEvidence();
+}
+
+void SearchSpace::assignRoles() {
+  std::vector<TermId> arguments, bearing;
+  for (const auto &[parameter, offset, term] : family_.arguments) {
+    arguments.push_back(term);
+    if (shared_.bears(parameter, offset))
+      bearing.push_back(term);
+  }
+  const std::vector<bool> inArguments = family_.inputsOf(arguments), inBearing = family_.inputsOf(bearing),
+                          inGrid = family_.inputsOf({family_.grid.begin(), family_.grid.end()}),
+                          inBlock = family_.inputsOf({family_.block.begin(), family_.block.end()}),
+                          inBytes = family_.inputsOf({family_.sharedBytes});
+  for (size_t index = 0; index < roles_.size(); ++index) {
+    const Input &input = family_.inputs[index];
+    Role &role = roles_[index];
+    role.isMode = !input.choices.empty();
+    // A caller that passes a size in bytes, and nothing that goes with it, is taken to know what the kernel needs.
+    const bool isOnlyBytes = inBytes[index] && !inArguments[index] && !inBlock[index] && !role.isMode;
+    role.isChosen = input.isLost ? inArguments[index] : !isOnlyBytes;
+    role.isOperand = role.isChosen && (inBearing[index] || inBlock[index] || inBytes[index]);
+    role.matters = role.isOperand || (role.isChosen && inGrid[index] && shared_.usesGrid());
+    role.setsBytes = inBytes[index];
+    role.isExtent = (inGrid[index] && !inBlock[index] && !inBytes[index]) || !role.matters;
+    role.isDoubtful = input.isLost;
+  }
+}
+
+std::vector<bool> SearchSpace::doubtfulAt(const Point &point) const {
+  Evaluation values(family_, point);
+  std::vector<TermId> unknown;
+  copy_if(family_.conditions, std::back_inserter(unknown), [&](TermId each) { return !values.of(each).isKnown(); });
+  return family_.inputsOf(unknown, /*throughLost=*/true);
+}
+
+/// Some size of the grid or the block grows with the input in steps, and is not 0 for the smallest.
+bool SearchSpace::isRoundedUp(size_t input) const {
+  const auto sizeAt = [&](TermId size, int64_t value) {
+    Point point = wishOf(1, 1);
+    point[input] = value;
+    return Evaluation(family_, point).integerOf(size).value_or(0);
+  };
+  return any_of(concat<const TermId>(family_.grid, family_.block), [&](TermId size) {
+    return sizeAt(size, 1) > 0 && sizeAt(size, kRagged + 1) == sizeAt(size, kRagged + 2) &&
+           sizeAt(size, 1) < sizeAt(size, kHuge);
+  });
+}
+
+void SearchSpace::findEvidence() {
+  const std::vector<bool> doubtful = doubtfulAt(round(kRound).value_or(Point()));
+  const std::vector<bool> isTested = family_.inputsOf(family_.conditions);
+  for (const auto &[index, role] : enumerate(roles_)) {
+    role.isDoubtful |= doubtful[index];
+    if (!role.matters || role.isMode || role.isDoubtful)
+      continue;
+    role.isRoundedUp = isRoundedUp(index);
+    role.isBounded = isTested[index] && all_of(std::array<int64_t, 2>{kHuge, kWarpSize}, [&](int64_t others) {
+                       Point wish = wishOf(others, others);
+                       wish[index] = kHuge;
+                       const std::optional<Point> point = solver_.nearest(wish, Demand::Conditions);
+                       return point && (*point)[index] <= kLargestBound;
+                     });
+  }
+}
+
+Point SearchSpace::wishOf(int64_t extents, int64_t others) const {
+  Point wish;
+  for (const auto &[input, role] : zip(family_.inputs, roles_))
+    wish.push_back(!role.isChosen ? std::nullopt
+                                  : std::optional(role.isMode     ? input.choices[0]
+                                                  : role.isExtent ? extents
+                                                                  : others));
+  return wish;
+}
+
+void SearchSpace::add(std::vector<Point> &points, const Point &wish, Demand demand) {
+  const auto [entry, isNew] = solved_.try_emplace({wish, demand});
+  if (isNew)
+    entry->second = solver_.nearest(wish, demand);
+  if (const std::optional<Point> &point = entry->second; point && !is_contained(points, *point))
+    points.push_back(*point);
+}
+
+std::optional<Point> SearchSpace::round(int64_t size) {
+  std::vector<Point> points;
+  add(points, wishOf(kRound, size), Demand::Usual);
+  return points.empty() ? std::nullopt : std::optional(points[0]);
+}
+
+std::optional<Point> SearchSpace::top() {
+  Point wish = wishOf(kRound, kRound);
+  for (const auto &[value, role] : zip(wish, roles_))
+    value = role.isBounded ? kLargestBound + 1 : value;
+  std::vector<Point> points;
+  if (any_of(roles_, [](const Role &role) { return role.isBounded; }))
+    add(points, wish, Demand::Launch);
+  return points.empty() ? std::nullopt : std::optional(points[0]);
+}
+
+void SearchSpace::addKernelConstants(std::vector<Point> &points) {
+  const size_t before = points.size();
+  for (const auto &[parameter, offset, term] : family_.arguments) {
+    const Term &source = family_.terms[family_.unconverted(term)];
+    SmallVector<int64_t> constants;
+    if (source.kind == TermKind::Input && roles_[source.integer].isOperand && !roles_[source.integer].isMode)
+      addComparedConstants(*kernel_.graph.function.getArg(parameter), constants);
+    for (const int64_t constant : constants) {
+      Point wish = wishOf(kRound, kWarpSize);
+      wish[source.integer] = constant;
+      if (points.size() < before + kMostVariations)
+        add(points, wish, Demand::Usual);
+    }
+  }
+}
+
+std::vector<Point> SearchSpace::explorations() {
+  std::vector<Point> points;
+  add(points, wishOf(kRound, kRound), Demand::Usual);
+  add(points, wishOf(kRound, kWarpSize), Demand::Usual);
+  Point ragged = wishOf(kRound, kWarpSize);
+  for (const auto &[value, role] : zip(ragged, roles_))
+    value = role.isRoundedUp ? kRagged : value;
+  add(points, ragged, Demand::Usual);
+  if (const std::optional<Point> largest = top())
+    add(points, *largest, Demand::Launch);
+  add(points, wishOf(kRound, 4), Demand::Usual);
+
+  const size_t before = points.size();
+  for (const auto &[index, input] : enumerate(family_.inputs))
+    for (const int64_t choice : roles_[index].isOperand ? reverse(ArrayRef(input.choices)) : reverse(ArrayRef<int64_t>())) {
+      Point wish = wishOf(kRound, kWarpSize);
+      wish[index] = choice;
+      if (points.size() < before + kMostVariations && (choice == input.choices.back() || choice == input.choices[1]))
+        add(points, wish, Demand::Usual);
+    }
+  addKernelConstants(points);
+  add(points, wishOf(kWarpSize, kWarpSize), Demand::Usual);
+  return points;
+}
+
+std::vector<Point> SearchSpace::challengesOf(const Point &point, Dim3 block) {
+  const Point largest = top().value_or(point);
+  const auto changed = [&](size_t index, int64_t size) -> std::optional<int64_t> {
+    const Role &role = roles_[index];
+    const int64_t own = point[index].value_or(0);
+    if (!role.matters || role.isMode)
+      return point[index];
+    const bool staysRagged = role.isRoundedUp && own % kWarpSize != 0;
+    // A bound vouches for a magnitude, and for no remainder but its own.
+    if (role.isBounded)
+      return staysRagged || own == largest[index] || own <= 0 ? own : std::bit_floor(static_cast<uint64_t>(own));
+    return staysRagged ? std::max<int64_t>(size, kWarpSize) / kWarpSize * kWarpSize + kRagged % kWarpSize : size;
+  };
+  const auto wishWith = [&](int64_t size) {
+    Point wish;
+    for (size_t index = 0; index < point.size(); ++index)
+      wish.push_back(changed(index, size));
+    return wish;
+  };
+
+  std::vector<Point> points;
+  for (const int64_t size : std::initializer_list<int64_t>{kWarpSize, block.x, kRound, 256, 64, 8, 2, block.y, block.x * block.y * block.z})
+    if (size > 1)
+      add(points, wishWith(size), Demand::Launch);
+  for (const auto &[index, role] : enumerate(roles_)) {
+    if (role.isOperand && role.isMode && role.isDoubtful)
+      for (const int64_t choice : ArrayRef(family_.inputs[index].choices).take_front(2)) {
+        Point wish = point;
+        wish[index] = choice;
+        add(points, wish, Demand::Launch);
+      }
+    if (!role.isOperand || role.isMode)
+      continue;
+    for (const auto &[own, others] : {std::pair<int64_t, int64_t>{role.setsBytes ? kHuge : kRound, 8}, {2, 64}}) {
+      Point wish = wishWith(others);
+      wish[index] = changed(index, own);
+      add(points, wish, Demand::Launch);
+    }
+  }
+  const size_t others = points.size();
+  add(points, wishWith(1), Demand::Launch);
+  if (points.size() > others)
+    degenerate_.push_back(points.back());
+  return points;
+}
+
+std::vector<Point> SearchSpace::spread() {
+  std::vector<Point> points = explorations();
+  for (const int64_t size : std::initializer_list<int64_t>{1, 0, 2, kRagged})
+    add(points, wishOf(size, size), Demand::Launch);
+  return points;
+}
+
+std::optional<Point> SearchSpace::withUnitStrides(Point point, Guesses loopBounds) {
+  std::vector<TermId> bounds(family_.block.begin(), family_.block.end());
+  for (const auto &[parameter, offset, term] : family_.arguments)
+    if (loopBounds & guessOfParameter(parameter))
+      bounds.push_back(term);
+  for (const auto &[value, role, isBound] : zip(point, roles_, family_.inputsOf(bounds)))
+    if (role.isOperand && !role.isMode && !role.isRoundedUp && !isBound)
+      value = 1;
+  return solver_.nearest(point, Demand::Launch);
+}
+
+Launch SearchSpace::launchAt(const Point &point) const {
+  Launch launch = Evaluation(family_, point).complete(written_);
+  const auto note = [&](const std::string &name, std::optional<int64_t> value) {
+    if (value && !is_contained(make_first_range(launch.chosen), name))
+      launch.chosen.emplace_back(name, *value);
+  };
+  for (const auto &[input, role, value] : zip(family_.inputs, roles_, point))
+    if (role.matters && !input.name.empty())
+      note(input.name, value);
+  // An input with no name is shown through the arguments that it decides.
+  for (const ArgumentTerm &argument : family_.arguments) {
+    const LaunchArgument *given = launch.argumentAt(argument.parameter, argument.offset);
+    const auto named = find_if(kernel_.source.integers, [&](const IntegerArgument &each) {
+      return each.parameter == argument.parameter && each.offset == argument.offset;
+    });
+    if (given && named != kernel_.source.integers.end() && shared_.bears(argument.parameter, argument.offset) &&
+        any_of(zip(family_.inputs, family_.inputsOf({argument.term})),
+               [](const auto &each) { return std::get<0>(each).name.empty() && std::get<1>(each); }))
+      note(named->name, given->integer);
+  }
+  return launch;
+}
+
+bool SearchSpace::isSure(const Point &point) const {
+  return givesBlock_ && none_of(zip(roles_, doubtfulAt(point)), [](const auto &each) {
+           return std::get<0>(each).matters && (std::get<0>(each).isDoubtful || std::get<1>(each));
+         });
+}
+
+} // namespace cudalint

@@ -1,0 +1,165 @@
+#include "driver/engine/WitnessSearch.h"
+
+#include "driver/engine/Agreement.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace cudalint {
+namespace {
+
+using namespace llvm;
+
+constexpr int64_t kStepsPastBudget = 6'000'000;
+
+bool isFault(const Finding &finding) { return infoOf(finding.check).severity == Severity::Error; }
+bool isWaste(const Finding &finding) { return infoOf(finding.check).reads & (kConflicts | kReuse); }
+
+bool isAmong(const Finding &finding, ArrayRef<Finding> others) {
+  return any_of(others, [&](const Finding &other) { return other.accessKey() == finding.accessKey(); });
+}
+
+/// With sizes that leave it nothing to do, a kernel shows nothing either way.
+bool usesBufferOf(const KernelFacts &run, const Finding &fault) {
+  return fault.buffer.empty() || any_of(run.sharedAccesses, [&](const SharedAccess &access) {
+           return run.bufferOf(access).declaration.name == fault.buffer;
+         });
+}
+
+/// Whether a run shows that the fault needs values which the kernel may not be meant for.
+bool refutes(const CheckedRun &run, bool isDegenerate, const Finding &fault, const KernelFacts &witness) {
+  if (run.find(fault) || !usesBufferOf(run.facts, fault))
+    return false;
+  if (fault.check != CheckId::SharedRace)
+    return true;
+  // Two accesses with no barrier between are a fault whatever sizes keep them from meeting, as one pass of a loop does.
+  return !isDegenerate && !run.facts.leavesBuffer() && any_of(witness.races, [&](const Race &race) {
+    const auto isSide = [&](const Race::Side &side, const std::vector<SourcePlace> &frames) {
+      return witness.sharedAccesses[side.access].where.frames == frames;
+    };
+    return ((isSide(race.first, fault.frames) && isSide(race.second, fault.other.frames)) ||
+            (isSide(race.second, fault.frames) && isSide(race.first, fault.other.frames))) &&
+           run.facts.exercises(witness, race);
+  });
+}
+
+} // namespace
+
+WitnessSearch::Trial *WitnessSearch::trialAt(const Point &point, bool isChallenge) {
+  Launch launch = space_.launchAt(point);
+  const auto known = find_if(trials_, [&](const Trial &trial) { return space_.areAlike(trial.run.facts.launch, launch); });
+  if (known != trials_.end())
+    return &*known;
+  if (budget_ + (isChallenge ? kStepsPastBudget : 0) <= 0)
+    return nullptr;
+  const uint64_t before = runner_.simulations.effort();
+  const Dim3 block = launch.block.value_or(guessedBlock_);
+  trials_.push_back({runner_.run({.launch = std::move(launch), .block = block, .isTrial = true})});
+  budget_ -= static_cast<int64_t>(runner_.simulations.effort() - before);
+  return &trials_.back();
+}
+
+/// Leaves those of the faults that every challenge bears out.
+void WitnessSearch::challenge(std::vector<Finding> &faults, const Point &point, const Trial &witness) {
+  const auto hasOverrun = [&] {
+    return any_of(faults, [](const Finding &fault) { return fault.check == CheckId::SharedOutOfBounds; });
+  };
+  for (const Point &other : space_.challengesOf(point, witness.run.facts.block)) {
+    // An overrun that is not reported shows that the kernel is not meant for these values.
+    if (witness.run.facts.leavesBuffer() && !hasOverrun())
+      break;
+    const Trial *trial = faults.empty() ? nullptr : trialAt(other, true);
+    if (!trial)
+      return faults.clear();
+    std::erase_if(faults, [&](const Finding &fault) {
+      return refutes(trial->run, space_.isDegenerate(other), fault, witness.run.facts);
+    });
+  }
+  if (witness.run.facts.leavesBuffer() && !hasOverrun())
+    faults.clear();
+}
+
+bool WitnessSearch::showsAtEveryValue(const Finding &fault, const Point &point) {
+  const auto bearsOut = [&](const Trial &trial) {
+    const Finding *same = trial.run.find(fault);
+    return same ? same->severity == Severity::Error : !usesBufferOf(trial.run.facts, fault);
+  };
+  return space_.isSure(point) && all_of(trials_, bearsOut) && all_of(space_.spread(), [&](const Point &other) {
+           const Trial *trial = trialAt(other, true);
+           return trial && bearsOut(*trial);
+         });
+}
+
+void WitnessSearch::addFaults(std::vector<Finding> &findings) {
+  for (const Point &point : space_.explorations()) {
+    Trial *trial = trialAt(point, false);
+    if (!trial)
+      return;
+    std::vector<Finding> faults;
+    copy_if(trial->run.outcome.findings, std::back_inserter(faults), isFault);
+    if (all_of(faults, [&](const Finding &fault) { return isAmong(fault, findings); }))
+      continue;
+    challenge(faults, point, *trial);
+    for (Finding &fault : faults) {
+      if (isAmong(fault, findings))
+        continue;
+      if (fault.severity == Severity::Error && !showsAtEveryValue(fault, point))
+        fault.severity = Severity::Warning;
+      findings.push_back(std::move(fault));
+      trial->isWitness = true;
+    }
+  }
+}
+
+void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds) {
+  const auto isNew = [&](const Finding &finding) { return isWaste(finding) && !isAmong(finding, findings); };
+  std::vector<Trial *> trials;
+  for (const int64_t size : {1024, 128, 32}) {
+    const std::optional<Point> point = space_.round(size);
+    Trial *trial = point ? trialAt(*point, !trials.empty()) : nullptr;
+    if (!trial || trial->run.facts.leavesBuffer())
+      continue;
+    if (trials.empty()) {
+      if (none_of(trial->run.outcome.findings, isNew))
+        return;
+      const std::optional<Point> unit = space_.withUnitStrides(*point, loopBounds);
+      trials.push_back(unit ? trialAt(*unit, true) : nullptr);
+    }
+    trials.insert(trials.end() - 1, trial);
+  }
+  if (trials.empty() || !trials.back())
+    return;
+  const auto outcomes = map_to_vector<0>(trials, [](const Trial *trial) { return trial->run.outcome; });
+  for (Finding &finding : agree(outcomes, [](Scope) { return true; }).findings)
+    if (isNew(finding) && finding.assumptions.empty()) {
+      for (Trial *trial : trials)
+        trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);
+      findings.push_back(std::move(finding));
+    }
+}
+
+void WitnessSearch::correct(std::vector<Finding> &findings) {
+  const std::optional<Point> largest = space_.top();
+  Trial *top = largest ? trialAt(*largest, false) : nullptr;
+  if (!top)
+    return;
+  for (Finding &finding : std::exchange(findings, {})) {
+    const Finding *same = top->run.find(finding);
+    const auto shows = [&](const Trial &trial) { return trial.run.find(finding) != nullptr; };
+    if (finding.conflict && same && same->weight < finding.weight && !top->run.facts.leavesBuffer()) {
+      findings.push_back(*same);
+      top->isWitness = true;
+    } else if (!(finding.conflict || isFault(finding)) || top->run.facts.leavesBuffer() || any_of(trials_, shows)) {
+      findings.push_back(std::move(finding));
+    }
+  }
+}
+
+std::vector<KernelFacts> WitnessSearch::takeWitnesses() {
+  std::vector<KernelFacts> runs;
+  for (Trial &trial : trials_)
+    if (trial.isWitness)
+      runs.push_back(std::move(trial.run.facts));
+  return runs;
+}
+
+} // namespace cudalint
