@@ -5,7 +5,8 @@
 namespace cudalint {
 namespace {
 
-constexpr const char *kAdvice = "move the barrier out of the condition, or use __syncwarp() if only one warp takes part";
+constexpr const char *kAdvice =
+    "move the barrier out of the condition, or use __syncwarp() if only one warp takes part";
 
 Finding &addSure(const KernelFacts &kernel, const DivergentBarrier &barrier, Findings &findings) {
   return findings.add(barrier.where,

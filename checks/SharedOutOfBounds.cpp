@@ -15,11 +15,13 @@ void checkSharedOutOfBounds(const KernelFacts &kernel, Findings &findings) {
     const bool blamesLaunch = isPastEnd && isDynamic && kernel.launch.place.line;
     Finding &finding = findings.add(
         access, llvm::formatv("{0} outside '{1}'", participleOf(access.kind), buffer.declaration.name),
-        llvm::formatv(
-            "{0}{1} {2} {3}{4}", witness.needsData ? "where the data leads here, " : "",
-            threadName(kernel.block, witness.thread, witness.block), verbOf(access.kind),
-            elementName(buffer.declaration, witness.offset),
-            isPastEnd ? llvm::formatv(", but {0} {1} bytes", isDynamic ? "the launch provides" : "it holds", buffer.bytes).str() : ""),
+        llvm::formatv("{0}{1} {2} {3}{4}", witness.needsData ? "where the data leads here, " : "",
+                      threadName(kernel.block, witness.thread, witness.block), verbOf(access.kind),
+                      elementName(buffer.declaration, witness.offset),
+                      isPastEnd ? llvm::formatv(", but {0} {1} bytes", isDynamic ? "the launch provides" : "it holds",
+                                                buffer.bytes)
+                                      .str()
+                                : ""),
         blamesLaunch ? "ask for more in the launch at " + lineName(kernel.launch.place, access.where.place.file) +
                            ", whose third operand counts bytes and not elements, or correct the index"
         : isPastEnd  ? "enlarge the buffer, or correct the index"

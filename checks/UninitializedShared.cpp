@@ -16,9 +16,9 @@ void checkUninitializedShared(const KernelFacts &kernel, Findings &findings) {
     std::string advice = "shared memory starts undefined: make the writes cover every element that is read";
     const std::optional<SkippedWrite> &skipped = read.skippedWrite;
     if (skipped) {
-      explanation += llvm::formatv("; {0} makes {1} skip its write at {2}", detourName(skipped->detour, read.where.place),
-                                   threadName(kernel.block, skipped->thread),
-                                   lineName(skipped->place, read.where.place.file));
+      explanation +=
+          llvm::formatv("; {0} makes {1} skip its write at {2}", detourName(skipped->detour, read.where.place),
+                        threadName(kernel.block, skipped->thread), lineName(skipped->place, read.where.place.file));
       advice = skipped->detour.isReturn ? "let those threads stay and write their elements, or bound the read too"
                                         : "let those threads write their elements, or bound the read too";
     }

@@ -16,7 +16,10 @@ std::string threadName(Dim3 block, unsigned thread, WhichBlock which) {
   const std::string index = block.z > 1   ? llvm::formatv("({0}, {1}, {2})", x, y, thread / block.x / block.y).str()
                             : block.y > 1 ? llvm::formatv("({0}, {1})", x, y).str()
                                           : std::to_string(x);
-  return "thread " + index + (which == WhichBlock::Last ? " of the last block" : which == WhichBlock::Inner ? " of a middle block" : "");
+  return "thread " + index +
+         (which == WhichBlock::Last    ? " of the last block"
+          : which == WhichBlock::Inner ? " of a middle block"
+                                       : "");
 }
 
 std::string detourName(const Detour &detour, const SourcePlace &from) {

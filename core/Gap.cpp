@@ -33,7 +33,8 @@ const char *textOf(Cause cause) {
   case Cause::LoopCut: return "some loops or long copies, such as that around {0}, were run only in part";
   case Cause::UnknownIndex: return "the index into '{1}' at {0} starts from a value that is not known";
   case Cause::GuessedValue:
-    return "{0} depends on {1}, which had to be guessed; state real values with `// cudalint: values(NAME = N)`, or save them with `validate --run --save-launches`";
+    return "{0} depends on {1}, which had to be guessed; state real values with `// cudalint: values(NAME = N)`, or "
+           "save them with `validate --run --save-launches`";
   case Cause::GuessedPointer:
     return "{0} depends on whether a pointer argument is null, aligned or equal to another, which is not known";
   case Cause::SomeGuessesOnly: return "{0} has a finding for some of the guessed values or shapes, and not for others";

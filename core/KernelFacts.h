@@ -109,8 +109,9 @@ enum class SingleUse : uint8_t {
 
 struct SharedBuffer {
   SharedDeclaration declaration;
-  uint64_t bytes = 0;  ///< 0 for dynamic shared memory of unknown size.
-  bool isDead = false; ///< Written, and never read for a result.
+  uint64_t bytes = 0;     ///< 0 for dynamic shared memory of unknown size.
+  uint64_t usedBytes = 0; ///< Up to the end of the furthest access whose place is known.
+  bool isDead = false;    ///< Written, and never read for a result.
   SingleUse singleUse = SingleUse::No;
   Guesses guessed = 0;                 ///< What any of its accesses rests on.
   std::vector<IssuedRequest> requests; ///< By which a layout is judged. Filled only where it has a conflict.

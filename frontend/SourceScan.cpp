@@ -85,7 +85,8 @@ private:
     StringRef rest = spelling_.ltrim("/*! \t");
     if (!rest.consume_front("cudalint:"))
       return;
-    const bool followsKernel = state_ == State::Outside && !scan_.kernels.empty() && scan_.kernels.back().lastLine == line();
+    const bool followsKernel =
+        state_ == State::Outside && !scan_.kernels.empty() && scan_.kernels.back().lastLine == line();
     StatedLaunches &stated = (followsKernel ? scan_.kernels.back() : kernel_).stated;
     for (rest = rest.ltrim(); rest.starts_with("block") || rest.starts_with("values");
          rest = rest.split(')').second.ltrim(",; \t")) {
@@ -99,7 +100,8 @@ private:
         scan_.badComments.emplace_back(line(), "write the shape as block(X[, Y[, Z]]), with at most 1024 threads");
       }
       // What follows a statement may be prose.
-      if (const StringRef word = rest.split(')').second.ltrim(",; \t").split('(').first.rtrim(); word != "block" && word != "values")
+      if (const StringRef word = rest.split(')').second.ltrim(",; \t").split('(').first.rtrim();
+          word != "block" && word != "values")
         break;
     }
   }

@@ -15,7 +15,7 @@ struct WrittenKernel {
   unsigned line = 0;      ///< Of the name.
   unsigned firstLine = 0; ///< Of `__global__`.
   unsigned lastLine = 0;
-  StatedLaunches stated;  ///< By `// cudalint: block(32, 8)` and `values(n = 64)` comments before or inside it.
+  StatedLaunches stated; ///< By `// cudalint: block(32, 8)` and `values(n = 64)` comments before or inside it.
 };
 
 struct WrittenInclude {

@@ -61,7 +61,8 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
     const Meeting meeting = meetingAt(trace, block, event);
     if (meeting == Meeting::Never && divergent.insert(event.site).second)
       facts.divergent.push_back({placeOf(barrier, source), arriving.count(), absent.count(), arriving.first(),
-                                 absent.first(), static_cast<WhichBlock>(blocks - 1), detourOf(trace, event, absent.first(), source)});
+                                 absent.first(), static_cast<WhichBlock>(blocks - 1),
+                                 detourOf(trace, event, absent.first(), source)});
     else if (meeting == Meeting::Perhaps || event.context.mayLoseThreads)
       facts.gaps.add(Cause::IrregularBarrier, kBarriers, barrier);
     facts.irregular = facts.irregular ? facts.irregular : &barrier;

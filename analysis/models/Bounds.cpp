@@ -15,10 +15,13 @@ BoundsFacts findOutOfBounds(const Trace &trace, const DistinctAccesses &blocks, 
       if (!isSized)
         facts.gaps.add(Cause::UnknownDynamicSize, kBounds, *trace.siteOf(*event).instruction);
       // A count from data is most likely what keeps the index inside.
-      const bool isUniformPath = !trace.premises.isOfOneThread(event->context.premises) &&
-                                 !trace.premises.has(event->context.premises, PremiseKind::LoopRepeats);
+      const bool isUniformPath = llvm::all_of(trace.premises.of(event->context.premises), [](const Premise &premise) {
+        return premise.kind == PremiseKind::Uniform || premise.kind == PremiseKind::LoopRuns;
+      });
+      int64_t &end = facts.ends[event->object];
       trace.threadsOf(*event).forEach([&](unsigned thread) {
         const int64_t offset = trace.offsetOf(*event, thread);
+        end = std::max(end, offset + event->width);
         if (offset >= 0 && offset <= size - event->width)
           return;
         const bool isCertain = trace.values.threadSet(event->certain).has(thread);

@@ -12,8 +12,9 @@ struct Fault {
 };
 
 struct BoundsFacts {
-  ByAccess<Fault> faults;    ///< Those that rest on no guess.
-  bool leavesBuffer = false; ///< Some access does, if only on a path that a guess chose.
+  ByAccess<Fault> faults;                 ///< Those that rest on no guess.
+  bool leavesBuffer = false;              ///< Some access does, if only on a path that a guess chose.
+  llvm::DenseMap<ObjectId, int64_t> ends; ///< Of the furthest access to each buffer.
   TraceGaps gaps;
 };
 

@@ -93,7 +93,7 @@ private:
         factsOf(event.object).guessed |= event.guesses();
     for (const auto &[object, buffer] : buffers_)
       if (!completeness.incomplete.contains(object) && !trace_.irregularBarrier)
-        factsOf(object).singleUse = singleUseOf(trace_, object, buffer.declaration);
+        factsOf(object).singleUse = singleUseOf(trace_, object, buffer.declaration, !scenario_.launch.chosen.empty());
   }
 
   void describeConflicts() {
@@ -152,7 +152,8 @@ private:
           .isVolatile = race.isVolatile,
           .needsData = race.needsData,
           .isAtOnce = first == second,
-          .isInNextPass = first != second && first->site >= second->site && first->context.stretch != second->context.stretch,
+          .isInNextPass =
+              first != second && first->site >= second->site && first->context.stretch != second->context.stretch,
           .spansWarpSync = std::any_of(
               first, second, [](const Event &event) { return event.kind == EventKind::WarpSync && !event.isWeak; }),
           .leader = sideOf(races[leader].second).access,
@@ -204,6 +205,8 @@ private:
     gaps_.append(bounds.gaps);
     for (const auto &[access, fault] : bounds.faults)
       factsOf(access).outOfBounds = fault.witness;
+    for (const auto &[object, end] : bounds.ends)
+      factsOf(object).usedBytes = end;
 
     ByAccess<Fault> unwritten;
     if (isOrderKnown_ && facts_.isRealLaunch() && facts_.unreached.empty())

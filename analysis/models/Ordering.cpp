@@ -15,9 +15,9 @@ Ordering::Ordering(const Trace &trace, llvm::function_ref<bool(const Event &)> k
   for (const Interval &interval : intervals_) {
     uint64_t signature = 0;
     for (const Event *event : interval)
-      for (const uint64_t part :
-           {event->offset.base, uint64_t{event->offset.pattern} << 32 | event->certain,
-            uint64_t{event->site} << 32 | event->threads, event->stored.value_or(BlockValue()).base, uint64_t{event->given}})
+      for (const uint64_t part : {event->offset.base, uint64_t{event->offset.pattern} << 32 | event->certain,
+                                  uint64_t{event->site} << 32 | event->threads,
+                                  event->stored.value_or(BlockValue()).base, uint64_t{event->given}})
         signature = unknownFrom(signature, part);
     if (seen.insert(signature).second)
       distinct_.push_back(&interval);

@@ -52,7 +52,7 @@ public:
           event->context.extent == LoopExtent::Real && written.contains(event->object) &&
           event->*(choosesData() ? &Event::given : &Event::certain) && visited.insert(event->site).second &&
           mayPickAnyElement(*event, hasWarpSync))
-        visitAnyElement(*event);
+        visitAnyElement(*event, hasWarpSync);
   }
 
 private:
@@ -77,8 +77,8 @@ private:
     });
   }
 
-  /// An access whose index comes from data still races, if whichever element it picks is in use by another warp.
-  void visitAnyElement(const Event &access) {
+  /// An access whose index comes from data still races, if whichever element it picks is in use by another thread.
+  void visitAnyElement(const Event &access, bool hasWarpSync) {
     const uint64_t bytes = bufferOf(buffers_, access.object).bytes;
     const bool onlyReads = trace_.siteOf(access).onlyReads();
     const auto isInUse = [&](const Cell &cell) { return cell.write.touch.event || (!onlyReads && cell.read.event); };
@@ -88,9 +88,11 @@ private:
     const Touch other = first->write.touch.event ? first->write.touch : first->read;
     Touch own{&access, other.thread};
     trace_.values.threadSet(choosesData() ? access.given : access.certain).forEach([&](unsigned thread) {
-      own.thread = inSameWarp(own.thread, other.thread) ? thread : own.thread;
+      own.thread = inSameWarp(own.thread, other.thread) && thread != other.thread ? thread : own.thread;
     });
-    if (!inSameWarp(own.thread, other.thread))
+    // Unless data alone picks the element, each thread may keep to its own part.
+    if (own.thread != other.thread && (!inSameWarp(own.thread, other.thread) ||
+                                       (!hasWarpSync && isIndexedByDataAlone(*trace_.siteOf(access).instruction))))
       own.event < other.event ? report(own, other, 0) : report(other, own, 0);
   }
 

@@ -12,9 +12,9 @@ constexpr unsigned kMostHeldBytes = 128;
 
 class UseTracker {
 public:
-  UseTracker(const Trace &trace, ObjectId object, const SharedDeclaration &declaration)
+  UseTracker(const Trace &trace, ObjectId object, const SharedDeclaration &declaration, bool hasChosenSizes)
       : trace_(trace), granule_(granuleOf(trace, object)), elementBytes_(declaration.elementBytes),
-        threads_(trace.block.count()) {}
+        hasChosenSizes_(hasChosenSizes), threads_(trace.block.count()) {}
 
   bool isDecided() const { return !isOwn_ && !isCopy_; }
 
@@ -34,7 +34,8 @@ public:
       Thread &writer = threads_[thread];
       writer.heldBytes += cell.isUnread ? 0 : granule_;
       // Registers cannot hold a number of elements that is only known at run time.
-      isOwn_ &= writer.heldBytes <= (event.offset.taint & kGuessed ? elementBytes_ : kMostHeldBytes);
+      isOwn_ &=
+          writer.heldBytes <= (hasChosenSizes_ || (event.offset.taint & kGuessed) ? elementBytes_ : kMostHeldBytes);
       cell = {.writer = thread, .isWritten = true, .isUnread = true};
       if (isCopy_ && event.source) {
         cell.source =
@@ -115,6 +116,7 @@ private:
   const Trace &trace_;
   unsigned granule_;
   uint64_t elementBytes_;
+  bool hasChosenSizes_;
   Shadow<Cell> cells_;
   std::vector<Thread> threads_;
   llvm::DenseSet<ObjectId> sources_;
@@ -126,8 +128,8 @@ private:
 
 } // namespace
 
-SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclaration &declaration) {
-  UseTracker tracker(trace, object, declaration);
+SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclaration &declaration, bool hasChosenSizes) {
+  UseTracker tracker(trace, object, declaration, hasChosenSizes);
   for (const Event &event : trace.events) {
     if (event.kind == EventKind::BlockStart)
       tracker.startBlock();

@@ -6,6 +6,8 @@
 namespace cudalint {
 
 /// The trace must hold every access to the object, each with its exact address.
-SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclaration &declaration);
+/// `hasChosenSizes`: the launch's known arguments are only some of those that it may get.
+SingleUse singleUseOf(const Trace &trace, ObjectId object, const SharedDeclaration &declaration,
+                      bool hasChosenSizes = false);
 
 } // namespace cudalint

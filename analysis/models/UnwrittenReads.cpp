@@ -54,8 +54,9 @@ UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &bl
           forEachGranule(trace, *event, event->certain, buffer.granule, [&](unsigned thread, size_t index) {
             facts.readsUnwritten |= !buffer.isWritten[index];
             if (!buffer.isWritten[index] && !event->context.guessedLarge)
-              facts.reads.try_emplace(accessOf(trace, *event),
-                                      Fault{event, {thread, static_cast<int64_t>(index * buffer.granule), static_cast<WhichBlock>(block)}});
+              facts.reads.try_emplace(
+                  accessOf(trace, *event),
+                  Fault{event, {thread, static_cast<int64_t>(index * buffer.granule), static_cast<WhichBlock>(block)}});
           });
       } else if (event->context.extent != LoopExtent::Repeated) {
         buffer.isOpen |= !isKnown;

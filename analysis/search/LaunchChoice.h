@@ -13,7 +13,7 @@ constexpr size_t kMostLaunchesOfShape = 2;
 
 struct LaunchChoice {
   std::vector<Launch> launches;
-  bool isKnown = false;  ///< Otherwise there is one launch, with the fallback shape or none.
+  bool isKnown = false;          ///< Otherwise there is one launch, with the fallback shape or none.
   std::vector<Launch> shapeless; ///< Others, whose block is at best a formula. Only the search can run them.
   std::vector<Gap> gaps; ///< For the launches that are left out, though they may use shared memory in another way.
 

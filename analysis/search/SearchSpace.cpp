@@ -43,6 +43,11 @@ LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const 
   return family;
 }
 
+bool isInput(const LaunchFamily &family, TermId id, size_t input) {
+  const Term &term = family.terms[family.unconverted(id)];
+  return term.kind == TermKind::Input && std::cmp_equal(term.integer, input);
+}
+
 /// The numbers that the kernel compares a parameter with for equality.
 void addComparedConstants(const Value &value, SmallVectorImpl<int64_t> &constants) {
   for (const User *user : value.users()) {
@@ -91,12 +96,17 @@ void SearchSpace::assignRoles() {
     role.isMode = !input.choices.empty();
     // A caller that passes a size in bytes, and nothing that goes with it, is taken to know what the kernel needs.
     const bool isOnlyBytes = inBytes[index] && !inArguments[index] && !inBlock[index] && !role.isMode;
-    role.isChosen = input.isLost ? inArguments[index] : !isOnlyBytes;
+    // So is one that passes the block's size, and nothing that goes with it.
+    const bool isOnlyBlock = !inArguments[index] && !inBytes[index] && !role.isMode &&
+                             any_of(family_.block, [&](TermId size) { return isInput(family_, size, index); });
+    role.isChosen = input.isLost ? inArguments[index] : !isOnlyBytes && !isOnlyBlock;
     role.isOperand = role.isChosen && (inBearing[index] || inBlock[index] || inBytes[index]);
     role.matters = role.isOperand || (role.isChosen && inGrid[index] && shared_.usesGrid());
     role.setsBytes = inBytes[index];
     role.isExtent = (inGrid[index] && !inBlock[index] && !inBytes[index]) || !role.matters;
     role.isDoubtful = input.isLost;
+    if (!role.matters)
+      solver_.letFollow(index);
   }
 }
 
@@ -197,11 +207,17 @@ std::vector<Point> SearchSpace::explorations() {
   add(points, ragged, Demand::Usual);
   if (const std::optional<Point> largest = top())
     add(points, *largest, Demand::Launch);
-  add(points, wishOf(kRound, 4), Demand::Usual);
+  Point wide = wishOf(kRound, 4);
+  add(points, wide, Demand::Usual);
+  // Rows of several warps.
+  for (const auto &[value, role, isWidth] : zip(wide, roles_, family_.inputsOf({family_.block[0]})))
+    value = isWidth && role.matters && !role.isMode ? 4 * kWarpSize : value;
+  add(points, wide, Demand::Usual);
 
   const size_t before = points.size();
   for (const auto &[index, input] : enumerate(family_.inputs))
-    for (const int64_t choice : roles_[index].isOperand ? reverse(ArrayRef(input.choices)) : reverse(ArrayRef<int64_t>())) {
+    for (const int64_t choice :
+         roles_[index].isOperand ? reverse(ArrayRef(input.choices)) : reverse(ArrayRef<int64_t>())) {
       Point wish = wishOf(kRound, kWarpSize);
       wish[index] = choice;
       if (points.size() < before + kMostVariations && (choice == input.choices.back() || choice == input.choices[1]))
@@ -212,7 +228,7 @@ std::vector<Point> SearchSpace::explorations() {
   return points;
 }
 
-std::vector<Point> SearchSpace::challengesOf(const Point &point, Dim3 block) {
+std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block) {
   const Point largest = top().value_or(point);
   const auto changed = [&](size_t index, int64_t size) -> std::optional<int64_t> {
     const Role &role = roles_[index];
@@ -233,7 +249,8 @@ std::vector<Point> SearchSpace::challengesOf(const Point &point, Dim3 block) {
   };
 
   std::vector<Point> points;
-  for (const int64_t size : std::initializer_list<int64_t>{kWarpSize, block.x, kRound, 256, 64, 8, 2, block.y, block.x * block.y * block.z})
+  for (const int64_t size :
+       std::initializer_list<int64_t>{kWarpSize, block.x, kRound, 256, 64, 8, 2, block.y, block.x * block.y * block.z})
     if (size > 1)
       add(points, wishWith(size), Demand::Launch);
   for (const auto &[index, role] : enumerate(roles_)) {
@@ -251,11 +268,16 @@ std::vector<Point> SearchSpace::challengesOf(const Point &point, Dim3 block) {
       add(points, wish, Demand::Launch);
     }
   }
-  const size_t others = points.size();
+  add(points, wishWith(kHuge), Demand::Launch);
+  std::vector<Challenge> challenges;
+  for (const Point &each : points) {
+    const bool isHuge = any_of(each, [](std::optional<int64_t> value) { return value > kLargestBound; });
+    challenges.push_back({each, isHuge ? Challenge::Size::Huge : Challenge::Size::Ordinary});
+  }
   add(points, wishWith(1), Demand::Launch);
-  if (points.size() > others)
-    degenerate_.push_back(points.back());
-  return points;
+  if (points.size() > challenges.size())
+    challenges.push_back({points.back(), Challenge::Size::Least});
+  return challenges;
 }
 
 std::vector<Point> SearchSpace::spread() {

@@ -9,6 +9,17 @@
 
 namespace cudalint {
 
+struct Challenge {
+  enum class Size : uint8_t {
+    Ordinary,
+    Least, ///< Sizes are 1, which makes many a permutation the identity.
+    Huge,  ///< Loops may be stopped before a fault shows.
+  };
+
+  Point point;
+  Size size = Size::Ordinary;
+};
+
 class SearchSpace {
 public:
   /// `written` is what the host code fixes. The kernel and its inputs must outlive it.
@@ -28,7 +39,7 @@ public:
   std::vector<Point> explorations();
   /// Points that differ from this one only in ways that the host code gives no reason against. `block` is the shape
   /// that it ran with.
-  std::vector<Point> challengesOf(const Point &point, Dim3 block);
+  std::vector<Challenge> challengesOf(const Point &point, Dim3 block);
   /// A fault that shows at all of these shows at every value tried.
   std::vector<Point> spread();
   /// The point with 1 for each size that goes into no argument in `loopBounds`.
@@ -38,8 +49,6 @@ public:
   bool areAlike(const Launch &a, const Launch &b) const { return shared_.areAlike(a, b); }
   /// Whether the program surely makes this launch when it gets these inputs.
   bool isSure(const Point &point) const;
-  /// Whether some size is 1 by choice, which makes many a permutation the identity.
-  bool isDegenerate(const Point &point) const { return llvm::is_contained(degenerate_, point); }
   uint64_t effort() const { return solver_.effort(); }
 
 private:
@@ -70,7 +79,6 @@ private:
   Solver solver_;
   std::vector<Role> roles_;
   std::map<std::pair<Point, Solver::Demand>, std::optional<Point>> solved_;
-  std::vector<Point> degenerate_;
   bool isOpen_ = false, givesBlock_ = false;
 };
 

@@ -15,6 +15,10 @@ constexpr uint64_t kMostEffort = 400'000;
 constexpr int64_t kUsualSharedBytes = 48 * 1024;
 constexpr int64_t kMostBlocksInY = 65'535;
 
+struct Score {
+  double penalty = 0, distance = 0;
+};
+
 /// At least 1, and a little more the further two numbers are apart, so that a step towards a bound counts.
 double missBy(double distance) { return 1 + std::log2(1 + std::fabs(distance)) / 128; }
 
@@ -24,7 +28,9 @@ double missOf(const LaunchFamily &family, Evaluation &values, TermId id, bool wa
   const TermValue value = values.of(id);
   if (value.state == TermValue::State::Unknown || (value.isKnown() && value.isTrue() == wanted))
     return 0;
-  const auto missOfOperand = [&](size_t index, bool holds) { return missOf(family, values, term.operands[index], holds); };
+  const auto missOfOperand = [&](size_t index, bool holds) {
+    return missOf(family, values, term.operands[index], holds);
+  };
   switch (value.isKnown() ? term.kind : TermKind::Unknown) {
   case TermKind::Not: return missOfOperand(0, !wanted);
   case TermKind::Convert: return std::max(1.0, missOfOperand(0, wanted));
@@ -40,20 +46,22 @@ double missOf(const LaunchFamily &family, Evaluation &values, TermId id, bool wa
 }
 
 /// Sizes are compared by their ratio. Where a multiple of the warp is wished for, one is preferred.
-double distanceOf(const Point &point, const Point &wish) {
+double distanceOf(const Point &point, const Point &wish, const std::vector<bool> &follows) {
   double distance = 0;
-  for (const auto &[value, wished] : llvm::zip(point, wish))
-    if (value && wished && value != wished)
-      distance += std::pow(std::log2((0.25 + static_cast<double>(std::abs(*value))) /
-                                     (0.25 + static_cast<double>(std::abs(*wished)))),
-                           2) +
-                  (*wished % kWarpSize == 0 && *value % kWarpSize != 0 ? 2 : 0) + (*value < 0 ? 100 : 0);
+  for (const auto &[value, wished, isFollower] : llvm::zip(point, wish, follows)) {
+    if (!value || !wished || value == wished)
+      continue;
+    const double doublings =
+        std::log2((0.25 + static_cast<double>(std::abs(*value))) / (0.25 + static_cast<double>(std::abs(*wished))));
+    const bool losesRoundness = *wished % kWarpSize == 0 && *value % kWarpSize != 0;
+    distance += (doublings * doublings + (losesRoundness ? 2 : 0) + (*value < 0 ? 100 : 0)) * (isFollower ? 0.001 : 1);
+  }
   return distance;
 }
 
 } // namespace
 
-Solver::Solver(const LaunchFamily &family) : family_(family) {
+Solver::Solver(const LaunchFamily &family) : family_(family), follows_(family.inputs.size()) {
   llvm::SmallSetVector<int64_t, kMostConstants> constants;
   const std::vector<bool> isTested = family.termsOf(family.conditions);
   for (const auto &[term, counts] : llvm::zip(family.terms, isTested))
@@ -120,17 +128,24 @@ std::optional<Point> Solver::repair(const Point &wish, Demand demand) {
   Point point = wish;
   for (const uint64_t start = effort_; effort_ - start < kMostEffort;) {
     std::vector<TermId> culprits;
-    std::pair<double, double> best{penaltyOf(point, demand, &culprits), 0};
-    if (best.first == 0)
+    const double penalty = penaltyOf(point, demand, &culprits), distance = distanceOf(point, wish, follows_);
+    if (penalty == 0)
       return point;
+    Score best;
     const std::vector<bool> isCulprit = family_.inputsOf(culprits);
     std::optional<Point> next;
     const auto consider = [&](const Point &step) {
-      if (const std::pair score(penaltyOf(step, demand), distanceOf(step, wish)); score < best)
+      // A step that meets a condition and stays near the wish comes before one that meets more.
+      const Score score{penaltyOf(step, demand), distanceOf(step, wish, follows_)};
+      const auto rank = [&](const Score &each) {
+        return std::tuple(each.penalty > penalty - 0.9 || each.distance > distance + 0.5, each.penalty, each.distance);
+      };
+      if (score.penalty < penalty && (!next || rank(score) < rank(best)))
         std::tie(best, next) = std::pair(score, step);
     };
     for (size_t input = 0; input < point.size(); ++input)
-      for (const int64_t value : isCulprit[input] && point[input] ? candidatesFor(input, point, wish) : std::vector<int64_t>()) {
+      for (const int64_t value :
+           isCulprit[input] && point[input] ? candidatesFor(input, point, wish) : std::vector<int64_t>()) {
         Point step = point;
         step[input] = value;
         consider(step);

@@ -16,6 +16,9 @@ public:
   /// The family must outlive it.
   explicit Solver(const LaunchFamily &family);
 
+  /// The input gives way to the others, where a condition ties it to them.
+  void letFollow(size_t input) { follows_[input] = true; }
+
   /// An input with no wish gets no value. A condition that cannot be evaluated does not stand in the way.
   std::optional<Point> nearest(const Point &wish, Demand demand);
   /// The terms computed so far.
@@ -28,6 +31,7 @@ private:
   std::optional<Point> repair(const Point &wish, Demand demand);
 
   const LaunchFamily &family_;
+  std::vector<bool> follows_;
   std::vector<int64_t> constants_;
   uint64_t effort_ = 0;
 };

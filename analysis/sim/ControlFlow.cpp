@@ -206,7 +206,8 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
 }
 
 /// `known` surely take the edge, and `unknown` may.
-Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const ThreadSet &known, const ThreadSet &unknown) {
+Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const ThreadSet &known,
+                              const ThreadSet &unknown) {
   Given given{given_.threads & known, given_.premises};
   const ThreadSet open = given_.threads & unknown;
   // What a stopped loop left behind is no data, and cannot be chosen.
@@ -220,8 +221,10 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
   bool isUniform = true;
   if (!condition.isUniform())
     open.forEach([&](unsigned thread) { isUniform &= trace_.values.inThread(condition, thread) == test; });
+  // A comparison of the thread's index with an unknown looks the same in all threads.
+  const bool isBound = isUniform && block.maySplitThreads && (condition.taint & kFromOrdering);
 
-  if (isUniform) {
+  if (isUniform && !isBound) {
     given.threads |= open;
     if (isExit)
       premise = {leavesLoop(edge) ? PremiseKind::Uniform
@@ -230,12 +233,12 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
                  index_, index_ * 2 + (repeats && !leavesLoop(edge) ? 1U : 0U), premise.edge};
   } else if (repeats) {
     return given;
-  } else if (condition.taint & kFromOwnElement) {
-    premise.kind = PremiseKind::OfElement;
+  } else if (condition.taint & (isBound ? kFromBlockIndex : kFromOwnElement)) {
+    premise.kind = isBound ? PremiseKind::Bound : PremiseKind::OfElement;
     given.threads |= open;
   } else {
     // A count from data may be small, and a leader is mostly the first lane.
-    premise.kind = PremiseKind::OfThread;
+    premise.kind = isBound ? PremiseKind::Bound : PremiseKind::OfThread;
     given.threads.set(open.first());
     if (const ThreadSet rest = open - given.threads; rest.any() && (condition.taint & kFromOrdering))
       given.threads.set(rest.first());
@@ -244,9 +247,11 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
 }
 
 bool ControlFlow::hasOneExit(const ActiveLoop &loop) const {
-  return llvm::count_if(llvm::ArrayRef(blocks_).slice(loop.header, loop.end - loop.header), [&](const ProgramBlock &each) {
-           return llvm::any_of(each.edges, [&](const Edge &edge) { return edge.target >= loop.end && !edge.leadsToTrap; });
-         }) == 1;
+  return llvm::count_if(
+             llvm::ArrayRef(blocks_).slice(loop.header, loop.end - loop.header), [&](const ProgramBlock &each) {
+               return llvm::any_of(each.edges,
+                                   [&](const Edge &edge) { return edge.target >= loop.end && !edge.leadsToTrap; });
+             }) == 1;
 }
 
 /// Branches that compare the same values in the same way get the same bit.

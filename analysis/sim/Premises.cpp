@@ -41,7 +41,7 @@ std::vector<Premise> Premises::of(PremiseId id) const {
 bool Premises::needsNoOtherTest(PremiseId id, PremiseId than) const {
   const std::vector<Premise> others = of(than);
   return llvm::all_of(of(id), [&](const Premise &own) {
-    return own.kind != PremiseKind::Uniform ||
+    return (own.kind != PremiseKind::Uniform && own.kind != PremiseKind::Bound) ||
            llvm::any_of(others, [&](const Premise &other) { return other.test == own.test && other.edge == own.edge; });
   });
 }

@@ -16,8 +16,9 @@ enum class PremiseKind : uint8_t {
   Uniform = 1,     ///< A test that all its threads make alike goes one way.
   LoopRuns = 2,    ///< A loop whose count they share makes a pass.
   LoopRepeats = 4, ///< It makes another.
-  OfThread = 8,    ///< A test that may differ between threads goes one way in one thread.
-  OfElement = 16,  ///< The same, where each thread tests its own element of global memory.
+  Bound = 8,       ///< A bound from data lets the first threads pass, or stops them.
+  OfThread = 16,   ///< A test that may differ between threads goes one way in one thread.
+  OfElement = 32,  ///< The same, where each thread tests its own element of global memory.
 };
 
 struct Premise {

@@ -40,7 +40,9 @@ BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, Bloc
         const bool takesPart = participants.active.has(source) && (!isKnown(mask) || (mask >> source % kWarpSize & 1));
         return takesPart || source == thread ? values.inThread(value, source) : unknownFrom(unknown, thread);
       },
-      ((value.taint | selector.taint | control.taint | participants.mask.value_or(BlockValue()).taint) & ~kFromOwnElement) | kInexact);
+      ((value.taint | selector.taint | control.taint | participants.mask.value_or(BlockValue()).taint) &
+       ~kFromOwnElement) |
+          kInexact);
 }
 
 BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value,

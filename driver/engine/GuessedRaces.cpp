@@ -30,13 +30,10 @@ void judgeGuessedRaces(std::vector<Finding> &findings, const KernelFacts &first,
     return;
   const Dim3 block = first.block;
   const auto runWith = [&](Dim3 shape) { return runner.run({first.launch, shape}); };
-  const auto isOverwrite = [&](const Race &race) {
-    return race.first.access == race.second.access;
-  };
+  const auto isOverwrite = [&](const Race &race) { return race.first.access == race.second.access; };
   // Threads that store to one element by one statement are a sign of too large a guess, unless any two threads do.
-  if (!guesser.readsThreadIndex() ||
-      (any_of(first.races, isOverwrite) &&
-       runWith({2, std::min(block.y, 2U), std::min(block.z, 2U)}).facts.races.empty())) {
+  if (!guesser.readsThreadIndex() || (any_of(first.races, isOverwrite) &&
+                                      runWith({2, std::min(block.y, 2U), std::min(block.z, 2U)}).facts.races.empty())) {
     std::erase_if(findings, isRace);
     return;
   }

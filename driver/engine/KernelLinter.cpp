@@ -122,7 +122,7 @@ private:
 
   /// Returns the steps that it took, without those of the search.
   uint64_t lintInstantiation(Simulations &simulations, const LoweredInstantiation &instantiation,
-                         std::vector<Outcome> &outcomes) {
+                             std::vector<Outcome> &outcomes) {
     const LaunchChoice choice =
         chooseLaunches(simulations.kernel, kernel_.place, instantiation.launches, request_.hints);
     request_.monitor.choseLaunches(simulations.kernel, choice.launches);

@@ -93,7 +93,8 @@ void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts>
       all.erase(all.begin(), all.begin() + std::ssize(outcome.findings));
       for (KernelFacts &witness : search.takeWitnesses()) {
         std::vector<Finding> own;
-        copy_if(all, std::back_inserter(own), [&](const Finding &each) { return each.seenIn.launch.runsLike(witness.launch); });
+        copy_if(all, std::back_inserter(own),
+                [&](const Finding &each) { return each.seenIn.launch.runsLike(witness.launch); });
         judgeGuessedRaces(own, witness, *guesser, runner_);
         append_range(outcome.findings, own);
         runs_.push_back(std::move(witness));

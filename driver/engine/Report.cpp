@@ -103,9 +103,9 @@ void addUnknownArguments(ArrayRef<UnitResult> results, Report &report) {
         arguments.try_emplace({kernel.name, name}, kernel.place, false).first->second.second |= exists;
   for (const auto &[names, found] : arguments)
     if (!found.second)
-      report.problems.push_back({found.first.file, "line " + std::to_string(found.first.line) + ": values are stated for '" +
-                                                       names.second + "', but '" + names.first +
-                                                       "' takes no integer of that name"});
+      report.problems.push_back({found.first.file, "line " + std::to_string(found.first.line) +
+                                                       ": values are stated for '" + names.second + "', but '" +
+                                                       names.first + "' takes no integer of that name"});
 }
 
 } // namespace

@@ -26,27 +26,32 @@ bool usesBufferOf(const KernelFacts &run, const Finding &fault) {
 }
 
 /// Whether a run shows that the fault needs values which the kernel may not be meant for.
-bool refutes(const CheckedRun &run, bool isDegenerate, const Finding &fault, const KernelFacts &witness) {
+bool refutes(const CheckedRun &run, Challenge::Size size, const Finding &fault, const KernelFacts &witness) {
   if (run.find(fault) || !usesBufferOf(run.facts, fault))
+    return false;
+  if (size == Challenge::Size::Huge && any_of(run.outcome.gaps, [](const Gap &gap) {
+        return gap.cause == Cause::LoopCut || gap.cause == Cause::StepBudget;
+      }))
     return false;
   if (fault.check != CheckId::SharedRace)
     return true;
   // Two accesses with no barrier between are a fault whatever sizes keep them from meeting, as one pass of a loop does.
-  return !isDegenerate && !run.facts.leavesBuffer() && any_of(witness.races, [&](const Race &race) {
-    const auto isSide = [&](const Race::Side &side, const std::vector<SourcePlace> &frames) {
-      return witness.sharedAccesses[side.access].where.frames == frames;
-    };
-    return ((isSide(race.first, fault.frames) && isSide(race.second, fault.other.frames)) ||
-            (isSide(race.second, fault.frames) && isSide(race.first, fault.other.frames))) &&
-           run.facts.exercises(witness, race);
-  });
+  return size == Challenge::Size::Ordinary && !run.facts.leavesBuffer() && any_of(witness.races, [&](const Race &race) {
+           const auto isSide = [&](const Race::Side &side, const std::vector<SourcePlace> &frames) {
+             return witness.sharedAccesses[side.access].where.frames == frames;
+           };
+           return ((isSide(race.first, fault.frames) && isSide(race.second, fault.other.frames)) ||
+                   (isSide(race.second, fault.frames) && isSide(race.first, fault.other.frames))) &&
+                  run.facts.exercises(witness, race);
+         });
 }
 
 } // namespace
 
 WitnessSearch::Trial *WitnessSearch::trialAt(const Point &point, bool isChallenge) {
   Launch launch = space_.launchAt(point);
-  const auto known = find_if(trials_, [&](const Trial &trial) { return space_.areAlike(trial.run.facts.launch, launch); });
+  const auto known =
+      find_if(trials_, [&](const Trial &trial) { return space_.areAlike(trial.run.facts.launch, launch); });
   if (known != trials_.end())
     return &*known;
   if (budget_ + (isChallenge ? kStepsPastBudget : 0) <= 0)
@@ -63,16 +68,15 @@ void WitnessSearch::challenge(std::vector<Finding> &faults, const Point &point, 
   const auto hasOverrun = [&] {
     return any_of(faults, [](const Finding &fault) { return fault.check == CheckId::SharedOutOfBounds; });
   };
-  for (const Point &other : space_.challengesOf(point, witness.run.facts.block)) {
+  for (const Challenge &other : space_.challengesOf(point, witness.run.facts.block)) {
     // An overrun that is not reported shows that the kernel is not meant for these values.
     if (witness.run.facts.leavesBuffer() && !hasOverrun())
       break;
-    const Trial *trial = faults.empty() ? nullptr : trialAt(other, true);
+    const Trial *trial = faults.empty() ? nullptr : trialAt(other.point, true);
     if (!trial)
       return faults.clear();
-    std::erase_if(faults, [&](const Finding &fault) {
-      return refutes(trial->run, space_.isDegenerate(other), fault, witness.run.facts);
-    });
+    std::erase_if(faults,
+                  [&](const Finding &fault) { return refutes(trial->run, other.size, fault, witness.run.facts); });
   }
   if (witness.run.facts.leavesBuffer() && !hasOverrun())
     faults.clear();
@@ -113,24 +117,24 @@ void WitnessSearch::addFaults(std::vector<Finding> &findings) {
 void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds) {
   const auto isNew = [&](const Finding &finding) { return isWaste(finding) && !isAmong(finding, findings); };
   std::vector<Trial *> trials;
-  for (const int64_t size : {1024, 128, 32}) {
-    const std::optional<Point> point = space_.round(size);
-    Trial *trial = point ? trialAt(*point, !trials.empty()) : nullptr;
+  std::optional<Point> unit;
+  for (const int64_t size : {1024, 32, 128}) {
+    // The last is no point of the search, and is run only to test what the others show.
+    const std::optional<Point> point = unit || size != 128 ? space_.round(size) : std::nullopt;
+    Trial *trial = point ? trialAt(*point, unit.has_value()) : nullptr;
     if (!trial || trial->run.facts.leavesBuffer())
       continue;
-    if (trials.empty()) {
-      if (none_of(trial->run.outcome.findings, isNew))
-        return;
-      const std::optional<Point> unit = space_.withUnitStrides(*point, loopBounds);
-      trials.push_back(unit ? trialAt(*unit, true) : nullptr);
-    }
-    trials.insert(trials.end() - 1, trial);
+    trials.push_back(trial);
+    if (!unit && any_of(trial->run.outcome.findings, isNew))
+      unit = space_.withUnitStrides(*point, loopBounds);
   }
-  if (trials.empty() || !trials.back())
+  trials.push_back(unit ? trialAt(*unit, true) : nullptr);
+  if (!trials.back())
     return;
   const auto outcomes = map_to_vector<0>(trials, [](const Trial *trial) { return trial->run.outcome; });
   for (Finding &finding : agree(outcomes, [](Scope) { return true; }).findings)
-    if (isNew(finding) && finding.assumptions.empty()) {
+    if (isNew(finding) && finding.assumptions.empty() &&
+        any_of(drop_end(trials), [&](const Trial *trial) { return trial->run.find(finding) != nullptr; })) {
       for (Trial *trial : trials)
         trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);
       findings.push_back(std::move(finding));

@@ -55,8 +55,7 @@ Report withoutRepeats(Report report) {
   }
   for (const auto &[index, names] : others) {
     Finding &finding = report.findings[index];
-    finding.explanation += llvm::formatv("; seen in '{0}', and also in {1}", finding.seenIn.kernel,
-                                         listOf(names));
+    finding.explanation += llvm::formatv("; seen in '{0}', and also in {1}", finding.seenIn.kernel, listOf(names));
   }
   joinFaults(report);
   return report;

@@ -19,8 +19,9 @@ size_t sharedLength(const PathConditions &first, const PathConditions &second) {
 /// Joins them as a balanced tree.
 TermPtr fold(TermKind kind, ArrayRef<TermPtr> terms) {
   const size_t half = terms.size() / 2;
-  return half == 0 ? terms[0]
-                   : makeTerm(kind, kTruthType, {fold(kind, terms.take_front(half)), fold(kind, terms.drop_front(half))});
+  return half == 0
+             ? terms[0]
+             : makeTerm(kind, kTruthType, {fold(kind, terms.take_front(half)), fold(kind, terms.drop_front(half))});
 }
 
 } // namespace
@@ -56,7 +57,8 @@ TermPtr lostTerm(Symbol symbol, ArrayRef<TermPtr> sources) {
 
 TermPtr makeTerm(TermKind kind, NumberType type, ArrayRef<TermPtr> operands) {
   HostTerm term{{kind, type}, {operands.begin(), operands.end()}};
-  term.identity = unknownFrom(static_cast<uint64_t>(kind), type.bits * 4 + (type.isSigned ? 2 : 0) + (type.isReal ? 1 : 0));
+  term.identity =
+      unknownFrom(static_cast<uint64_t>(kind), type.bits * 4 + (type.isSigned ? 2 : 0) + (type.isReal ? 1 : 0));
   for (const TermPtr &operand : operands) {
     term.identity = unknownFrom(term.identity, operand->identity);
     term.depth = std::max(term.depth, operand->depth + 1);

@@ -134,7 +134,8 @@ HostValue forEachAlternative(const HostValue &a, const HostValue &b,
     return operation(a, b);
   const Condition condition = (a.is(Kind::Choice) ? a : b).condition();
   const auto when = [&](int64_t holds) {
-    return forEachAlternative(resolve(a, {{condition.symbol, holds}}), resolve(b, {{condition.symbol, holds}}), operation);
+    return forEachAlternative(resolve(a, {{condition.symbol, holds}}), resolve(b, {{condition.symbol, holds}}),
+                              operation);
   };
   return HostValue::choose(condition, when(1), when(0));
 }

@@ -45,7 +45,7 @@ struct HostValue {
   const clang::FunctionDecl *function = nullptr; ///< Also the call operator of a lambda.
   Location location;
   std::shared_ptr<const Parts> parts; ///< Of a record; for a choice, the values when its condition is 0 and 1.
-  TermPtr term; ///< The formula of an unknown, if it has one, or of a choice's condition.
+  TermPtr term;                       ///< The formula of an unknown, if it has one, or of a choice's condition.
 
   static HostValue ofInteger(int64_t integer) { return {.kind = Kind::Integer, .integer = integer}; }
   static HostValue ofReal(double real) { return {.kind = Kind::Real, .real = real}; }

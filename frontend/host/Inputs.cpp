@@ -71,7 +71,8 @@ HostValue Interpreter::inputOf(const std::string &name, QualType type, unsigned 
   HostValue::Parts parts;
   for (const FieldDecl *field : record->fields())
     if (!field->isBitField())
-      parts[std::bit_cast<PartKey>(field)] = inputOf(name + "." + field->getNameAsString(), field->getType(), depth + 1);
+      parts[std::bit_cast<PartKey>(field)] =
+          inputOf(name + "." + field->getNameAsString(), field->getType(), depth + 1);
   HostValue value = HostValue::ofParts(std::move(parts));
   value.symbol = ++symbols_;
   return value;
@@ -147,7 +148,8 @@ std::optional<HostValue> Interpreter::callOnTensor(const CallExpr &call, StringR
   return HostValue::ofAddress({&call});
 }
 
-std::optional<HostValue> Interpreter::callForInput(const CallExpr &call, StringRef name, ArrayRef<HostValue> arguments) {
+std::optional<HostValue> Interpreter::callForInput(const CallExpr &call, StringRef name,
+                                                   ArrayRef<HostValue> arguments) {
   if (arguments.empty())
     return std::nullopt;
   if (llvm::is_contained({"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll", "strtoull", "stoi", "stol", "stoul",

@@ -38,7 +38,7 @@ private:
   };
   struct Entry {
     Launch launch;
-    std::vector<Symbol> buffers; ///< By the launch's own numbering, from 1.
+    std::vector<Symbol> buffers;                            ///< By the launch's own numbering, from 1.
     std::vector<std::pair<ArgumentTerm, TermPtr>> formulas; ///< Of the integer arguments that are not known.
   };
 

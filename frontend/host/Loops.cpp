@@ -118,8 +118,8 @@ void Interpreter::summarise(const Loop &loop, const HostValue &holds) {
     std::vector<TermPtr> isThisPass;
     for (const auto &[test, choice] : llvm::zip(llvm::drop_begin(rehearsal.tests), pass.choices)) {
       isThisPass.push_back(makeTerm(TermKind::Equal, kTruthType, {number, numberTerm(choice)}));
-      state_->conditions.push_back(
-          makeTerm(TermKind::Either, kTruthType, {makeTerm(TermKind::Less, kTruthType, {number, numberTerm(choice)}), test}));
+      state_->conditions.push_back(makeTerm(
+          TermKind::Either, kTruthType, {makeTerm(TermKind::Less, kTruthType, {number, numberTerm(choice)}), test}));
     }
     define(*state_, changed, ArrayRef(rehearsal.starts).drop_front(), isThisPass);
   }

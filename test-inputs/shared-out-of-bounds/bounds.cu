@@ -10,7 +10,7 @@ __global__ void no_size_given(float *out) {
     extern __shared__ float d[];
     d[T] = T; // expect: shared-out-of-bounds
     __syncthreads();
-    if (out[0] > 0) out[T] = d[0];
+    if (out[0] > 0) out[T] = d[0]; // expect: shared-out-of-bounds
 }
 __global__ void guarded(const float *in, float *out) {
     __shared__ float s[64];

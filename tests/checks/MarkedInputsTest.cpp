@@ -19,9 +19,11 @@ namespace {
 using llvm::StringRef;
 
 /// "file:line check", with the ways of a bank conflict.
-std::set<std::string> markersIn(const std::string &file) {
+std::set<std::string> markersIn(const std::string &file, bool usesToolkit) {
   std::set<std::string> markers;
   const std::string text = readFile(file);
+  if (!usesToolkit && StringRef(text).contains("// found only with the toolkit"))
+    return {};
   unsigned number = 0;
   for (const StringRef line : llvm::split(text, '\n'))
     if (llvm::SmallVector<StringRef> match;
@@ -56,7 +58,7 @@ TEST_P(MarkedInputs, GiveExactlyTheMarkedFindings) {
                     scratch.path("text"), findCheck(name) ? name : "all", usesToolkit ? "" : "--cuda-path none"));
   std::set<std::string> expected;
   for (const std::string &file : findSources(folder, folder).files)
-    expected.merge(markersIn(file));
+    expected.merge(markersIn(file, usesToolkit));
   std::set<std::string> found;
   const llvm::json::Object report = result.json();
   for (const llvm::json::Value &each : *report.getArray("findings")) {

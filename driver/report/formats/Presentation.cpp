@@ -147,7 +147,7 @@ std::string hiddenTotalsOf(const Report &report) {
        {std::pair(report.hidden.byComments, " by NOLINT"), std::pair(report.hidden.byBaseline, " in the baseline"),
         std::pair(report.hidden.byRevision, " in unchanged kernels"),
         std::pair(report.hidden.asRepeats, " repeated in other kernels"),
- std::pair(report.hidden.withSameCause, " with the same cause as another")})
+        std::pair(report.hidden.withSameCause, " with the same cause as another")})
     if (count)
       parts.push_back(std::to_string(count) + why);
   return parts.empty() ? "" : "not shown: " + join(parts, ", ");
