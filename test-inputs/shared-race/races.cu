@@ -100,7 +100,7 @@ __global__ void optional_barrier(const float *in, float *out, bool crosses) {
 }
 __global__ void never_launched(const float *in, float *out) {
     __shared__ float s[1024];
-    s[T] = in[T]; __syncwarp(); out[T] = s[blockDim.x - 1 - T];
+    s[T] = in[T]; __syncwarp(); out[T] = s[blockDim.x - 1 - T]; // expect: shared-race
 }
 
 void run(float *a, float *b, int *c, int n) {
