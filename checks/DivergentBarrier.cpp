@@ -1,4 +1,4 @@
-// divergent-barrier: a block barrier that only some of the running threads reach.
+// divergent-barrier: a block barrier that only some of the running threads reach, or a wait that never ends.
 #include "checks/Checks.h"
 #include "checks/Wording.h"
 
@@ -29,14 +29,34 @@ Finding &addOfData(const DivergentBarrier &barrier, const Detour &detour, Findin
   return finding;
 }
 
+Finding &addEndless(const KernelFacts &kernel, const DivergentBarrier &wait, const BarrierCounts &counts,
+                    Findings &findings) {
+  const bool lacksArrivals = counts.arrived < counts.expected;
+  const std::string state = lacksArrivals ? llvm::formatv("gets {0} of the {1} {2} that it counts", counts.arrived,
+                                                          counts.expected, counts.isNamed ? "threads" : "arrivals")
+                                                .str()
+                                          : llvm::formatv("expects {0} bytes {1} than its copies bring",
+                                                          std::abs(counts.bytes), counts.bytes > 0 ? "more" : "fewer")
+                                                .str();
+  return findings.add(wait.where, "this wait never ends",
+                      llvm::formatv("{0} waits here for {1} that {2}, and every other thread waits or has exited",
+                                    threadName(kernel.block, wait.arrivingThread, wait.block),
+                                    counts.isNamed ? "a barrier" : "a phase of an mbarrier", state),
+                      !lacksArrivals ? "make the expected bytes the sum of the copies' sizes"
+                      : counts.hasBegun()
+                          ? "make the barrier's count the number of threads that arrive"
+                          : "check that this stage gets its arrival first, and that the wait names the right phase");
+}
+
 } // namespace
 
 void checkDivergentBarrier(const KernelFacts &kernel, Findings &findings) {
   if (!kernel.isRealLaunch())
     return;
   for (const DivergentBarrier &barrier : kernel.divergentBarriers) {
-    Finding &finding = barrier.needsData && barrier.detour ? addOfData(barrier, *barrier.detour, findings)
-                                                           : addSure(kernel, barrier, findings);
+    Finding &finding = barrier.counts                        ? addEndless(kernel, barrier, *barrier.counts, findings)
+                       : barrier.needsData && barrier.detour ? addOfData(barrier, *barrier.detour, findings)
+                                                             : addSure(kernel, barrier, findings);
     finding.cause = barrier.detour.value_or(Detour()).place;
   }
 }

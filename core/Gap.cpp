@@ -22,9 +22,14 @@ const char *textOf(Cause cause) {
   case Cause::Escape: return "the address of '{1}' goes to assembly or an opaque call at {0}";
   case Cause::UnknownBarrier:
     return "the call or assembly at {0} may synchronise threads in a way that is not modelled";
-  case Cause::LockOrFlag: return "the access at {0} may be a lock or a flag, which is not modelled";
-  case Cause::AsyncCopy:
-    return "the copy into '{1}' at {0} is asynchronous, and waits for such copies are not modelled";
+  case Cause::LockOrFlag:
+    return "a lock, a flag or another wait at {0} may order accesses to '{1}', in a way that is not modelled";
+  case Cause::UnknownWait:
+    return "it is not known what the wait at {0} waits for, since data, a stopped loop or other code bears on that";
+  case Cause::ReusedBarrier:
+    return "threads may arrive at {0} before the barrier's last phase has ended, and only one such order was run";
+  case Cause::UnknownCopySize: return "the size of the copy at {0} is set by the host, and the kernel does not show it";
+  case Cause::UnmeasuredAccess: return "it is not known which lane touches which word in the wmma access at {0}";
   case Cause::IrregularBarrier:
     return "only some threads pass the barrier at {0}, so the order of the accesses around it is not known";
   case Cause::Trap: return "threads may stop at the trap or assertion at {0}, so what follows was not run for them";
@@ -48,8 +53,7 @@ const char *textOf(Cause cause) {
   case Cause::DataChoosesThreads: return "data decides which threads reach the barrier at {0}";
   case Cause::MayRace: return "the accesses to '{1}' at {2} may race, depending on data or on how often a loop runs";
   case Cause::WeakWarpOrder:
-    return "only a shuffle, a vote or a __syncwarp with an unknown mask separates the accesses to '{1}' at {2}; put a "
-           "full __syncwarp() between them";
+    return "only a __syncwarp with an unknown mask separates the accesses to '{1}' at {2}; give it a constant mask";
   case Cause::UnknownStoredValues:
     return "threads may store to one element of '{1}' at {2}, and their values could not be compared";
   case Cause::MayLeaveBuffer: return "the access at {0} leaves '{1}' unless a value that is not known stops it";
@@ -79,7 +83,7 @@ void tidy(std::vector<Gap> &gaps) {
   for (Gap &gap : gaps) {
     const bool isOfWholeKernel =
         llvm::is_contained({Cause::StepBudget, Cause::LoopCut, Cause::GuessedValue, Cause::GuessedPointer,
-                            Cause::UnknownDynamicSize, Cause::OtherBlocks},
+                            Cause::UnknownDynamicSize, Cause::OtherBlocks, Cause::UnknownWait},
                            gap.cause);
     const auto same = llvm::find_if(llvm::reverse(kept), [&](const Gap &earlier) {
       return earlier.cause == gap.cause && earlier.subject == gap.subject &&

@@ -27,7 +27,9 @@ enum class Cause : uint8_t {
   Escape,
   UnknownBarrier,
   LockOrFlag,
-  AsyncCopy,
+  UnknownWait,
+  ReusedBarrier,
+  UnknownCopySize,
   IrregularBarrier,
   Trap,
   DataIndex,
@@ -48,6 +50,7 @@ enum class Cause : uint8_t {
   UnknownStoredValues,
   MayLeaveBuffer,
   MayReadUnwritten,
+  UnmeasuredAccess,
   DisabledCode,
 };
 

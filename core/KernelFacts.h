@@ -117,6 +117,16 @@ struct SharedBuffer {
   std::vector<IssuedRequest> requests; ///< By which a layout is judged. Filled only where it has a conflict.
 };
 
+enum class AsyncKind : uint8_t { Copy, BulkLoad, BulkStore, Product };
+
+/// An asynchronous access that another one does not wait for.
+struct Unfinished {
+  AsyncKind kind = AsyncKind::Copy;
+  bool isWaitedFor = false;      ///< By the thread that began it, which tells no other.
+  SourcePlace wait;              ///< The wait that does so, or else the last that leaves it pending, if there is one.
+  std::optional<unsigned> stage; ///< Of the pipeline, counted from the lowest address.
+};
+
 struct Race {
   struct Side {
     unsigned access = 0; ///< Index into `KernelFacts::sharedAccesses`.
@@ -127,11 +137,24 @@ struct Race {
   int64_t offset = 0;
   bool isWithinWarp = false;
   bool isVolatile = false;
-  bool needsData = false;     ///< It shows only where data sends a thread one way, or picks an element.
-  bool isAtOnce = false;      ///< Both sides are one execution of one access.
-  bool isInNextPass = false;  ///< The second side comes in a later pass of a loop around both.
-  bool spansWarpSync = false; ///< A `__syncwarp` lies between the two.
-  unsigned leader = 0;        ///< An access such that a barrier before it cures this race, and others with that leader.
+  bool needsData = false;               ///< It shows only where data sends a thread one way, or picks an element.
+  bool needsSize = false;               ///< It shows only if a tensor copy is as large as it seems.
+  bool isAtOnce = false;                ///< Both sides are one execution of one access.
+  bool isInNextPass = false;            ///< The second side comes in a later pass of a loop around both.
+  bool spansWarpSync = false;           ///< A `__syncwarp` lies between the two.
+  bool spansShuffle = false;            ///< Only a shuffle or a vote keeps the two lanes together.
+  bool usesOwnBarriers = false;         ///< The kernel has named barriers or mbarriers.
+  std::optional<Unfinished> unfinished; ///< The first side, if it is asynchronous.
+  unsigned leader = 0; ///< An access such that a barrier before it cures this race, and others with that leader.
+};
+
+/// The state of a named barrier or an mbarrier.
+struct BarrierCounts {
+  bool isNamed = false;
+  int64_t expected = 0, arrived = 0;
+  int64_t bytes = 0; ///< That it still expects. Negative if more have come.
+
+  bool hasBegun() const { return arrived || bytes; }
 };
 
 struct DivergentBarrier {
@@ -141,6 +164,7 @@ struct DivergentBarrier {
   WhichBlock block = WhichBlock::First;
   std::optional<Detour> detour;
   bool needsData = false; ///< Each thread's own element decides whether it comes. The numbers are then not known.
+  std::optional<BarrierCounts> counts; ///< For a wait that never ends, where no thread goes on at all.
 };
 
 /// The worst request of one access to global memory.

@@ -1,6 +1,9 @@
 #include "analysis/ir/Flatten.h"
 
+#include "analysis/ir/Descriptors.h"
+#include "analysis/ir/Fragments.h"
 #include "analysis/ir/KnownCalls.h"
+#include "analysis/ir/Waits.h"
 #include "analysis/ptx/InlinePtx.h"
 #include "core/KernelSource.h"
 
@@ -81,6 +84,19 @@ void foldConstants(Function &function) {
     MergeBlockIntoPredecessor(&block);
 }
 
+/// A struct that a helper returns is built field by field. Once its fields have been picked out again it is dead, but a
+/// pointer in it would still keep a variable in memory. Returns whether there was any such pointer.
+bool eraseDeadAggregates(Function &function) {
+  bool hadPointer = false;
+  for (BasicBlock *block : post_order(&function))
+    for (Instruction &instruction : make_early_inc_range(reverse(*block)))
+      if (isa<InsertValueInst>(instruction) && instruction.use_empty() && !instruction.hasMetadata(kVariableMark)) {
+        hadPointer |= isa<AllocaInst>(instruction.getOperand(1)->stripInBoundsOffsets());
+        instruction.eraseFromParent();
+      }
+  return hadPointer;
+}
+
 SmallVector<CallBase *> callsToDefinitions(Function &function) {
   SmallVector<CallBase *> calls;
   for (Instruction &instruction : instructions(function))
@@ -111,9 +127,11 @@ Flattener::Flattener(Module &module) {
 }
 
 void Flattener::simplify(Function &function) {
-  SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
-  analyses_.clear();
-  foldConstants(function);
+  do {
+    SROAPass(SROAOptions::PreserveCFG).run(function, analyses_);
+    analyses_.clear();
+    foldConstants(function);
+  } while (eraseDeadAggregates(function));
 }
 
 Flattener::State Flattener::prepare(Function &function) {
@@ -150,6 +168,10 @@ Error Flattener::flatten(Function &kernel) {
     return createStringError("it has over " + Twine(kMaxKernelInstructions) +
                              " instructions once its helpers are inlined");
   turnExitsIntoReturns(kernel);
+  replaceSyncIntrinsics(kernel);
+  resolvePolling(kernel, [&] { simplify(kernel); });
+  replaceFragmentAccesses(kernel);
+  splitDescriptors(kernel);
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   ReversePostOrderTraversal<const Function *> order(&kernel);

@@ -21,7 +21,8 @@ using namespace NVPTXAS;
 std::optional<unsigned> spaceTestedBy(Intrinsic::ID id) {
   switch (id) {
   case Intrinsic::nvvm_isspacep_global: return ADDRESS_SPACE_GLOBAL;
-  case Intrinsic::nvvm_isspacep_shared: return ADDRESS_SPACE_SHARED;
+  case Intrinsic::nvvm_isspacep_shared:
+  case Intrinsic::nvvm_isspacep_shared_cluster: return ADDRESS_SPACE_SHARED;
   case Intrinsic::nvvm_isspacep_const: return ADDRESS_SPACE_CONST;
   case Intrinsic::nvvm_isspacep_local: return ADDRESS_SPACE_LOCAL;
   default: return std::nullopt;

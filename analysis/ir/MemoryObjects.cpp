@@ -157,6 +157,9 @@ MemoryObjects::Targets MemoryObjects::derivedTargets(const Instruction &instruct
       inherit(operand);
   }
   Type *type = instruction.getType();
+  // A small number is no pointer to a local variable, even if it lay in one struct with such a pointer.
+  if (isa<ExtractValueInst, LoadInst>(instruction) && type->isIntegerTy() && type->getIntegerBitWidth() < 64)
+    erase_if(targets, [&](ObjectId id) { return objects_[id].space == Space::Local; });
   if (type->isPointerTy() ? type->getPointerAddressSpace() == kSharedAddressSpace : !type->isAggregateType())
     erase(targets, kOtherGlobalMemory);
   return targets;

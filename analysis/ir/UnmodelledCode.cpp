@@ -2,6 +2,7 @@
 
 #include "analysis/ir/Recurrence.h"
 #include "analysis/ptx/Calls.h"
+#include "analysis/ptx/Sync.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -38,7 +39,7 @@ bool writesMemory(const Loop &loop, const KernelGraph &graph) {
 
 /// Whether the read is repeated until another thread has changed the memory. A loop that retries an update, or takes
 /// tickets, does not wait, and one with a block barrier has no need to.
-bool isWait(const Instruction &read, const KernelGraph &graph, bool hasFence) {
+bool isPolling(const Instruction &read, const KernelGraph &graph, bool hasFence) {
   const Loop *inner = graph.loops.getLoopFor(read.getParent());
   if (!inner || !(read.isVolatile() || read.isAtomic()))
     return false;
@@ -77,7 +78,7 @@ bool isWait(const Instruction &read, const KernelGraph &graph, bool hasFence) {
 bool mayBeLockOrFlag(const Instruction &read, const KernelGraph &graph, bool hasFence) {
   const auto *update = dyn_cast<AtomicRMWInst>(&read);
   const bool mayTakeLock = isa<AtomicCmpXchgInst>(read) || (update && update->getOperation() == AtomicRMWInst::Xchg);
-  return isWait(read, graph, hasFence) ||
+  return isPolling(read, graph, hasFence) ||
          ((mayTakeLock || (hasFence && read.isVolatile())) && !branchesOn(read).empty());
 }
 
@@ -90,13 +91,16 @@ UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &
   });
   UnmodelledCode found;
   for (const Instruction &instruction : instructions(graph.function)) {
-    const auto note = [&](const Instruction *&first) { first = first ? first : &instruction; };
+    const auto note = [&](const Instruction *&first) {
+      first = first ? first : &instruction;
+      found.waits.insert(&instruction);
+    };
     const Value *read = memoryOperandsOf(instruction).reads;
-    if (!found.lockOrFlag && graph.objects.mayPointTo(read, Space::Shared) &&
-        mayBeLockOrFlag(instruction, graph, hasFence))
-      note(found.lockOrFlag);
-    if (graph.objects.mayPointTo(read, Space::Global) && isWait(instruction, graph, hasFence))
-      found.globalWaits.insert(&instruction);
+    const bool isSharedFlag =
+        graph.objects.mayPointTo(read, Space::Shared) && mayBeLockOrFlag(instruction, graph, hasFence);
+    found.hasSharedFlag |= isSharedFlag;
+    if (isSharedFlag || (graph.objects.mayPointTo(read, Space::Global) && isPolling(instruction, graph, hasFence)))
+      found.waits.insert(&instruction);
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call)
       continue;
@@ -104,7 +108,8 @@ UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &
     const Function *callee = call->getCalledFunction();
     if (info.isUnseenCode || (callee && is_contained(source.undefinedCallees, callee->getName())))
       note(found.unseenCall);
-    else if (info.kind == CallKind::OtherSync)
+    else if (info.kind == CallKind::OtherSync ||
+             (info.kind == CallKind::Sync && static_cast<SyncOp>(info.mode) == SyncOp::Unknown))
       note(found.barrier);
     else if (info.kind == CallKind::Opaque && info.isEffect && callee && callee->getName().starts_with("_Z"))
       note(found.libraryCall);

@@ -12,12 +12,13 @@ struct UnmodelledCode {
   const llvm::Instruction *unseenCall = nullptr;
   /// A call to a function that is only declared, and may be any kind of barrier.
   const llvm::Instruction *libraryCall = nullptr;
-  const llvm::Instruction *barrier = nullptr;    ///< A named barrier, an mbarrier, a bulk copy or one of their kin.
-  const llvm::Instruction *lockOrFlag = nullptr; ///< In shared memory.
-  /// The reads with which threads wait on global memory. Most wait for other blocks, and order nothing in their own.
-  llvm::SmallPtrSet<const llvm::Instruction *, 2> globalWaits;
+  /// Assembly that may wait in a way that is not modelled, such as for another block.
+  const llvm::Instruction *barrier = nullptr;
+  /// All of those, and the reads with which threads may wait for a lock or a flag.
+  llvm::SmallPtrSet<const llvm::Instruction *, 2> waits;
+  bool hasSharedFlag = false; ///< Most flags in global memory are set by other blocks, and order nothing in their own.
 
-  bool maySynchronise() const { return unseenCall || libraryCall || barrier || lockOrFlag; }
+  bool mayHideBarrier() const { return unseenCall || libraryCall || barrier; }
 };
 
 UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &source);

@@ -41,13 +41,15 @@ const SharedBuffer &bufferOf(const SharedBuffers &buffers, ObjectId object) {
 
 DistinctAccesses distinctAccessesOf(const Trace &trace) {
   DistinctAccesses blocks;
-  DenseSet<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>> seen;
-  for (const Event &event : trace.events)
+  DenseSet<std::tuple<uint64_t, uint64_t, ThreadSetId, SiteId>> seen;
+  for (const Event &event : trace.inOrder())
     if (event.kind == EventKind::BlockStart) {
       blocks.emplace_back();
       seen.clear();
     } else if (trace.isAccess(event, Space::Shared) &&
-               seen.insert({event.offset.base, event.offset.pattern, event.threads, event.site}).second) {
+               seen.insert({event.offset.base, event.offset.pattern + (uint64_t{event.width} << 32), event.threads,
+                            event.site})
+                   .second) {
       blocks.back().push_back(&event);
     }
   return blocks;

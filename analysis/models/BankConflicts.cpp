@@ -13,9 +13,9 @@ constexpr size_t kMaxKeptRequests = 4096;
 IssuedRequest requestOf(const Trace &trace, const IssuedAccess &access, unsigned warp) {
   const Site &site = trace.siteOf(*access.event);
   const ThreadSet &threads = trace.threadsOf(*access.event);
-  WarpRequest request{.kind = site.isMatrix                   ? RequestKind::Matrix
-                              : site.kind == AccessKind::Read ? RequestKind::Load
-                                                              : RequestKind::Store,
+  WarpRequest request{.kind = site.isMatrix && access.width == 16 ? RequestKind::Matrix
+                              : site.kind == AccessKind::Read     ? RequestKind::Load
+                                                                  : RequestKind::Store,
                       .width = access.width,
                       .active = threads.warp(warp)};
   // An unknown base is taken to be aligned.

@@ -2,7 +2,7 @@
 
 #include "analysis/ir/Places.h"
 #include "analysis/models/Causes.h"
-#include "analysis/models/WarpOrder.h"
+#include "analysis/models/WarpSyncs.h"
 
 namespace cudalint {
 namespace {
@@ -89,23 +89,26 @@ BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &sourc
   return facts;
 }
 
-const llvm::Instruction *findHandOver(const Trace &trace,
-                                      const llvm::SmallPtrSetImpl<const llvm::Instruction *> &waits) {
-  const llvm::Instruction *wait = nullptr;
-  bool hasStore = false;
-  for (const Event &event : waits.empty() ? llvm::ArrayRef<Event>() : llvm::ArrayRef(trace.events)) {
-    if (event.kind == EventKind::BlockStart || event.kind == EventKind::Barrier) {
-      wait = nullptr;
-      hasStore = false;
-    } else if (const Site &site = trace.siteOf(event); waits.contains(site.instruction)) {
-      wait = site.instruction;
-    } else {
-      hasStore |= trace.isAccess(event, Space::Shared) && !site.onlyReads();
-    }
-    if (wait && hasStore)
-      return wait;
-  }
-  return nullptr;
+std::optional<DivergentBarrier> findEndlessWait(const Trace &trace, const KernelSource &source) {
+  const std::optional<Stall> &stall = trace.schedule.stall;
+  if (!stall || stall->isGuessed || trace.trap)
+    return std::nullopt;
+  // Guessed sizes may give two loops counts that do not match, but cannot leave a barrier's first phase half done.
+  if ((trace.steeredBy & (kGuessed | kFromPointer)) && (stall->phase > 0 || !stall->counts.hasBegun()))
+    return std::nullopt;
+  return DivergentBarrier{.where = placeOf(*trace.program.sites[stall->site].instruction, source),
+                          .arrivingThread = stall->thread,
+                          .block = stall->block,
+                          .counts = stall->counts};
+}
+
+bool mayHandOver(const Ordering &ordering, const Trace &trace) {
+  return llvm::any_of(ordering.intervals(), [&](const Interval &interval) {
+    return llvm::any_of(interval.span.drop_front(), [&](const Event &event) { return trace.siteOf(event).mayWait; }) &&
+           llvm::any_of(interval.events, [&](const Event *event) {
+             return event->kind == EventKind::Access && !trace.siteOf(*event).onlyReads();
+           });
+  });
 }
 
 } // namespace cudalint

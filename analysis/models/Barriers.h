@@ -1,6 +1,7 @@
 // Finds block barriers that only some of the running threads reach.
 #pragma once
 
+#include "analysis/models/Ordering.h"
 #include "analysis/models/TraceGaps.h"
 
 namespace cudalint {
@@ -13,12 +14,14 @@ struct BarrierFacts {
   TraceGaps gaps;
 };
 
-/// It takes block barriers to be the only way in which threads wait for each other.
+/// It takes the trace to hold every barrier for the whole block.
 BarrierFacts findDivergentBarriers(const Trace &trace, const KernelSource &source);
 
-/// The first of `waits` that lies between the same two barriers as a store to shared memory, and so may be how threads
-/// of one block hand data over. Null if none does.
-const llvm::Instruction *findHandOver(const Trace &trace,
-                                      const llvm::SmallPtrSetImpl<const llvm::Instruction *> &waits);
+/// The wait at a named barrier or an mbarrier that can never end, if no guess is to blame for that.
+std::optional<DivergentBarrier> findEndlessWait(const Trace &trace, const KernelSource &source);
+
+/// Whether a lock or a flag lies between the same two barriers as a store to shared memory, and so may be how threads
+/// of one block hand data over.
+bool mayHandOver(const Ordering &ordering, const Trace &trace);
 
 } // namespace cudalint

@@ -7,7 +7,7 @@ BoundsFacts findOutOfBounds(const Trace &trace, const DistinctAccesses &blocks, 
   BoundsFacts facts;
   for (const auto &[block, events] : llvm::enumerate(blocks))
     for (const Event *event : events) {
-      if (!event->isExact() || (event->offset.taint & kGuessed))
+      if (!event->isExact() || (event->offset.taint & kGuessed) || event->size == Size::Guessed)
         continue;
       const SharedBuffer &buffer = bufferOf(buffers, event->object);
       const bool isSized = !buffer.declaration.isDynamic || launch.dynamicSharedBytes;

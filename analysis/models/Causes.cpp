@@ -32,7 +32,7 @@ std::optional<Detour> detourOf(const Trace &trace, const Event &event, unsigned 
   const unsigned stays = trace.threadsOf(event).first();
   for (const Split &split : reverse(trace.splits)) {
     const ThreadSet &active = trace.values.threadSet(split.active), &taken = trace.values.threadSet(split.taken);
-    if (trace.events.data() + split.eventsBefore <= &event && active.has(thread) && active.has(stays) &&
+    if (split.eventsBefore <= event.index && active.has(thread) && active.has(stays) &&
         taken.has(thread) != taken.has(stays))
       return detourAt(trace, split.block, source);
   }

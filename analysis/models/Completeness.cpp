@@ -21,6 +21,9 @@ void examineEvents(const KernelGraph &graph, const Trace &trace, Models subjects
     const LoopExtent extent = event.context.extent;
     if (event.kind == EventKind::Barrier)
       gaps.addDoubts(event.context.unsure & kFromStoppedLoop, subjects & kRaces, *trace.siteOf(event).instruction);
+    if (event.kind == EventKind::Sync && event.op != SyncOp::Issued && extent == LoopExtent::Real)
+      gaps.addDoubts(((event.offset.taint | event.operand().taint) & kGuessed) | event.context.doubts(),
+                     subjects & (kRaces | kBarriers), *trace.siteOf(event).instruction);
     if (event.kind != EventKind::Access || !isSharedAccess(trace.siteOf(event), graph))
       continue;
     const Site &site = trace.siteOf(event);
@@ -52,8 +55,10 @@ void examineEvents(const KernelGraph &graph, const Trace &trace, Models subjects
       gaps.add(Cause::UnknownIndex, kNeedWholeAddresses, trace, event);
     if (extent != LoopExtent::Real)
       continue;
-    if (site.isAsync && site.kind == AccessKind::Write)
-      gaps.add(Cause::AsyncCopy, kRaces | kUnwritten, trace, event);
+    if (event.size != Size::Known)
+      gaps.add(Cause::UnknownCopySize, kBounds | kUnwritten | (event.size == Size::AtMost ? 0 : kRaces), trace, event);
+    if (site.isMatrix && site.isUnbanked && !site.isAsync)
+      gaps.add(Cause::UnmeasuredAccess, kConflicts, *site.instruction);
     gaps.addDoubts(ofAddress | (event.isExact() ? event.offset.taint & kFromPointer : 0) | event.context.doubts(),
                    exposed, *site.instruction);
   }
@@ -121,8 +126,10 @@ Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace) {
   examineEvents(kernel.graph, trace, subjects, result, ran);
   examineSites(kernel, trace, ran, result);
 
-  for (const auto &[block, visit] : zip(trace.program.blocks, trace.visits))
+  for (const auto &[block, visit] : zip(trace.program.blocks, trace.visits)) {
     result.gaps.addDoubts(visit.doubtsOfOnePass, subjects & kRaces, *block.source->getTerminator());
+    result.gaps.addDoubts(visit.doubtsOfCount, subjects, *block.source->getTerminator());
+  }
 
   const Models ordered = subjects & (kRaces | kUnwritten | kBarriers);
   if (const Instruction *call = kernel.unmodelled.unseenCall)
@@ -131,8 +138,8 @@ Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace) {
     result.gaps.add(Cause::UnknownBarrier, ordered | kBarriers, *call);
   if (const Instruction *call = kernel.unmodelled.libraryCall)
     result.gaps.add(Cause::UnknownBarrier, ordered, *call);
-  if (const Instruction *access = kernel.unmodelled.lockOrFlag)
-    result.gaps.add(Cause::LockOrFlag, ordered, *access);
+  for (const SiteId wait : trace.schedule.doubtfulWaits)
+    result.gaps.add(Cause::UnknownWait, ordered, *trace.program.sites[wait].instruction);
   if (trace.trap)
     result.gaps.add(Cause::Trap, subjects | kSectors, *trace.trap);
   for (const auto &[id, object] : enumerate(kernel.graph.objects.all()))

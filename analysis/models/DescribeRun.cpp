@@ -7,7 +7,7 @@
 #include "analysis/models/Completeness.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
-#include "analysis/models/Races.h"
+#include "analysis/models/RaceCauses.h"
 #include "analysis/models/RepeatedFills.h"
 #include "analysis/models/SingleUse.h"
 #include "analysis/models/SoloFills.h"
@@ -33,6 +33,7 @@ public:
     describeBarriers();
     const DistinctAccesses blocks = distinctAccessesOf(trace_);
     describeFaults(blocks);
+    describeEndlessWait();
     describeDoubtfulReads(blocks);
     if (scenario_.isTrial)
       describeIntervals();
@@ -117,47 +118,50 @@ private:
 
   void describeBarriers() {
     BarrierFacts found = findDivergentBarriers(trace_, kernel_.source);
-    const Instruction *handOver = findHandOver(trace_, kernel_.unmodelled.globalWaits);
-    isOrderKnown_ = !kernel_.unmodelled.maySynchronise() && !found.irregular && !handOver;
-    if (handOver)
-      gaps_.add(Cause::LockOrFlag, kRaces | kUnwritten, *handOver);
+    // The counts of a kernel's own barriers fit only the block that it is written for.
+    const bool fitsCounts =
+        scenario_.launch.block || kernel_.source.maxThreads == scenario_.block.count() ||
+        none_of(trace_.events, [](const Event &event) { return event.kind == EventKind::Sync && isWait(event.op); });
+    isOrderKnown_ = !found.irregular && fitsCounts;
     if (found.irregular)
       gaps_.add(Cause::IrregularBarrier, subjectsOf(kernel_) & (kRaces | kUnwritten | kReuse), *found.irregular);
-    if (kernel_.unmodelled.maySynchronise())
-      return;
-    facts_.divergentBarriers = std::move(found.divergent);
+    const bool namesBarrierZero = any_of(trace_.events, [](const Event &event) {
+      return event.kind == EventKind::Sync && event.op == SyncOp::ArriveAtNamed && event.offset.base == 0;
+    });
+    if (namesBarrierZero && found.irregular)
+      gaps_.add(Cause::IrregularBarrier, kBarriers, *found.irregular);
+    else if (!kernel_.unmodelled.mayHideBarrier())
+      facts_.divergentBarriers = std::move(found.divergent);
     gaps_.append(found.gaps);
+  }
+
+  bool mayWaitUnseen() const {
+    return kernel_.unmodelled.mayHideBarrier() || !trace_.schedule.doubtfulWaits.empty() ||
+           (!kernel_.unmodelled.waits.empty() && mayHandOver(ordering_, trace_));
+  }
+
+  /// Threads that race may also run a phase ahead and so hang, which the same change cures.
+  void describeEndlessWait() {
+    if (isOrderKnown_ && !kernel_.unmodelled.mayHideBarrier() && facts_.races.empty())
+      if (std::optional<DivergentBarrier> wait = findEndlessWait(trace_, kernel_.source))
+        facts_.divergentBarriers.push_back(std::move(*wait));
   }
 
   /// Whether to spend time on finding more gaps. One is enough to say that the model did not finish.
   bool isWhole(Models model) const { return !((gaps_.models() | modelsOf(facts_.gaps)) & model); }
 
   void describeRaces(const Trace &trace, const RaceFacts &found) {
-    const auto sideOf = [&](const Touch &touch) {
-      return Race::Side{indexOf(accessOf(trace, *touch.event)), touch.thread, touch.event->isExact()};
-    };
+    const auto accessAt = [&](const Event &event) { return indexOf(accessOf(trace, event)); };
     std::vector<RacingPair> races;
     if (isOrderKnown_) {
       races = found.races;
-      append_range(races, findRacesOfData(trace, buffers_, found.races));
+      append_range(races, findRacesOfData(trace, buffers_, races));
+      append_range(races, findRacesAcrossShuffles(trace, buffers_, races));
       gaps_.append(found.gaps);
     }
     for (const auto &[race, leader] : zip(races, leadersOf(races))) {
-      const Event *first = race.first.event, *second = race.second.event;
-      facts_.races.push_back({
-          .first = sideOf(race.first),
-          .second = sideOf(race.second),
-          .offset = race.offset,
-          .isWithinWarp = inSameWarp(race.first.thread, race.second.thread),
-          .isVolatile = race.isVolatile,
-          .needsData = race.needsData,
-          .isAtOnce = first == second,
-          .isInNextPass =
-              first != second && first->site >= second->site && first->context.stretch != second->context.stretch,
-          .spansWarpSync = std::any_of(
-              first, second, [](const Event &event) { return event.kind == EventKind::WarpSync && !event.isWeak; }),
-          .leader = sideOf(races[leader].second).access,
-      });
+      facts_.races.push_back(describeRace(trace, race, kernel_.source, accessAt));
+      facts_.races.back().leader = accessAt(*races[leader].second.event);
     }
     if (isWhole(kRaces))
       gaps_.append(findPossibleRaces(trace, buffers_, isOrderKnown_ ? races : found.races));
@@ -166,7 +170,7 @@ private:
   void describeIntervals() {
     for (const Interval *interval : ordering_.distinctIntervals()) {
       MapVector<unsigned, Stay> stays;
-      for (const auto &[position, event] : enumerate(*interval)) {
+      for (const auto &[position, event] : enumerate(interval->events)) {
         if (event->kind != EventKind::Access || !event->given || event->context.extent != LoopExtent::Real)
           continue;
         const unsigned access = indexOf(accessOf(trace_, *event));
@@ -209,7 +213,7 @@ private:
       factsOf(object).usedBytes = end;
 
     ByAccess<Fault> unwritten;
-    if (isOrderKnown_ && facts_.isRealLaunch() && facts_.unreached.empty())
+    if (isOrderKnown_ && !mayWaitUnseen() && facts_.isRealLaunch() && facts_.unreached.empty())
       unwritten = findUnwrittenReads(trace_, blocks).reads;
     // What lies outside a buffer is unwritten too, and is reported as out of bounds.
     unwritten.remove_if([&](const std::pair<AccessId, Fault> &read) {
@@ -266,7 +270,7 @@ private:
   const SharedBuffers buffers_;
   KernelFacts facts_;
   TraceGaps gaps_;
-  bool isOrderKnown_ = false;             ///< Only block barriers and warp syncs order the accesses.
+  bool isOrderKnown_ = false;             ///< The trace has its events in an order that the GPU could take.
   DenseMap<AccessId, unsigned> accesses_; ///< Indices into `facts_.sharedAccesses`.
 };
 

@@ -1,13 +1,16 @@
-// What orders the shared accesses of a trace: block barriers for all threads, and warp syncs for some of them.
+// Divides a trace's shared accesses at its block barriers, which order all threads.
 #pragma once
 
 #include "analysis/models/Accesses.h"
-#include "analysis/models/WarpOrder.h"
 
 namespace cudalint {
 
-/// The shared accesses of one block between two barriers, with the warp synchronisations among them.
-using Interval = std::vector<const Event *>;
+/// What one block does between two barriers.
+struct Interval {
+  llvm::ArrayRef<Event> span;          ///< All its events, from the barrier that starts it.
+  std::vector<const Event *> events;   ///< Its shared accesses, with the warp syncs, arrivals and waits among them.
+  std::vector<const Event *> inFlight; ///< The asynchronous accesses of earlier intervals that have not ended.
+};
 
 class Ordering {
 public:

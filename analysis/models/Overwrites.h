@@ -1,7 +1,7 @@
 // Follows the stores to each granule between two barriers, and tells when threads overwrite it with the same value.
 #pragma once
 
-#include "analysis/models/Ordering.h"
+#include "analysis/models/ThreadOrder.h"
 
 namespace cudalint {
 
@@ -20,7 +20,7 @@ struct Overwrite {
 
 class Overwrites {
 public:
-  Overwrites(const Trace &trace, const WarpOrder &order) : trace_(trace), order_(order) {}
+  Overwrites(const Trace &trace, const ThreadOrder &order) : trace_(trace), order_(order) {}
 
   void startInterval() { writers_.clear(); }
   /// Compares a store to the granule at `offset` with `last`, and then makes it the last.
@@ -34,7 +34,7 @@ private:
   Overwrite compare(const Touch &a, const Touch &b) const;
 
   const Trace &trace_;
-  const WarpOrder &order_;
+  const ThreadOrder &order_;
   llvm::DenseMap<std::pair<ObjectId, int64_t>, ThreadSet> writers_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "analysis/ir/DataIndex.h"
 #include "analysis/models/Overwrites.h"
+#include "analysis/models/UnknownOrder.h"
 
 namespace cudalint {
 namespace {
@@ -10,6 +11,8 @@ struct Cell {
   LastWrite write;
   Touch atomic, atomicRead; ///< The last that wrote, and the last that did not.
   Touch read, otherRead;    ///< The last, and an earlier one by a thread as far from it as there was.
+  /// Where warps wait for each other in their own ways: one earlier read of each warp that the last does not follow.
+  std::vector<Touch> ofOtherWarps;
 };
 
 void addGap(TraceGaps &gaps, Cause cause, const Trace &trace, const Event &first, const Event &second) {
@@ -21,33 +24,47 @@ bool storesGuess(const Trace &trace, const Event &store) {
   return store.stored && (store.stored->taint & (trace.hasOtherBlocks() ? kGuessed | kFromBlockIndex : kGuessed));
 }
 
+bool isAlike(const Touch &a, const Touch &b) {
+  return inSameWarp(a.thread, b.thread) && a.event->isAsync == b.event->isAsync;
+}
+
 class RaceFinder {
 public:
   /// `threads` selects those of each event that count.
   RaceFinder(const Trace &trace, const SharedBuffers &buffers, ThreadSetId Event::*threads)
-      : trace_(trace), buffers_(buffers), threads_(threads), order_(trace), overwrites_(trace, order_), cells_(trace) {}
+      : trace_(trace), buffers_(buffers), threads_(threads), order_(trace), unknown_(trace), overwrites_(trace, order_),
+        cells_(trace) {}
 
   RaceFacts facts;
 
   void examine(const Interval &interval) {
     llvm::SmallDenseSet<ObjectId> written;
-    for (const Event *event : interval)
+    const auto events = llvm::concat<const Event *const>(interval.inFlight, interval.events);
+    keepsEachWarp_ = false;
+    for (const Event *event : events) {
       if (event->kind == EventKind::Access && !trace_.siteOf(*event).onlyReads())
         written.insert(event->object);
+      keepsEachWarp_ |= event->isAsync || event->kind == EventKind::Wait || event->tileWarps;
+    }
     if (written.empty())
       return;
+    order_.startInterval(interval);
+    unknown_.startInterval(interval);
     cells_.startInterval();
     overwrites_.startInterval();
     bool hasWarpSync = false;
-    for (const Event *event : interval)
-      if (event->kind == EventKind::WarpSync) {
-        order_.pass(*event);
+    for (const Event *event : events)
+      if (event->joinsThreads()) {
+        if (!order_.pass(*event))
+          facts.gaps.add(Cause::ReusedBarrier, kRaces, *trace_.siteOf(*event).instruction);
         hasWarpSync = true;
-      } else if (written.contains(event->object) && event->isExact() && !trace_.siteOf(*event).isAsync) {
+      } else if (written.contains(event->object) && event->isExact()) {
         visit(*event);
       }
+    if (llvm::any_of(interval.events, [](const Event *event) { return event->kind == EventKind::Wait; }))
+      return;
     llvm::SmallDenseSet<SiteId> visited;
-    for (const Event *event : interval)
+    for (const Event *event : interval.events)
       if (event->kind == EventKind::Access && event->precision != Precision::Exact &&
           event->context.extent == LoopExtent::Real && written.contains(event->object) &&
           event->*(choosesData() ? &Event::given : &Event::certain) && visited.insert(event->site).second &&
@@ -106,6 +123,10 @@ private:
         order_.isConcurrent(cell.write.touch, touch) &&
         (!isSure(*store) || !overwrites_.hasWrittenToo(cell.write, touch, offset)))
       report(cell.write.touch, touch, offset);
+    if (keepsEachWarp_ && cell.read.event && !isAlike(cell.read, touch) && order_.isConcurrent(cell.read, touch)) {
+      const auto same = llvm::find_if(cell.ofOtherWarps, [&](const Touch &other) { return isAlike(other, cell.read); });
+      (same == cell.ofOtherWarps.end() ? cell.ofOtherWarps.emplace_back() : *same) = cell.read;
+    }
     if (cell.read.event && cell.read.thread != touch.thread &&
         (!cell.otherRead.event || !inSameWarp(cell.read.thread, touch.thread) ||
          inSameWarp(cell.otherRead.thread, touch.thread)))
@@ -127,8 +148,10 @@ private:
   void write(Cell &cell, const Touch &touch, int64_t offset) {
     const Touch earlier = cell.write.touch;
     const Overwrite overwrite = overwrites_.store(cell.write, touch, offset);
-    facts.hasOverwrites |= overwrite.isConcurrent;
-    if (overwrite.isConcurrent && overwrite.isSurelyDifferent)
+    // The lanes of a warp often initialise an mbarrier together.
+    facts.hasOverwrites |= overwrite.isConcurrent && !(trace_.siteOf(*touch.event).isUnbanked && isEqualByItsCode(*earlier.event, *touch.event));
+    if (overwrite.isConcurrent &&
+        (overwrite.isSurelyDifferent || trace_.siteOf(*earlier.event).isBulk || trace_.siteOf(*touch.event).isBulk))
       report(earlier, touch, offset);
     else if (overwrite.isConcurrent && !(overwrite.isSurelyEqual && !storesGuess(trace_, *touch.event)) &&
              !isEqualByItsCode(*earlier.event, *touch.event))
@@ -138,6 +161,9 @@ private:
       return;
     for (const Touch &reader : {cell.read, cell.otherRead, cell.atomicRead})
       compare(reader, touch, offset);
+    for (const Touch &reader : cell.ofOtherWarps)
+      compare(reader, touch, offset);
+    cell.ofOtherWarps.clear();
   }
 
   bool isEqualByItsCode(const Event &a, const Event &b) const {
@@ -157,17 +183,26 @@ private:
     const bool isVolatile = a.isVolatile || b.isVolatile;
     const bool isPolling = isVolatile && (a.kind == AccessKind::Atomic || b.kind == AccessKind::Atomic);
     const bool isWithinWarp = inSameWarp(first.thread, second.thread);
+    if (reported_.contains({first.event->site, second.event->site, isWithinWarp}))
+      return;
     if (choosesData() && !trace_.premises.canBothHold(first.event->context.premises, second.event->context.premises))
       return;
-    if (isPolling)
-      facts.gaps.add(Cause::LockOrFlag, kRaces, *(a.isVolatile ? a : b).instruction);
+    if (const Event *wait = unknown_.waitAround(first, second); wait || isPolling)
+      return facts.gaps.add(Cause::LockOrFlag, kRaces,
+                            *(wait           ? trace_.siteOf(*wait)
+                              : a.isVolatile ? a
+                                             : b)
+                                 .instruction,
+                            first.event->object);
     for (const Touch &touch : {first, second})
       if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ != &Event::threads &&
                                              touch.thread != trace_.threadsOf(event).first())
         return facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
-    if (!first.event->guesses() && !second.event->guesses() && !isPolling &&
-        !(isWithinWarp && (a.isMatrix || b.isMatrix)) && !trace_.objects[first.event->object].escape &&
+    const bool isTogether = isWithinWarp && (a.isMatrix || b.isMatrix) &&
+                            (!first.event->isAsync || ownWaitFor(trace_, first) <= trace_.timeOf(*second.event));
+    if (!first.event->guesses() && !second.event->guesses() && !isTogether &&
+        !trace_.objects[first.event->object].escape &&
         reported_.insert({first.event->site, second.event->site, isWithinWarp}).second)
       facts.races.push_back({first, second, offset, isVolatile, choosesData()});
   }
@@ -175,7 +210,9 @@ private:
   const Trace &trace_;
   const SharedBuffers &buffers_;
   ThreadSetId Event::*threads_;
-  WarpOrder order_;
+  ThreadOrder order_;
+  UnknownOrder unknown_;
+  bool keepsEachWarp_ = false;
   Overwrites overwrites_;
   IntervalCells<Cell> cells_;
   llvm::DenseSet<std::tuple<SiteId, SiteId, unsigned>> reported_;
@@ -189,12 +226,12 @@ RaceFacts findIn(const Trace &trace, const Ordering &ordering, const SharedBuffe
   return std::move(finder.facts);
 }
 
-bool isSync(const Event &event) { return event.kind == EventKind::Barrier || event.kind == EventKind::WarpSync; }
+bool isSync(const Event &event) { return event.kind == EventKind::Barrier || event.joinsThreads(); }
 
 /// Whether the event is one that `findRaces` takes on trust. The last pass of a stopped loop is such an event: its
 /// barriers would part the loop's last real accesses from those after the loop.
 bool isUnreliable(const Event &event) {
-  return event.context.extent != LoopExtent::Real || event.isWeak ||
+  return event.context.extent != LoopExtent::Real || (event.isWeak && !event.isShuffle) ||
          (isSync(event) && (event.certain != event.threads || event.context.doubts()));
 }
 
@@ -205,9 +242,21 @@ bool isAmong(const RacingPair &race, llvm::ArrayRef<RacingPair> others) {
   });
 }
 
+/// A read whose value goes into a shuffle or a vote is over by then, whatever that orders.
+bool feedsShuffle(const Trace &trace, const RacingPair &race) {
+  const Site &read = trace.siteOf(*race.first.event);
+  llvm::SmallSetVector<const llvm::Value *, 16> reached;
+  reached.insert(read.instruction);
+  for (size_t next = 0; read.onlyReads() && next < reached.size(); ++next)
+    reached.insert_range(reached[next]->users());
+  return std::any_of(race.first.event, race.second.event, [&](const Event &event) {
+    return event.isShuffle && reached.contains(trace.siteOf(event).instruction);
+  });
+}
+
 Cause causeOf(const RacingPair &race) {
   const auto between = llvm::make_range(race.first.event, race.second.event);
-  const bool hasWeakSync = llvm::any_of(between, [](const Event &event) { return event.isWeak; });
+  const bool hasWeakSync = llvm::any_of(between, [](const Event &event) { return event.isWeak && !event.isShuffle; });
   const bool hasBarrier = llvm::any_of(between, [](const Event &event) { return event.kind == EventKind::Barrier; });
   return inSameWarp(race.first.thread, race.second.thread) && hasWeakSync && !hasBarrier ? Cause::WeakWarpOrder
                                                                                          : Cause::MayRace;
@@ -217,6 +266,18 @@ Cause causeOf(const RacingPair &race) {
 
 RaceFacts findRaces(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers) {
   return findIn(trace, ordering, buffers, &Event::certain);
+}
+
+std::vector<RacingPair> findRacesAcrossShuffles(const Trace &trace, const SharedBuffers &buffers,
+                                                llvm::ArrayRef<RacingPair> sure) {
+  if (buffers.empty() || llvm::none_of(trace.events, [](const Event &event) { return event.isShuffle; }))
+    return {};
+  const Ordering ordering(trace, [](const Event &event) { return !event.isShuffle; });
+  std::vector<RacingPair> races = findIn(trace, ordering, buffers, &Event::certain).races;
+  std::erase_if(races, [&](const RacingPair &race) { return isAmong(race, sure) || feedsShuffle(trace, race); });
+  for (RacingPair &race : races)
+    race.spansShuffle = true;
+  return races;
 }
 
 std::vector<RacingPair> findRacesOfData(const Trace &trace, const SharedBuffers &buffers,

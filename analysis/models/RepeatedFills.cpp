@@ -30,20 +30,22 @@ struct Repeats {
 } // namespace
 
 ByAccess<RepeatedFill> findRepeatedFills(const Trace &trace, const Ordering &ordering, const SharedBuffers &buffers) {
-  WarpOrder order(trace);
+  ThreadOrder order(trace);
   Overwrites overwrites(trace, order);
   IntervalCells<LastWrite> cells(trace);
   ByAccess<RepeatedFill> fills;
   for (const Interval *interval : ordering.distinctIntervals()) {
+    order.startInterval(*interval);
     cells.startInterval();
     overwrites.startInterval();
     ByAccess<Repeats> repeats;
-    for (const Event *event : *interval) {
-      if (event->kind == EventKind::WarpSync) {
+    for (const Event *event : interval->events) {
+      if (event->joinsThreads()) {
         order.pass(*event);
         continue;
       }
-      if (const Site &site = trace.siteOf(*event); site.kind != AccessKind::Write || site.isAsync || !event->isExact())
+      if (const Site &site = trace.siteOf(*event);
+          site.kind != AccessKind::Write || site.isAsync || site.isUnbanked || !event->isExact())
         continue;
       const uint64_t elementBytes = bufferOf(buffers, event->object).declaration.elementBytes;
       cells.forEachTouch(*event, event->certain, [&](LastWrite &last, const Touch &touch, int64_t offset) {

@@ -72,7 +72,8 @@ std::vector<SectorUse> findSectorUse(const Trace &trace) {
     if (event.kind == EventKind::BlockStart && &event != trace.events.data())
       break;
     if (trace.isAccess(event, Space::Global) && event.precision != Precision::Unknown &&
-        event.context.extent == LoopExtent::Real && trace.siteOf(event).kind != AccessKind::Atomic)
+        event.context.extent == LoopExtent::Real && trace.siteOf(event).kind != AccessKind::Atomic &&
+        !trace.siteOf(event).isMatrix)
       groups[{event.object, static_cast<unsigned>(trace.siteOf(event).kind), event.context.pass}].push_back(&event);
   }
 

@@ -36,7 +36,7 @@ bool readsOtherSteps(const Trace &trace, const Interval &interval, const SoloSto
     own[placeOf(trace, *store)] = store;
   llvm::DenseMap<Place, unsigned> writes;
   const Event *const *nextStore = solo.stores.data();
-  for (const Event *event : interval) {
+  for (const Event *event : interval.events) {
     if (event < solo.stores.front() || event > solo.stores.back() || event->kind != EventKind::Access ||
         !isSolo(trace, *event))
       continue;
@@ -69,7 +69,7 @@ public:
 
   void examine(const Interval &interval) {
     llvm::MapVector<std::tuple<ObjectId, unsigned, SiteId>, SoloStores> solos;
-    for (const Event *event : interval) {
+    for (const Event *event : interval.events) {
       if (event->kind != EventKind::Access || trace_.siteOf(*event).kind != AccessKind::Write ||
           trace_.siteOf(*event).isPtx || facts.byManyThreads.contains(accessOf(trace_, *event)) ||
           !isSolo(trace_, *event))

@@ -48,7 +48,7 @@ UnwrittenFacts findUnwrittenReads(const Trace &trace, const DistinctAccesses &bl
       Buffer &buffer = buffers[event->object];
       if (!buffer.granule)
         buffer = {.granule = granuleOf(trace, event->object), .isOpen = trace.objects[event->object].escape != nullptr};
-      const bool isKnown = event->isExact() && !event->guesses();
+      const bool isKnown = event->isExact() && !event->guesses() && event->size == Size::Known;
       if (usesOldValue(trace.siteOf(*event))) {
         if (isKnown && !buffer.isOpen)
           forEachGranule(trace, *event, event->certain, buffer.granule, [&](unsigned thread, size_t index) {

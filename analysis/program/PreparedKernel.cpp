@@ -20,13 +20,13 @@ Expected<std::unique_ptr<const PreparedKernel>> PreparedKernel::create(Flattener
 PreparedKernel::PreparedKernel(Function &function, const KernelSource &source)
     : source(source), graph(function), liveness(graph), deadWork(liveness.deadWork()), compiler(graph), threads(graph),
       unmodelled(findUnmodelledCode(graph, source)),
-      addresses_(buildProgram(graph, liveness, compiler, threads, Detail::Addresses)) {}
+      addresses_(buildProgram(graph, liveness, compiler, threads, unmodelled, Detail::Addresses)) {}
 
 const Program &PreparedKernel::program(Detail detail) const {
   if (detail == Detail::Addresses)
     return addresses_;
   if (!values_)
-    values_ = buildProgram(graph, liveness, compiler, threads, Detail::Values);
+    values_ = buildProgram(graph, liveness, compiler, threads, unmodelled, Detail::Values);
   return *values_;
 }
 

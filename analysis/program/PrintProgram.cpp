@@ -11,8 +11,9 @@ namespace {
 
 using namespace llvm;
 
-constexpr std::array kStepNames{"compute",  "move",  "select", "special", "unknown", "shuffle", "vote", "barrier",
-                                "syncwarp", "fence", "trap",   "load",    "store",   "atomic",  "copy", "fill"};
+constexpr std::array kStepNames{"compute", "move",    "select",   "special", "unknown", "shuffle",
+                                "vote",    "barrier", "syncwarp", "sync",    "fence",   "trap",
+                                "load",    "store",   "atomic",   "copy",    "fill"};
 static_assert(kStepNames.size() == static_cast<size_t>(StepKind::Fill) + 1);
 
 constexpr std::array kOperationNames{
@@ -64,13 +65,15 @@ private:
       out_ << kRegisterNames.at(step.mode)
            << (step.mode <= static_cast<uint8_t>(SpecialRegister::GridSize) ? std::array{".x", ".y", ".z"}.at(step.axis)
                                                                             : "");
+    else if (step.kind == StepKind::Sync)
+      out_ << nameOfSync(static_cast<SyncOp>(step.mode));
     else
       out_ << kStepNames[static_cast<size_t>(step.kind)];
     ListSeparator comma(",");
     for (const Slot slot : {step.a, step.b, step.c, step.members})
       if (slot != kNoSlot)
         out_ << comma << " " << nameOf(slot);
-    if (step.kind == StepKind::Barrier || step.kind >= StepKind::Load)
+    if (step.kind == StepKind::Barrier || step.kind == StepKind::Sync || step.kind >= StepKind::Load)
       out_ << "  ; "
            << lineName(placeOf(*program_.sites[step.site].instruction, kernel_.source).place,
                        kernel_.source.place.file);
@@ -93,6 +96,14 @@ private:
 };
 
 } // namespace
+
+const char *nameOfSync(SyncOp op) {
+  constexpr std::array kNames{"unknown wait",  "commit",       "wait for groups",     "init",   "arrive",
+                              "drop",          "expect bytes", "arrive after copies", "issued", "arrive at named",
+                              "wait at named", "wait for own", "wait for parity"};
+  static_assert(kNames.size() == static_cast<size_t>(SyncOp::WaitForParity) + 1);
+  return kNames[static_cast<size_t>(op)];
+}
 
 std::string objectName(const KernelSource &source, ArrayRef<MemoryObject> objects, ObjectId id) {
   const std::string name = nameOf(objects[id], source);

@@ -11,4 +11,6 @@ std::string objectName(const KernelSource &source, llvm::ArrayRef<MemoryObject> 
 /// The program that computes addresses. Registers are "rN", except that known constants are shown as their values.
 void printProgram(const PreparedKernel &kernel, llvm::raw_ostream &out);
 
+const char *nameOfSync(SyncOp op);
+
 } // namespace cudalint

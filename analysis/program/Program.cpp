@@ -17,7 +17,7 @@ bool isCall(const Instruction &instruction, std::initializer_list<CallKind> kind
   return call && is_contained(kinds, classifyCall(*call).kind);
 }
 
-Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, Detail detail) {
+Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, const UnmodelledCode &unmodelled, Detail detail) {
   const bool hasShared =
       any_of(graph.objects.all(), [](const MemoryObject &object) { return object.space == Space::Shared; });
   Slice slice(graph);
@@ -27,7 +27,10 @@ Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, Detail detail
         slice.addWhole(instruction);
       else
         slice.addAddress(instruction);
+    } else if (isCall(instruction, {CallKind::Sync})) {
+      slice.addWhole(instruction);
     } else if (isCall(instruction, {CallKind::Barrier, CallKind::Trap}) ||
+               (hasShared && unmodelled.waits.contains(&instruction) && isa<CallBase>(instruction)) ||
                (hasShared && isCall(instruction, {CallKind::WarpSync, CallKind::Shuffle, CallKind::Vote}))) {
       slice.addAddress(instruction);
       if (const auto *members = dyn_cast_or_null<Instruction>(classifyCall(cast<CallBase>(instruction)).members))
@@ -51,9 +54,10 @@ bool leadsToTrap(const BasicBlock *block) {
 class ProgramBuilder {
 public:
   ProgramBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-                 const ThreadDependence &threads, Program &program)
-      : graph_(graph), compiler_(compiler), threads_(threads), slice_(sliceFor(graph, liveness, program.detail)),
-        program_(program), steps_(graph, liveness, compiler, threads, slice_, program) {}
+                 const ThreadDependence &threads, const UnmodelledCode &unmodelled, Program &program)
+      : graph_(graph), compiler_(compiler), threads_(threads),
+        slice_(sliceFor(graph, liveness, unmodelled, program.detail)), program_(program),
+        steps_(graph, liveness, compiler, threads, unmodelled, slice_, program) {}
 
   void build() {
     for (const Argument &argument : graph_.function.args())
@@ -169,9 +173,9 @@ void assertWellFormed(const Program &program) {
 } // namespace
 
 Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-                     const ThreadDependence &threads, Detail detail) {
-  Program program{.detail = detail};
-  ProgramBuilder(graph, liveness, compiler, threads, program).build();
+                     const ThreadDependence &threads, const UnmodelledCode &unmodelled, Detail detail) {
+  Program program{.detail = detail, .waitsOutOfStep = unmodelled.mayHideBarrier() || unmodelled.hasSharedFlag};
+  ProgramBuilder(graph, liveness, compiler, threads, unmodelled, program).build();
   assertWellFormed(program);
   return program;
 }

@@ -4,6 +4,8 @@
 #include "analysis/ir/CompilerModel.h"
 #include "analysis/ir/Liveness.h"
 #include "analysis/ir/ThreadDependence.h"
+#include "analysis/ir/UnmodelledCode.h"
+#include "analysis/ptx/Sync.h"
 #include "analysis/values/BlockValues.h"
 #include "core/KernelFacts.h"
 
@@ -27,9 +29,9 @@ struct Leaf {
 };
 llvm::SmallVector<Leaf, 1> leavesOf(llvm::Type *type, const llvm::DataLayout &layout, size_t limit);
 /// The limit for a parameter, and for an element of a buffer.
-constexpr size_t kMostFields = 256;
+constexpr size_t kMostFields = 1024;
 
-/// A barrier, a warp sync, a trap, or one side of an instruction that touches memory: a copy has two.
+/// A synchronisation, a trap, or one side of an instruction that touches memory: a copy has two.
 struct Site {
   const llvm::Instruction *instruction = nullptr;
   AccessKind kind = AccessKind::Read;
@@ -48,11 +50,18 @@ struct Site {
   bool isMatrix = false;
   bool isAsync = false;
   bool isUnbanked = false;
+  bool isBulk = false;
+  bool isDescribed = false;
+  bool mayWait = false; ///< For a lock or a flag.
   bool isAlignedBarrier = false;
-  bool isDivergentBarrier = false; ///< Its branches depend on the thread, so only a simulation can tell who reaches it.
+  bool isDivergentBarrier = false; ///< Only a simulation can tell whether all that it waits for comes.
   bool storesUniformValue = false; ///< The threads that run it together store the same value.
 
   bool onlyReads() const { return kind == AccessKind::Read || llvm::isa<llvm::LoadInst>(instruction); }
+  /// Of an asynchronous access.
+  Queue queue() const {
+    return isDescribed ? Queue::Products : !isBulk ? Queue::Copies : onlyReads() ? Queue::BulkStores : Queue::BulkLoads;
+  }
 };
 
 enum class StepKind : uint8_t {
@@ -65,6 +74,7 @@ enum class StepKind : uint8_t {
   Vote,            ///< out = a reduced over the members
   Barrier,         ///< out, if any, = a reduced over the block
   WarpSync,        ///< of the members, as the `SyncMode` in `mode` says
+  Sync,            ///< the `SyncOp` in `mode`, on a and b
   Fence,
   Trap,
   Load,   ///< out, if any, = *a
@@ -121,9 +131,11 @@ struct Program {
   std::vector<BlockValue> registers; ///< With the constants in place.
   std::vector<Slot> parameters;
   std::vector<bool> tracksContents; ///< By object.
+  /// Threads may wait for others that the simulator runs later, so a load may be run before its store.
+  bool waitsOutOfStep = false;
 };
 
 Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-                     const ThreadDependence &threads, Detail detail);
+                     const ThreadDependence &threads, const UnmodelledCode &unmodelled, Detail detail);
 
 } // namespace cudalint

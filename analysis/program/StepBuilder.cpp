@@ -114,9 +114,10 @@ bool isRecordedAccess(const Instruction &instruction, const KernelGraph &graph, 
 }
 
 StepBuilder::StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-                         const ThreadDependence &threads, const Slice &slice, Program &program)
+                         const ThreadDependence &threads, const UnmodelledCode &unmodelled, const Slice &slice,
+                         Program &program)
     : graph_(graph), layout_(graph.function.getDataLayout()), liveness_(liveness), compiler_(compiler),
-      threads_(threads), slice_(slice), program_(program) {}
+      threads_(threads), unmodelled_(unmodelled), slice_(slice), program_(program) {}
 
 unsigned StepBuilder::slotCount(Type *type) const {
   return isa<StructType, ArrayType, VectorType>(type) ? std::max<size_t>(leavesOf(type, layout_, kMaxLeaves).size(), 1)
@@ -310,9 +311,21 @@ Slot StepBuilder::translateValue(const Instruction &instruction) {
   return compute(operationOf(instruction.getOpcode()), widthOf(instruction.getType()), operand(0), operand(1));
 }
 
-void StepBuilder::translateSync(const CallBase &call, const CallInfo &info, Slot members) {
+void StepBuilder::translateSync(const CallBase &call, SyncOp op, Slot a, Slot b) {
+  steps_->push_back({.kind = StepKind::Sync,
+                     .mode = static_cast<uint8_t>(op),
+                     .a = a,
+                     .b = b,
+                     .site = static_cast<SiteId>(program_.sites.size())});
+  program_.sites.push_back({.instruction = &call, .isDivergentBarrier = op >= SyncOp::Init && op != SyncOp::Issued});
+  program_.waitsOutOfStep |= isWait(op) && threads_.isDivergent(*call.getParent());
+}
+
+void StepBuilder::translateWarpSync(const CallBase &call, const CallInfo &info, Slot members) {
+  if (info.kind == CallKind::Vote && static_cast<VoteMode>(info.mode) == VoteMode::ActiveMask)
+    return;
   steps_->push_back({.kind = StepKind::WarpSync,
-                     .mode = info.kind == CallKind::WarpSync ? info.mode : static_cast<uint8_t>(SyncMode::Weak),
+                     .mode = info.kind == CallKind::WarpSync ? info.mode : static_cast<uint8_t>(SyncMode::Shuffle),
                      .members = members,
                      .site = static_cast<SiteId>(program_.sites.size())});
   program_.sites.push_back({.instruction = &call});
@@ -339,12 +352,15 @@ void StepBuilder::translateCall(const CallBase &call) {
     return;
   case CallKind::WarpSync:
   case CallKind::Shuffle:
-  case CallKind::Vote: translateSync(call, info, members); break;
+  case CallKind::Vote: translateWarpSync(call, info, members); break;
+  case CallKind::Sync: return translateSync(call, static_cast<SyncOp>(info.mode), argument(1), argument(2));
   case CallKind::Trap:
     steps_->push_back({.kind = StepKind::Trap, .site = static_cast<SiteId>(program_.sites.size())});
     return program_.sites.push_back({.instruction = &call});
   default:
-    if (info.kind == CallKind::Fence || info.exposesPointers)
+    if (unmodelled_.waits.contains(&call))
+      translateSync(call, SyncOp::Unknown, constant(0), constant(0));
+    else if (info.kind == CallKind::Fence || info.exposesPointers)
       steps_->push_back({.kind = StepKind::Fence});
   }
   if (!needsResult)
@@ -389,10 +405,13 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .origin = originOf(pointer),
       .isRecorded = isRecordedAccess(instruction, graph_, liveness_),
       .isVolatile = instruction.isVolatile(),
-      .isPtx = instruction.hasMetadata(kPtxMark),
+      .isPtx = instruction.hasMetadata(kPtxMark) || instruction.hasMetadata(kMatrixMark),
       .isMatrix = instruction.hasMetadata(kMatrixMark),
       .isAsync = instruction.hasMetadata(kAsyncMark),
       .isUnbanked = instruction.hasMetadata(kUnbankedMark),
+      .isBulk = instruction.hasMetadata(kBulkMark),
+      .isDescribed = instruction.hasMetadata(kDescribedMark),
+      .mayWait = unmodelled_.waits.contains(&instruction),
       .storesUniformValue = isa<StoreInst>(instruction) && !threads_.varies(*instruction.getOperand(0)),
   });
   return program_.sites.size() - 1;

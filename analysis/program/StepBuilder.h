@@ -9,7 +9,7 @@ namespace cudalint {
 class StepBuilder {
 public:
   StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
-              const ThreadDependence &threads, const Slice &slice, Program &program);
+              const ThreadDependence &threads, const UnmodelledCode &unmodelled, const Slice &slice, Program &program);
 
   /// Appends the steps for whatever part of the instruction the slice needs.
   void translate(const llvm::Instruction &instruction, std::vector<Step> &steps);
@@ -32,7 +32,8 @@ private:
   Slot translateComparison(const llvm::CmpInst &comparison);
   Slot translateCast(const llvm::CastInst &cast);
   Slot translateAggregate(const llvm::Instruction &instruction);
-  void translateSync(const llvm::CallBase &call, const CallInfo &info, Slot members);
+  void translateWarpSync(const llvm::CallBase &call, const CallInfo &info, Slot members);
+  void translateSync(const llvm::CallBase &call, SyncOp op, Slot a, Slot b);
   void translateCall(const llvm::CallBase &call);
   void translateAccess(const llvm::Instruction &instruction);
   SiteId addSite(const llvm::Instruction &instruction, AccessKind kind, const llvm::Value &pointer,
@@ -43,6 +44,7 @@ private:
   const Liveness &liveness_;
   const CompilerModel &compiler_;
   const ThreadDependence &threads_;
+  const UnmodelledCode &unmodelled_;
   const Slice &slice_;
   Program &program_;
   std::vector<Step> *steps_ = nullptr;

@@ -12,8 +12,6 @@ using namespace llvm;
 
 constexpr unsigned kMatrixRowBytes = 16;
 
-void mark(Instruction *access, StringRef kind) { access->setMetadata(kind, MDNode::get(access->getContext(), {})); }
-
 /// The type of an access, unless it may be to another block's memory or to a parameter.
 std::optional<ScalarType> typeOfAccess(const Statement &statement, size_t leastOperands) {
   const std::vector<ScalarType> types = statement.types();
@@ -44,7 +42,7 @@ Instruction *transfer(Emitter &ir, bool isLoad, Value *pointer, ArrayRef<Operand
       whole = count > 1 ? ir.CreateInsertElement(whole, ir.read(source, element), index) : ir.read(source, element);
     access = ir.CreateAlignedStore(whole, pointer, alignment);
   }
-  mark(access, kPtxMark);
+  mark(*access, {kPtxMark});
   return access;
 }
 
@@ -101,7 +99,7 @@ bool lowerAtomic(Emitter &ir, const Statement &statement) {
                                     kOrder);
   else
     access = ir.CreateAtomicRMW(atomicNamed(name, type->isSigned || type->isReal), pointer, operand, alignment, kOrder);
-  mark(access, kPtxMark);
+  mark(*access, {kPtxMark});
   if (place)
     ir.write(statement.operands[0], name == "cas" ? ir.CreateExtractValue(access, 0) : access, type->isSigned);
   return true;
@@ -115,9 +113,9 @@ bool lowerMatrix(Emitter &ir, const Statement &statement) {
       statement.operands[isLoad ? 0 : 1].elements().size() != matrices)
     return false;
   ir.emitIf(ir.CreateICmpULT(ir.callIntrinsic("read.ptx.sreg.laneid", {}), ir.getInt32(8 * matrices)), [&] {
-    mark(transfer(ir, isLoad, ir.address(statement.operands[isLoad ? 1 : 0], true),
-                  statement.operands[isLoad ? 0 : 1].elements(), {32}, kMatrixRowBytes / 4),
-         kMatrixMark);
+    mark(*transfer(ir, isLoad, ir.address(statement.operands[isLoad ? 1 : 0], true),
+                   statement.operands[isLoad ? 0 : 1].elements(), {32}, kMatrixRowBytes / 4),
+         {kMatrixMark});
   });
   return true;
 }
@@ -130,10 +128,9 @@ bool lowerAsyncCopy(Emitter &ir, const Statement &statement) {
   // The whole size is written, also where a shorter source is filled with zeros. No piece is wider than the copy.
   Instruction *copy =
       ir.CreateMemCpy(to, Align(kMatrixRowBytes), from, Align(kMatrixRowBytes), ir.read(statement.operands[2], {64}));
-  mark(copy, kPtxMark);
-  mark(copy, kAsyncMark);
+  mark(*copy, {kPtxMark, kAsyncMark});
   if (statement.has("cg"))
-    mark(copy, kUnbankedMark);
+    mark(*copy, {kUnbankedMark});
   return true;
 }
 

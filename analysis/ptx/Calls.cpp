@@ -1,6 +1,7 @@
 #include "analysis/ptx/Calls.h"
 
 #include "analysis/ptx/InlinePtx.h"
+#include "analysis/ptx/Sync.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InlineAsm.h>
@@ -133,7 +134,7 @@ std::optional<CallInfo> classifyNvvm(StringRef name, const llvm::CallBase &call)
   if (startsWithAny(name, {"shfl.", "mma.", "tex.", "tld4.", "suld."}) ||
       (name.starts_with("wmma.") && name.contains(".mma.")))
     return CallInfo{CallKind::Opaque};
-  if (startsWithAny(name, {"membar", "fence", "cp.async.wait", "cp.async.commit"}))
+  if (startsWithAny(name, {"membar", "fence"}))
     return CallInfo{CallKind::Fence};
   if (startsWithAny(name, {"bar", "mbarrier", "cp.async", "elect", "wgmma", "tcgen05", "mapa"}))
     return kOtherSync;
@@ -147,6 +148,11 @@ std::optional<CallInfo> classifyNvvm(StringRef name, const llvm::CallBase &call)
 }
 
 } // namespace
+
+void mark(llvm::Instruction &access, std::initializer_list<StringRef> marks) {
+  for (const StringRef kind : marks)
+    access.setMetadata(kind, llvm::MDNode::get(access.getContext(), {}));
+}
 
 CallInfo classifyCall(const llvm::CallBase &call) {
   if (const auto *assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand()))
@@ -163,6 +169,10 @@ CallInfo classifyCall(const llvm::CallBase &call) {
   StringRef name = callee ? callee->getName() : "";
   if (name == "llvm.trap" || name == "__assertfail" || name == "__assert_fail")
     return kTrap;
+  if (name == kSync)
+    return {.kind = CallKind::Sync,
+            .mode = static_cast<uint8_t>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue()),
+            .isEffect = true};
   if (name == kTileSync)
     return withMode(CallKind::WarpSync, SyncMode::Tile, call.getArgOperand(0));
   if (name.consume_front("llvm.nvvm."))

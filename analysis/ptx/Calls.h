@@ -14,10 +14,15 @@ class Value;
 namespace cudalint {
 
 /// Metadata on loads, stores and copies that stand for a PTX instruction.
-constexpr llvm::StringLiteral kPtxMark = "cudalint.ptx";           ///< Issued as written: never merged or removed.
-constexpr llvm::StringLiteral kMatrixMark = "cudalint.matrix";     ///< `ldmatrix` or `stmatrix`.
-constexpr llvm::StringLiteral kAsyncMark = "cudalint.async";       ///< `cp.async`.
-constexpr llvm::StringLiteral kUnbankedMark = "cudalint.unbanked"; ///< `cp.async.cg`, which shows no conflicts.
+constexpr llvm::StringLiteral kPtxMark = "cudalint.ptx"; ///< Issued as written: never merged or removed.
+constexpr llvm::StringLiteral kMatrixMark =
+    "cudalint.matrix";                                       ///< A warp makes it together, as with `ldmatrix` or wmma.
+constexpr llvm::StringLiteral kAsyncMark = "cudalint.async"; ///< It goes on until a wait covers it.
+constexpr llvm::StringLiteral kUnbankedMark = "cudalint.unbanked"; ///< Its conflicts are not counted.
+constexpr llvm::StringLiteral kBulkMark = "cudalint.bulk";         ///< One thread copies a whole range.
+constexpr llvm::StringLiteral kDescribedMark =
+    "cudalint.described"; ///< By wgmma, whose address lacks the object's own.
+void mark(llvm::Instruction &access, std::initializer_list<llvm::StringRef> marks);
 
 /// The function that stands for the barrier of a tile of several warps. It takes their number.
 constexpr llvm::StringLiteral kTileSync = "__cudalint_tile_sync";
@@ -26,9 +31,9 @@ enum class SpecialRegister : uint8_t { ThreadIndex, BlockSize, BlockIndex, GridS
 enum class ShuffleMode : uint8_t { Index, Up, Down, Butterfly };
 enum class VoteMode : uint8_t { Ballot, Any, All, Count, ActiveMask, Match, Other };
 enum class SyncMode : uint8_t {
-  Warp, ///< `__syncwarp`.
-  Tile, ///< `kTileSync`.
-  Weak, ///< A shuffle or a vote, which brings lanes together but need not order their memory.
+  Warp,    ///< `__syncwarp`.
+  Tile,    ///< `kTileSync`.
+  Shuffle, ///< A shuffle or a vote, which brings lanes together but orders no memory.
 };
 
 enum class CallKind : uint8_t {
@@ -43,15 +48,16 @@ enum class CallKind : uint8_t {
   Fill,  ///< `memset`.
   Delay, ///< Reads a clock, or sleeps.
   Trap,
-  Fence,     ///< Orders memory accesses, or waits for asynchronous ones.
-  OtherSync, ///< Synchronisation that is not modelled: named barriers, mbarriers, clusters.
+  Fence,     ///< Orders memory accesses.
+  Sync,      ///< `kSync`.
+  OtherSync, ///< Synchronisation that is not modelled, such as that with other blocks.
   Opaque,    ///< May do anything with the memory it is given.
 };
 
 struct CallInfo {
   CallKind kind = CallKind::Opaque;
   Operation operation = Operation::Opaque; ///< For `Pure`.
-  uint8_t mode = 0;                        ///< A `SpecialRegister`, `ShuffleMode`, `VoteMode` or `SyncMode`.
+  uint8_t mode = 0;                        ///< A `SpecialRegister`, `ShuffleMode`, `VoteMode`, `SyncMode` or `SyncOp`.
   uint8_t axis = 0;
   bool isEffect = false;        ///< The compiler must keep it, and it can be seen from outside the kernel.
   bool exposesPointers = false; ///< It may read or write through its operands.

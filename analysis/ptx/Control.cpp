@@ -2,6 +2,8 @@
 #include "analysis/ptx/Emitter.h"
 #include "analysis/ptx/Lowerings.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace cudalint::ptx {
 namespace {
 
@@ -48,12 +50,16 @@ bool lowerTrap(Emitter &ir, const Statement &) { return ir.CreateIntrinsic(Intri
 
 bool lowerExit(Emitter &ir, const Statement &) { return ir.callIntrinsic("exit", {}) != nullptr; }
 
-/// A barrier with a count of threads is not one for the whole block, and is left as it is.
 bool lowerBarrier(Emitter &ir, const Statement &statement) {
-  const StringRef ending = statement.name() == "bar" || statement.has("aligned") ? ".aligned.all" : ".all";
+  const StringRef action = statement.oneOf({"sync", "arrive", "wait"});
   const ArrayRef<Operand> operands = statement.operands;
-  if (operands.size() == 1 && statement.has("sync") && statement.hasOnly({"cta", "sync", "aligned"}))
-    return ir.callIntrinsic("barrier.cta.sync" + ending, ir.readWord(operands[0])) != nullptr;
+  if (statement.has("cluster"))
+    return ir.callIntrinsic("barrier.cluster." + action, {}) != nullptr;
+  const std::string ending = std::string(statement.name() == "bar" || statement.has("aligned") ? ".aligned" : "") +
+                             (operands.size() == 2 ? ".count" : ".all");
+  if (!action.empty())
+    return ir.callIntrinsic("barrier.cta." + action + ending,
+                            map_to_vector(operands, [&](const Operand &each) { return ir.readWord(each); })) != nullptr;
   return operands.size() == 3 && statement.has("red") &&
          assign(ir, statement, "barrier.cta.red." + statement.oneOf({"popc", "and", "or"}) + ending,
                 {ir.readWord(operands[1]), ir.readPredicate(operands[2])});
@@ -94,6 +100,16 @@ bool lowerReduction(Emitter &ir, const Statement &statement) {
 
 bool lowerActiveMask(Emitter &ir, const Statement &statement) {
   return statement.operands.size() == 1 && assign(ir, statement, "activemask", {});
+}
+
+/// The GPU may elect any lane, but always the same one. The lowest stands for it.
+bool lowerElection(Emitter &ir, const Statement &statement) {
+  if (statement.operands.size() != 2 || statement.operands[0].parts.size() != 2)
+    return false;
+  Value *leader = ir.CreateBinaryIntrinsic(Intrinsic::cttz, ir.readWord(statement.operands[1]), ir.getFalse());
+  ir.write(statement.operands[0].parts[0], leader);
+  ir.write(statement.operands[0].parts[1], ir.CreateICmpEQ(leader, ir.callIntrinsic("read.ptx.sreg.laneid", {})));
+  return true;
 }
 
 } // namespace cudalint::ptx

@@ -10,8 +10,6 @@ namespace {
 using namespace llvm;
 using Kind = Operand::Kind;
 
-constexpr unsigned kSharedAddressSpace = 3;
-
 Instruction::BinaryOps opcodeOf(char symbol) {
   switch (symbol) {
   case '+': return Instruction::Add;

@@ -8,6 +8,8 @@
 
 namespace cudalint::ptx {
 
+constexpr unsigned kSharedAddressSpace = 3;
+
 /// Registers are variables in memory, which the later simplification turns into values. An operand that cannot be read
 /// or written spoils the whole function, so the callers need not test each one.
 class Emitter : public llvm::IRBuilder<> {

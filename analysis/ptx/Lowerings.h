@@ -21,6 +21,10 @@ Lowering lowerLoadOrStore, lowerAtomic, lowerMatrix, lowerAsyncCopy;
 llvm::AtomicRMWInst::BinOp atomicNamed(llvm::StringRef name, bool isSigned);
 // Control.cpp
 Lowering lowerBranch, lowerTrap, lowerExit, lowerBarrier, lowerWarpBarrier, lowerShuffle, lowerVote, lowerReduction,
-    lowerActiveMask;
+    lowerActiveMask, lowerElection;
+// Sync.cpp
+Lowering lowerGroup, lowerBarrierUpdate, lowerArrival, lowerBarrierTest, lowerBulkCopy;
+// Products.cpp
+Lowering lowerProduct64;
 
 } // namespace cudalint::ptx

@@ -37,9 +37,9 @@ constexpr OperationInfo kOperations[] = {
     {"atom red", Memory, lowerAtomic},
     {"ldmatrix stmatrix", Memory, lowerMatrix},
     {"cp.async.ca cp.async.cg", Memory, lowerAsyncCopy},
-    {"st.bulk multimem prefetch prefetchu applypriority discard tensormap", Memory},
+    {"st.bulk multimem prefetch prefetchu cp.async.bulk.prefetch applypriority discard tensormap", Memory},
     {"tex tld4 txq suld sust sured suq", Memory},
-    {"membar fence cp.async.commit_group cp.async.wait_group cp.async.wait_all", Fence, nullptr, kNoResult},
+    {"membar fence wgmma.fence", Fence, nullptr, kNoResult},
     {"nanosleep", Delay, nullptr, kNoResult},
 
     {"bra", Arithmetic, lowerBranch, kNoResult},
@@ -47,7 +47,16 @@ constexpr OperationInfo kOperations[] = {
     {"exit", Unknown, lowerExit},
     {"bar barrier", Unknown, lowerBarrier},
     {"bar.warp", Unknown, lowerWarpBarrier},
-    {"st.async red.async mbarrier cp.async.bulk cp.async.mbarrier cp.reduce wgmma tcgen05 elect mapa", Unknown},
+    {"elect", Unknown, lowerElection},
+    {"cp.async.commit_group cp.async.wait_group cp.async.wait_all", Unknown, lowerGroup},
+    {"cp.async.bulk.commit_group cp.async.bulk.wait_group wgmma.commit_group wgmma.wait_group", Unknown, lowerGroup},
+    {"mbarrier.init mbarrier.inval mbarrier.expect_tx mbarrier.complete_tx", Unknown, lowerBarrierUpdate},
+    {"mbarrier.arrive mbarrier.arrive_drop cp.async.mbarrier.arrive", Unknown, lowerArrival},
+    {"mbarrier.test_wait mbarrier.try_wait", Unknown, lowerBarrierTest},
+    {"mbarrier.pending_count", PerThread},
+    {"cp.async.bulk cp.reduce.async.bulk", Unknown, lowerBulkCopy},
+    {"wgmma.mma_async", Unknown, lowerProduct64},
+    {"st.async red.async tcgen05 mapa", Unknown},
 };
 constexpr OperationInfo kUnknownOperation;
 

@@ -14,8 +14,10 @@ SharedInputs::SharedInputs(const PreparedKernel &kernel) {
   const KernelGraph &graph = kernel.graph;
   Slice slice(graph);
   for (const Site &site : kernel.program(Detail::Addresses).sites)
-    if (site.isDivergentBarrier ||
-        any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; }))
+    if (const auto *call = dyn_cast<CallBase>(site.instruction); call && classifyCall(*call).kind == CallKind::Sync)
+      slice.addWhole(*call);
+    else if (site.isDivergentBarrier ||
+             any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; }))
       slice.addAddress(*site.instruction);
   for (const Argument &parameter : graph.function.args())
     if (parameter.hasByValAttr())

@@ -6,6 +6,16 @@
 
 namespace cudalint {
 
+namespace {
+
+/// Whether the branch asks which of two values is larger, where one comes straight from memory. That favours no thread.
+bool comparesLoadedValue(const ProgramBlock &block) {
+  const auto *test = llvm::dyn_cast<llvm::CmpInst>(block.source->getTerminator()->getOperand(0));
+  return test && !test->isEquality() && llvm::any_of(test->operand_values(), llvm::IsaPred<llvm::LoadInst>);
+}
+
+} // namespace
+
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
     : trace_(trace), blocks_(trace.program.blocks), registers_(registers), waiting_(blocks_.size()),
       reachable_(blocks_.size()), everyone_(ThreadSet::firstThreads(trace.block.count())) {
@@ -72,6 +82,8 @@ void ControlFlow::leaveLoop() {
   const ActiveLoop &loop = loops_.back();
   if (!loop.isSummary && fences_ != loop.startFences && loop.sharingPasses + (loop.accesses.signature ? 1 : 0) == 1)
     trace_.visits[loop.header].doubtsOfOnePass |= loop.countDoubts;
+  if (!loop.hasGoneRound)
+    trace_.visits[loop.header].doubtsOfCount |= loop.waived;
   extent_ = loop.outerExtent;
   loops_.pop_back();
 }
@@ -107,13 +119,15 @@ bool ControlFlow::startNextPass() {
   loop.sharingPasses += loop.accesses.signature ? 1 : 0;
   loop.accesses.endPass();
   loop.requests.endPass();
+  loop.hasGoneRound |= loop.accesses.repeats >= 2;
 
   const uint64_t spent = cost() - loop.startCost;
   const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
   const bool isShifting =
       loop.requests.repeats >= 2 && spent > (loop.countDoubts & kGuessed ? kRepeatingLoopSteps : kShiftingLoopSteps);
   const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
-  if (isRepeating || isShifting || isTooLong || (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses)) {
+  if (((isRepeating || isShifting) && (!loop.isPipeline || spent > kPipelineSteps)) || isTooLong ||
+      (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses * (loop.isPipeline ? 2 : 1))) {
     summarise(loop, loop.accesses.repeats   ? LoopExtent::Repeated
                     : loop.requests.repeats ? LoopExtent::Shifted
                                             : LoopExtent::Cut);
@@ -164,6 +178,11 @@ BlockValue ControlFlow::choice(uint32_t first) {
   return all;
 }
 
+void ControlFlow::notePipeline() {
+  for (ActiveLoop &loop : loops_)
+    loop.isPipeline = true;
+}
+
 void ControlFlow::trap() {
   active_ = {};
   certain_ = {};
@@ -181,6 +200,17 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
   for (const Guard &guard : guards_)
     if (guard.block >= blocks_[edge.target].dominator)
       chosenBy |= guard.guessed | guard.guessedLarge | guard.other;
+  // A pipeline goes round its stages alike for any large count. `leaveLoop` makes sure that it did go round.
+  const auto pipeline = llvm::find_if(llvm::reverse(loops_), [&](const ActiveLoop &loop) { return loop.countDoubts != 0; });
+  if (pipeline != loops_.rend() && pipeline->isPipeline && edge.target < pipeline->end && !edge.moves.empty()) {
+    Taint sure = 0, waived = 0;
+    for (const Guard &guard : guards_) {
+      sure |= guard.block >= blocks_[edge.target].dominator ? guard.guessed : 0;
+      waived |= guard.block >= pipeline->header ? guard.guessedLarge : 0;
+    }
+    pipeline->waived |= chosenBy & waived & ~sure;
+    chosenBy &= ~waived | sure;
+  }
 
   Waiting &waiting = waiting_[edge.target];
   const ThreadSet either = waiting.any && !edge.moves.empty() ? threads & waiting.threads : ThreadSet();
@@ -235,6 +265,9 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
     return given;
   } else if (condition.taint & (isBound ? kFromBlockIndex : kFromOwnElement)) {
     premise.kind = isBound ? PremiseKind::Bound : PremiseKind::OfElement;
+    given.threads |= open;
+  } else if (!isBound && comparesLoadedValue(block)) {
+    premise.kind = PremiseKind::OfThread;
     given.threads |= open;
   } else {
     // A count from data may be small, and a leader is mostly the first lane.

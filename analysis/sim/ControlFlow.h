@@ -12,6 +12,8 @@ constexpr uint64_t kLoopSteps = 300'000;
 constexpr uint64_t kRepeatingLoopSteps = 4'000;
 /// One that repeats its requests at new addresses gets longer, unless its count was guessed anyway.
 constexpr uint64_t kShiftingLoopSteps = 60'000;
+/// A pipeline's first and last passes differ from the others, so its loop gets this many in either case.
+constexpr uint64_t kPipelineSteps = 200'000;
 /// The passes that are run of a loop whose count depends on data.
 constexpr unsigned kUnknownLoopPasses = 3;
 
@@ -33,6 +35,8 @@ public:
   bool isSummarising() const { return extent_ != LoopExtent::Real; }
 
   void fence() { ++fences_; }
+  /// The running loops wait for asynchronous work, or at barriers of their own.
+  void notePipeline();
   void trap();
   void spend(uint64_t steps) { steps_ += steps; }
   bool isOutOfSteps() const { return cost() > kKernelSteps; }
@@ -76,7 +80,8 @@ private:
     Repetition accesses, requests; ///< With their addresses, and without.
     Taint countDoubts = 0;
     uint32_t startFences = 0, sharingPasses = 0;
-    bool hasUnknownExit = false;
+    bool hasUnknownExit = false, isPipeline = false, hasGoneRound = false;
+    Taint waived = 0;       ///< The guessed bounds that were left off a pipeline's values.
     bool isSummary = false; ///< This pass stands for all the remaining ones.
     bool forcesExit = false;
     bool dependsOnData = false, isPastEnd = false;

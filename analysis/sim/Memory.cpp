@@ -30,8 +30,7 @@ Memory::State &Memory::state(ObjectId object) {
 
 bool Memory::isTracked(ObjectId object) const {
   const Space space = trace_.objects[object].space;
-  // Where threads wait for each other in other ways than the simulator's, a load may be run before its store.
-  if (space == Space::Shared && (kernel_.unmodelled.maySynchronise() || trace_.irregularBarrier))
+  if (space == Space::Shared && (trace_.program.waitsOutOfStep || trace_.irregularBarrier))
     return false;
   return space != Space::Global && trace_.program.tracksContents[object];
 }

@@ -50,8 +50,12 @@ void printEvent(const KernelSource &source, const Trace &trace, const Event &eve
   out << lineName(placeOf(*site.instruction, source).place, source.place.file) << ": ";
   if (event.kind == EventKind::Barrier) {
     out << "barrier";
+  } else if (event.kind != EventKind::Access) {
+    out << nameOfSync(event.op);
+    if (event.phase.barrier)
+      out << formatv(", phase {0} of barrier {1},", event.phase.number, event.phase.barrier);
   } else {
-    out << formatv("{0} {1} bytes of {2}", nameOf(site.kind), unsigned{event.width},
+    out << formatv("{0} {1} bytes of {2}", nameOf(site.kind), event.width,
                    objectName(source, trace.objects, event.object));
     printOffsets(trace, event, out);
   }
@@ -62,6 +66,17 @@ void printEvent(const KernelSource &source, const Trace &trace, const Event &eve
     out << ", without " << rangesOf(trace.values.threadSet(event.absent));
   out << (event.guesses() ? ", by a guess" : "")
       << (event.context.extent == LoopExtent::Real ? "" : ", for the rest of a loop");
+}
+
+void printEvents(const KernelSource &source, const Trace &trace, ArrayRef<Event> events, raw_ostream &out) {
+  unsigned blocks = 0;
+  for (const Event &event : events) {
+    if (event.kind == EventKind::BlockStart)
+      out << (++blocks == 1 ? "first block:" : blocks == 2 ? "last block:" : "middle block:");
+    else
+      printEvent(source, trace, event, out << "  ");
+    out << "\n";
+  }
 }
 
 } // namespace
@@ -87,14 +102,9 @@ void printLaunch(const KernelSource &source, const Launch &launch, raw_ostream &
 void printTrace(const PreparedKernel &kernel, const Scenario &scenario, const Trace &trace, raw_ostream &out) {
   out << "block " << scenario.block.text() << " and guess " << scenario.guess << " for the launch: ";
   printLaunch(kernel.source, scenario.launch, out);
-  unsigned blocks = 0;
-  for (const Event &event : trace.events) {
-    if (event.kind == EventKind::BlockStart)
-      out << (blocks++ == 0 ? "first block:" : "last block:");
-    else
-      printEvent(kernel.source, trace, event, out << "  ");
-    out << "\n";
-  }
+  printEvents(kernel.source, trace, trace.events, out);
+  if (!trace.schedule.events.empty())
+    printEvents(kernel.source, trace, trace.schedule.events, out << "as scheduled:\n");
 }
 
 } // namespace cudalint

@@ -3,6 +3,8 @@
 #include "analysis/program/AddressSpace.h"
 #include "analysis/sim/Arguments.h"
 #include "analysis/sim/ControlFlow.h"
+#include "analysis/sim/Scheduler.h"
+#include "analysis/sim/TensorSizes.h"
 #include "analysis/sim/WarpOperations.h"
 #include "core/Assert.h"
 
@@ -25,7 +27,7 @@ public:
   }
 
   void run() {
-    trace_.events.push_back({.kind = EventKind::BlockStart});
+    trace_.add({.kind = EventKind::BlockStart});
     while (const ProgramBlock *block = flow_.next()) {
       for (const Step &step : block->steps) {
         if (step.kind == StepKind::Trap) {
@@ -58,6 +60,7 @@ private:
     case StepKind::Vote: registers_[step.out] = voteOver(kWarpSize, step); break;
     case StepKind::Barrier: barrier(step); break;
     case StepKind::WarpSync: warpSync(step); break;
+    case StepKind::Sync: sync(step); break;
     case StepKind::Fence:
     case StepKind::Trap: flow_.fence(); break;
     case StepKind::Load: load(step); break;
@@ -117,7 +120,8 @@ private:
                 .site = step.site,
                 .threads = values_.intern(flow_.active()),
                 .certain = values_.intern(flow_.certain()),
-                .isWeak = mode == SyncMode::Weak || !isSure,
+                .isWeak = mode == SyncMode::Shuffle || !isSure,
+                .isShuffle = mode == SyncMode::Shuffle,
                 .context = flow_.context(),
                 .offset = isSure ? members : BlockValue{unknownFrom(0, 0)}};
     if (mode == SyncMode::Tile) {
@@ -126,17 +130,33 @@ private:
       event.tileWarps = event.isWeak ? ThreadSet::kWarps : std::clamp<uint64_t>(members.base, 1, ThreadSet::kWarps);
       event.offset = {kTrue};
     }
-    trace_.events.push_back(event);
+    trace_.add(event);
     flow_.fence();
   }
 
+  void sync(const Step &step) {
+    const auto op = static_cast<SyncOp>(step.mode);
+    trace_.add({.kind = EventKind::Sync,
+                .op = op,
+                .site = step.site,
+                .threads = values_.intern(flow_.active()),
+                .certain = values_.intern(flow_.certain()),
+                .context = flow_.context(),
+                .offset = registers_[step.a],
+                .stored = registers_[step.b]});
+    trace_.steeredBy |= registers_[step.a].taint | (op == SyncOp::Issued ? 0 : registers_[step.b].taint);
+    flow_.fence();
+    if (op != SyncOp::Unknown)
+      flow_.notePipeline();
+  }
+
   void barrier(const Step &step) {
-    trace_.events.push_back({.kind = EventKind::Barrier,
-                             .site = step.site,
-                             .threads = values_.intern(flow_.active()),
-                             .certain = values_.intern(flow_.certain()),
-                             .absent = values_.intern(flow_.absentThreads(trace_.program.sites[step.site])),
-                             .context = flow_.context()});
+    trace_.add({.kind = EventKind::Barrier,
+                .site = step.site,
+                .threads = values_.intern(flow_.active()),
+                .certain = values_.intern(flow_.certain()),
+                .absent = values_.intern(flow_.absentThreads(trace_.program.sites[step.site])),
+                .context = flow_.context()});
     if (const std::optional<uint32_t> test = flow_.testOfOwnElement())
       trace_.skippableBarriers.try_emplace(step.site, *test);
     flow_.fence();
@@ -144,14 +164,14 @@ private:
       registers_[step.out] = voteOver(kMaxBlockThreads, step);
   }
 
-  /// Records one access of at most 16 bytes. `event` holds what the caller knows of it.
-  void recordPiece(Event event, BlockValue address) {
-    CUDALINT_ASSERT(event.width >= 1 && event.width <= 16);
+  /// Records one access. `event` holds what the caller knows of it.
+  void recordPiece(Event event, BlockValue address, const ThreadSet &active) {
     memory_.forEachTarget(
-        trace_.siteOf(event), address, flow_.active(), [&](ObjectId object, const ThreadSet &threads, bool isExact) {
+        trace_.siteOf(event), address, active, [&](ObjectId object, const ThreadSet &threads, bool isExact) {
           const Space space = trace_.objects[object].space;
-          if (space != Space::Shared && space != Space::Global)
+          if (space != Space::Shared && (space != Space::Global || trace_.siteOf(event).isBulk))
             return;
+          event.isAsync = space == Space::Shared && trace_.siteOf(event).isAsync;
           event.object = object;
           event.offset = address.plus(-addressOf(object, space));
           event.threads = values_.intern(threads);
@@ -160,7 +180,7 @@ private:
           event.precision = isExact                                                      ? Precision::Exact
                             : values_.isCloseInEachWarp(address, threads, kFurthestLane) ? Precision::Relative
                                                                                          : Precision::Unknown;
-          trace_.events.push_back(event);
+          trace_.add(event);
           flow_.spend(4);
           if (space == Space::Shared) {
             flow_.spend(threads.count() / 32);
@@ -190,13 +210,16 @@ private:
       event.source = source ? std::optional(source->plus(done)) : std::nullopt;
       if (pieces == limit && !flow_.isSummarising())
         event.context.extent = LoopExtent::Shifted;
-      recordPiece(event, address.plus(done));
+      recordPiece(event, address.plus(done), flow_.active());
     }
   }
 
   void load(const Step &step) {
     const Site &site = trace_.program.sites[step.site];
-    const BlockValue address = registers_[step.a];
+    BlockValue address = registers_[step.a];
+    if (site.isDescribed)
+      address =
+          site.targets.size() == 1 ? address.plus(addressOf(site.targets[0], Space::Shared)) : values_.forget(address);
     record(step.site, address, site.bytes);
     if (step.out != kNoSlot)
       for (const auto &[index, leaf] : llvm::enumerate(site.leaves))
@@ -284,7 +307,27 @@ private:
     return hash;
   }
 
+  /// Each thread's range is one event, and only that in shared memory is recorded.
+  void copyInBulk(const Step &step) {
+    constexpr uint64_t kLeastBytes = 16, kMostBytes = 1 << 20;
+    const BlockValue size = registers_[step.c];
+    memory_.forgetContents(trace_.program.sites[step.site], registers_[step.a], flow_.active());
+    flow_.active().forEach([&](unsigned thread) {
+      const ThreadValue bytes = values_.inThread(size, thread);
+      for (const auto &[site, slot] : {std::pair(step.site, step.a), std::pair(step.site + 1, step.b)})
+        recordPiece({.size = bytes <= kMostBytes ? Size::Known : Size::Unknown,
+                     .width = static_cast<uint32_t>(bytes <= kMostBytes ? std::max(bytes & -kLeastBytes, kLeastBytes)
+                                                                        : kLeastBytes),
+                     .site = site,
+                     .context = flow_.context()},
+                    {values_.inThread(registers_[slot], thread), 0, registers_[slot].taint | size.taint},
+                    ThreadSet::of(thread));
+    });
+  }
+
   void copyOrFill(const Step &step) {
+    if (trace_.program.sites[step.site].isBulk)
+      return copyInBulk(step);
     const BlockValue size = registers_[step.c];
     const bool isSized = values_.isKnownIn(size, flow_.active()) && values_.isCloseInEachWarp(size, flow_.active(), 0);
     const uint64_t bytes = isSized ? values_.inThread(size, flow_.active().first()) : ~uint64_t{0};
@@ -336,25 +379,31 @@ bool mayDifferInside(const Trace &trace, size_t ofFirst) {
                       });
 }
 
+void runBlocks(const PreparedKernel &kernel, const Scenario &scenario, Trace &trace) {
+  const auto run = [&](Dim3 index) { BlockSimulation(kernel, scenario, trace, index).run(); };
+  if (!scenario.blockIndices.empty()) {
+    llvm::for_each(scenario.blockIndices, run);
+    return;
+  }
+  const std::optional<Dim3> &grid = scenario.launch.grid;
+  trace.otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
+  run({0, 0, 0});
+  if (!grid || grid->count() == 1 || !(trace.steeredBy & kFromBlockIndex) || trace.ranOutOfSteps)
+    return;
+  const size_t ofFirst = trace.events.size();
+  run({grid->x - 1, grid->y - 1, grid->z - 1});
+  if (grid->count() > 2 && !trace.ranOutOfSteps && mayDifferInside(trace, ofFirst))
+    run({grid->x / 2, grid->y / 2, (grid->z - 1) / 2});
+}
+
 } // namespace
 
 std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &scenario, Detail detail) {
   CUDALINT_ASSERT(scenario.block.count() >= 1 && scenario.block.count() <= kMaxBlockThreads);
   auto trace = std::make_unique<Trace>(kernel.program(detail), scenario.block);
-  const auto run = [&](Dim3 index) { BlockSimulation(kernel, scenario, *trace, index).run(); };
-  if (!scenario.blockIndices.empty()) {
-    llvm::for_each(scenario.blockIndices, run);
-    return trace;
-  }
-  const std::optional<Dim3> &grid = scenario.launch.grid;
-  trace->otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
-  run({0, 0, 0});
-  if (!grid || grid->count() == 1 || !(trace->steeredBy & kFromBlockIndex) || trace->ranOutOfSteps)
-    return trace;
-  const size_t ofFirst = trace->events.size();
-  run({grid->x - 1, grid->y - 1, grid->z - 1});
-  if (grid->count() > 2 && !trace->ranOutOfSteps && mayDifferInside(*trace, ofFirst))
-    run({grid->x / 2, grid->y / 2, (grid->z - 1) / 2});
+  runBlocks(kernel, scenario, *trace);
+  sizeTensorCopies(*trace, scenario.launch.dynamicSharedBytes);
+  schedule(*trace);
   return trace;
 }
 

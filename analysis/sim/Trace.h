@@ -5,13 +5,38 @@
 #include "analysis/sim/Premises.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <memory>
 #include <vector>
 
 namespace cudalint {
 
-enum class EventKind : uint8_t { BlockStart, Access, Barrier, WarpSync };
+enum class EventKind : uint8_t {
+  BlockStart,
+  Access,
+  Barrier,
+  WarpSync,
+  Sync,   ///< A `SyncOp`.
+  Arrive, ///< In a schedule: all that its threads have done comes before the end of a phase.
+  Wait,   ///< In a schedule: its threads see that a phase has ended.
+};
+
+/// How well the size of a tensor copy is known.
+enum class Size : uint8_t {
+  Known,
+  AtMost,  ///< The real one may be smaller.
+  Guessed, ///< It may be larger too.
+  Unknown, ///< The event has the least size.
+};
+
+/// One use of a barrier, from its first arrival to its last.
+struct Phase {
+  uint32_t barrier = 0; ///< Counted from 1 through the whole schedule.
+  uint32_t number = 0;
+
+  auto operator<=>(const Phase &) const = default;
+};
 
 enum class Precision : uint8_t {
   Exact,
@@ -58,7 +83,9 @@ struct Context {
 struct Event {
   EventKind kind = EventKind::Access;
   Precision precision = Precision::Exact;
-  uint8_t width = 0;     ///< Bytes a thread.
+  SyncOp op = SyncOp::Unknown;
+  Size size = Size::Known;
+  uint32_t width = 0;    ///< Bytes a thread. Only a bulk copy has more than 16.
   uint8_t alignment = 1; ///< The widest access that may start here, by the source's promise.
   uint8_t tileWarps = 0; ///< At the warp sync that is a tile's barrier, the number of warps in each tile.
   SiteId site = 0;
@@ -68,14 +95,53 @@ struct Event {
   ThreadSetId given = 0;   ///< Those that surely do if the context's premises hold.
   ThreadSetId absent = 0;  ///< At a barrier, the running threads that surely do not.
   bool isWeak = false;     ///< A warp sync that may order no memory: a shuffle, a vote, or one of unknown lanes.
+  bool isShuffle = false;  ///< One of the first two.
+  bool isAsync = false;    ///< An access to shared memory that goes on until a wait covers it.
+  uint32_t index = 0;      ///< Its place among the simulator's events, also in a schedule.
+  Phase phase;
   Context context;
-  BlockValue offset;                ///< From the start of the object. At a warp sync, the mask of lanes.
-  std::optional<BlockValue> stored; ///< With `Detail::Values`.
+  BlockValue
+      offset; ///< From the start of the object. At a warp sync, the mask of lanes. At a `Sync`, the first operand.
+  std::optional<BlockValue> stored; ///< With `Detail::Values`. At a `Sync`, the second operand.
   std::optional<BlockValue> source; ///< For a store, the global address that its data came straight from.
 
   /// The guessed inputs that its address or its path depends on, other than by being large.
   Taint guesses() const { return (offset.taint | context.guessed) & kGuessed; }
   bool isExact() const { return precision == Precision::Exact && context.extent == LoopExtent::Real; }
+  bool joinsThreads() const {
+    return kind == EventKind::WarpSync || kind == EventKind::Arrive || kind == EventKind::Wait;
+  }
+  BlockValue operand() const { return stored.value_or(BlockValue()); }
+};
+
+/// A time is a position in `Trace::inOrder`.
+constexpr uint32_t kNever = ~uint32_t{0};
+
+/// One way in which some threads' part of an asynchronous access ends.
+struct Ending {
+  ThreadSetId threads = 0;
+  uint32_t time = kNever; ///< At which the first thread knows of it.
+  Phase phase;            ///< It ends with this phase. With no barrier, each thread waits for its own part at `time`.
+};
+
+/// A wait at which all running threads are left standing.
+struct Stall {
+  SiteId site = 0;
+  unsigned thread = 0;
+  uint32_t phase = 0;
+  bool isGuessed = false; ///< A guess bears on the barrier's counts.
+  BarrierCounts counts;
+  WhichBlock block = WhichBlock::First;
+};
+
+/// The events that bear on shared memory, in an order in which each wait comes after what it waits for. One event of
+/// the simulator may be split among its threads.
+struct Schedule {
+  std::vector<Event> events;
+  llvm::DenseMap<uint32_t, llvm::SmallVector<Ending, 1>> endings; ///< By the time of the access.
+  uint32_t barriers = 0;
+  llvm::SetVector<SiteId> doubtfulWaits; ///< Those that were let pass, as it is not known what they wait for.
+  std::optional<Stall> stall;
 };
 
 /// The blocks of the grid that are not run, even where the block's index matters.
@@ -91,6 +157,8 @@ struct BlockVisit {
   Taint doubts = 0; ///< What its branch depended on, of that which another launch or block may change.
   /// For a loop with a barrier that shared memory in one pass only, the inputs with which it might make more passes.
   Taint doubtsOfOnePass = 0;
+  /// For a pipeline that ended before its accesses repeated, the inputs with which it might make more passes.
+  Taint doubtsOfCount = 0;
 };
 
 /// A branch at which known conditions sent threads different ways.
@@ -111,6 +179,14 @@ struct Trace {
   bool isAccess(const Event &event, Space space) const {
     return event.kind == EventKind::Access && objects[event.object].space == space;
   }
+  llvm::ArrayRef<Event> inOrder() const { return schedule.events.empty() ? events : schedule.events; }
+  uint32_t timeOf(const Event &event) const { return &event - inOrder().data(); }
+  llvm::ArrayRef<Ending> endingsOf(const Event &access) const;
+  /// The events of each thread block that ran.
+  llvm::SmallVector<llvm::ArrayRef<Event>, 3> blocks() const;
+  void add(Event event);
+  /// Adds the part of one of `events` that some of its threads have. A `phase` makes it an `Arrive` or a `Wait`.
+  Event &addToSchedule(const Event &event, const ThreadSet &threads, Phase phase = {});
   bool hasOtherBlocks() const { return otherBlocks != OtherBlocks::None; }
   unsigned warps() const { return (block.count() + kWarpSize - 1) / kWarpSize; }
 
@@ -119,6 +195,7 @@ struct Trace {
   BlockValues values;
   std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
   std::vector<Event> events;
+  Schedule schedule; ///< Empty where the order of `events` will do.
   std::vector<BlockVisit> visits;
   std::vector<Split> splits;
   Premises premises;

@@ -20,6 +20,23 @@ public:
     return first;
   }
 
+  static ThreadSet of(unsigned thread) { return ofLanes(thread / kWarpSize, 1U << thread % kWarpSize); }
+  static ThreadSet ofLanes(unsigned warp, uint32_t lanes) {
+    ThreadSet set;
+    set.warps_[warp] = lanes;
+    return set;
+  }
+
+  /// All threads of each aligned group of `size` warps that it has any thread of.
+  ThreadSet wholeWarps(unsigned size = 1) const {
+    ThreadSet whole;
+    for (unsigned index = 0; index < kWarps; ++index)
+      for (unsigned other = index - index % size; warps_[index] && other < kWarps && other / size == index / size;
+           ++other)
+        whole.warps_[other] = ~0U;
+    return whole;
+  }
+
   void set(unsigned thread) { warps_[thread / kWarpSize] |= 1U << (thread % kWarpSize); }
   bool has(unsigned thread) const { return (warps_[thread / kWarpSize] >> (thread % kWarpSize) & 1U) != 0; }
   uint32_t warp(unsigned index) const { return warps_[index]; }

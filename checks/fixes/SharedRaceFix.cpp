@@ -27,6 +27,8 @@ Proposal addBarriers(const FixRequest &request, const KernelSyntax &syntax) {
       const InlinedPlace &later = run.sharedAccesses[race.second.access].where;
       if (earlier.place != request.finding.place && later.place != request.finding.place)
         continue;
+      if ((race.unfinished && !race.unfinished->isWaitedFor) || race.usesOwnBarriers)
+        return Proposal::refused("where to wait depends on the pipeline's design");
       const std::vector<const Stmt *> from = pathTo(syntax, earlier);
       const std::vector<const Stmt *> to = pathTo(syntax, later);
       const auto [left, right] = std::ranges::mismatch(from, to);

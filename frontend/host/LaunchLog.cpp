@@ -125,7 +125,8 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
       more[open->symbol] = holds;
       PathConditions path = conditions;
       path.push_back(holds ? open->term : negation(open->term));
-      expand(operands, more, path);
+      if (!contradict(path))
+        expand(operands, more, path);
     }
     return;
   }

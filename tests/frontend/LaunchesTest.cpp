@@ -52,6 +52,12 @@ TEST(Launches, KeepAlternativesInStep) {
       ElementsAre("128 0 0"));
 }
 
+TEST(Launches, LeaveOutAlternativesThatTheirPathRulesOut) {
+  EXPECT_THAT(
+      launches("void f(float *p) { const size_t b = max(min(input(), 1024), 2); if (b == 2) k<<<1, b>>>(p, 0); }"),
+      testing::Not(testing::Contains("1024 0 0")));
+}
+
 TEST(Launches, GoThroughPointersWrappersAndTheRuntime) {
   EXPECT_THAT(launches("void f(float *p) { auto *run = input() ? k : nullptr; run<<<1, 32>>>(p, 1); }"),
               ElementsAre("32 0 1"));

@@ -86,7 +86,10 @@ public:
 class cluster_group : public thread_group {
 public:
   __device__ cluster_group() : thread_group(__beyond_block, size(), thread_rank()) {}
-  static __device__ void sync() { grid_group::sync(); }
+  struct arrival_token {};
+  static __device__ arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+  static __device__ void barrier_wait(arrival_token = {}) { __cluster_barrier_wait(); }
+  static __device__ void sync() { barrier_wait(barrier_arrive()); }
   static __device__ unsigned num_blocks() { return __clusterSizeInBlocks(); }
   static __device__ unsigned block_rank() { return __clusterRelativeBlockRank(); }
   static __device__ unsigned size() { return num_blocks() * thread_block::size(); }
@@ -98,7 +101,6 @@ public:
   template <class Ty> static __device__ Ty *map_shared_rank(Ty *address, int rank) {
     return (Ty *)__cluster_map_shared_rank(address, rank);
   }
-  CUDALINT_SPLIT_BARRIER
 };
 CUDALINT_DEVICE cluster_group this_cluster() { return {}; }
 #endif

@@ -1,10 +1,12 @@
-// Warp matrix fragments: loads and stores are opaque calls, and products are unknown values.
+// Warp matrix fragments: loads and stores are calls that the simulator knows, and products are unknown values.
 #pragma once
 
 #include "cuda_bf16.h"
 
-CUDALINT_OPAQUE unsigned __cudalint_load_matrix(const void *matrix, unsigned stride);
-CUDALINT_OPAQUE void __cudalint_store_matrix(void *matrix, unsigned stride, unsigned fragment);
+extern "C" __device__ unsigned __cudalint_fragment_load(const void *matrix, unsigned stride, int use,
+                                                        int isRowMajor, int rows, int columns, int elementBits);
+extern "C" __device__ void __cudalint_fragment_store(void *matrix, unsigned stride, int use, int isRowMajor,
+                                                     int rows, int columns, int elementBits, unsigned hashOfValues);
 
 namespace nvcuda {
 namespace wmma {
@@ -49,6 +51,12 @@ template <class Use, int Rows, int Columns, int Depth, class Ty, class Layout = 
                                           : (__is_same(Use, matrix_a) ? Rows : Columns) * Depth / 32;
   static constexpr int num_storage_elements = num_elements / __element<Ty>::packed;
   alignas(8) element_type x[num_storage_elements];
+
+  static constexpr int __use = __is_same(Use, matrix_a) ? 'a' : __is_same(Use, matrix_b) ? 'b' : 'c';
+  static constexpr bool __isColumnMajor = __is_same(Layout, col_major);
+  static constexpr int __rows = __is_same(Use, matrix_b) ? Depth : Rows;
+  static constexpr int __columns = __is_same(Use, matrix_a) ? Depth : Columns;
+  static constexpr int __bits = 8 * sizeof(element_type) / __element<Ty>::packed;
 };
 
 template <class Fragment, class Value> CUDALINT_DEVICE void fill_fragment(Fragment &to, const Value &value) {
@@ -56,14 +64,23 @@ template <class Fragment, class Value> CUDALINT_DEVICE void fill_fragment(Fragme
     element = value;
 }
 
+#define CUDALINT_FRAGMENT_FORM(isRowMajor)                                                                             \
+  Fragment::__use, isRowMajor, Fragment::__rows, Fragment::__columns, Fragment::__bits
+
 template <class Fragment>
-CUDALINT_DEVICE void load_matrix_sync(Fragment &to, const void *from, unsigned stride, layout_t = mem_row_major) {
-  to = __cudalint::unknownFrom<Fragment>(__cudalint_load_matrix(from, stride));
+CUDALINT_DEVICE void load_matrix_sync(Fragment &to, const void *from, unsigned stride,
+                                      layout_t layout = Fragment::__isColumnMajor ? mem_col_major : mem_row_major) {
+  to = __cudalint::unknownFrom<Fragment>(layout == mem_row_major
+                                             ? __cudalint_fragment_load(from, stride, CUDALINT_FRAGMENT_FORM(true))
+                                             : __cudalint_fragment_load(from, stride, CUDALINT_FRAGMENT_FORM(false)));
 }
 
 template <class Fragment>
-CUDALINT_DEVICE void store_matrix_sync(void *to, const Fragment &from, unsigned stride, layout_t) {
-  __cudalint_store_matrix(to, stride, __cudalint::hashOf(from));
+CUDALINT_DEVICE void store_matrix_sync(void *to, const Fragment &from, unsigned stride, layout_t layout) {
+  if (layout == mem_row_major)
+    __cudalint_fragment_store(to, stride, CUDALINT_FRAGMENT_FORM(true), __cudalint::hashOf(from));
+  else
+    __cudalint_fragment_store(to, stride, CUDALINT_FRAGMENT_FORM(false), __cudalint::hashOf(from));
 }
 
 template <class Sum, class Left, class Right, class Addend, class... Options>

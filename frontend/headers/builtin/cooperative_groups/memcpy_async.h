@@ -1,4 +1,4 @@
-// A group's asynchronous copy, as an opaque call, and the wait for it.
+// A group's asynchronous copy, and the wait for it.
 #pragma once
 
 #include "../cooperative_groups.h"
@@ -6,15 +6,20 @@
 
 namespace cooperative_groups {
 
-template <class Group> CUDALINT_DEVICE void memcpy_async(const Group &, void *to, const void *from, size_t bytes) {
-  __cudalint_copy_async(to, from, bytes);
+template <class Group, class Ty, class Size>
+CUDALINT_DEVICE void memcpy_async(const Group &group, Ty *to, const Ty *from, const Size &bytes) {
+  __cudalint::copyInPieces<__cudalint::alignmentOfCopy<Ty, Size>>(group, to, from, bytes);
+  __pipeline_commit();
 }
 template <class Group, class Ty>
-CUDALINT_DEVICE void memcpy_async(const Group &, Ty *to, size_t toCount, const Ty *from, size_t fromCount) {
-  __cudalint_copy_async(to, from, min(toCount, fromCount) * sizeof(Ty));
+CUDALINT_DEVICE void memcpy_async(const Group &group, Ty *to, size_t toCount, const Ty *from, size_t fromCount) {
+  memcpy_async(group, to, from, min(toCount, fromCount) * sizeof(Ty));
 }
 
-template <class Group> CUDALINT_DEVICE void wait(const Group &group) { group.sync(); }
-template <unsigned Stages, class Group> CUDALINT_DEVICE void wait_prior(const Group &group) { group.sync(); }
+template <unsigned Stages, class Group> CUDALINT_DEVICE void wait_prior(const Group &group) {
+  __pipeline_wait_prior(Stages);
+  group.sync();
+}
+template <class Group> CUDALINT_DEVICE void wait(const Group &group) { wait_prior<0>(group); }
 
 } // namespace cooperative_groups

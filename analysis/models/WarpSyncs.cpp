@@ -1,4 +1,4 @@
-#include "analysis/models/WarpOrder.h"
+#include "analysis/models/WarpSyncs.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -25,28 +25,18 @@ uint32_t tileOf(const Trace &trace, const Event &sync, unsigned warp) {
 
 } // namespace
 
-void WarpOrder::join(Clock *clocks, uint32_t members, const Event &sync) const {
-  Clock joined{};
-  forEachBit(members, [&](unsigned member) {
-    std::ranges::transform(joined, clocks[member], joined.begin(), std::ranges::max);
-    joined[member] = timeOf(sync);
-  });
-  forEachBit(members, [&](unsigned member) { clocks[member] = joined; });
-}
-
-void WarpOrder::pass(const Event &sync) {
-  lanes_.resize(trace_.warps() * kWarpSize);
-  warps_.resize(trace_.warps());
-  for (unsigned warp = 0; warp < trace_.warps(); ++warp) {
-    const unsigned first = warp * kWarpSize;
-    const uint32_t active = trace_.threadsOf(sync).warp(warp);
-    for (uint32_t rest = active; rest;) {
-      const uint32_t members = maskOf(trace_, sync, first + std::countr_zero(rest)) & active;
-      join(&lanes_[first], members, sync);
+void forEachMeeting(const Trace &trace, const Event &sync, llvm::function_ref<void(const ThreadSet &)> visit) {
+  const ThreadSet &threads = trace.threadsOf(sync);
+  for (unsigned warp = 0; warp < trace.warps(); warp += std::max<unsigned>(sync.tileWarps, 1)) {
+    if (sync.tileWarps) {
+      visit(threads & ThreadSet::of(warp * kWarpSize).wholeWarps(sync.tileWarps));
+      continue;
+    }
+    for (uint32_t rest = threads.warp(warp); rest;) {
+      const uint32_t members = maskOf(trace, sync, warp * kWarpSize + std::countr_zero(rest)) & threads.warp(warp);
+      visit(ThreadSet::ofLanes(warp, members));
       rest &= ~members;
     }
-    if (active && sync.tileWarps && warp % sync.tileWarps == 0)
-      join(warps_.data(), tileOf(trace_, sync, warp), sync);
   }
 }
 
