@@ -41,7 +41,7 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
     const BankCost &cost = access.conflict->cost;
     Finding &finding = findings.add(access,
                                     llvm::formatv("{0}-way bank conflict {1} '{2}'", cost.ways,
-                                                  participleOf(access.kind), kernel.bufferOf(access).declaration.name),
+                                                  participleOf(access.kind), bufferName(kernel, access)),
                                     causeOf(*access.conflict),
                                     "pad the rows or swizzle the index, so that neighbouring lanes use different banks",
                                     access.conflict->guessed);

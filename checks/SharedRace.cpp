@@ -78,7 +78,9 @@ void checkSharedRace(const KernelFacts &kernel, Findings &findings) {
                                       : "at " + lineName(other.where.place, access.where.place.file);
     const auto [missing, advice] = diagnose(race, access.where.place.file);
     Finding &finding =
-        findings.add(access, llvm::formatv("race on '{0}'{1}", buffer.name, race.isWithinWarp ? " within a warp" : ""),
+        findings.add(access,
+                     llvm::formatv("race on '{0}'{1}", bufferName(kernel, access, &other),
+                                   race.isWithinWarp ? " within a warp" : ""),
                      llvm::formatv("{0}{1}; {2}{3}",
                                    race.needsData   ? "with some data, "
                                    : race.needsSize ? "if the tensor copy is as large as it seems, "

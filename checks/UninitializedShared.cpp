@@ -22,8 +22,9 @@ void checkUninitializedShared(const KernelFacts &kernel, Findings &findings) {
       advice = skipped->detour.isReturn ? "let those threads stay and write their elements, or bound the read too"
                                         : "let those threads write their elements, or bound the read too";
     }
-    Finding &finding = findings.add(
-        read, llvm::formatv("reading an element of '{0}' that no thread wrote", buffer.name), explanation, advice);
+    Finding &finding =
+        findings.add(read, llvm::formatv("reading an element of '{0}' that no thread wrote", bufferName(kernel, read)),
+                     explanation, advice);
     finding.cause = skipped ? skipped->detour.place : finding.bufferPlace;
   }
 }

@@ -1,6 +1,37 @@
 #include "checks/Wording.h"
 
 namespace cudalint {
+namespace {
+
+/// The one that the access starts with, or else all that its call is given.
+std::set<std::string> partsAt(const KernelSource &source, const InlinedPlace &where) {
+  std::set<std::string> names;
+  for (const SourcePlace &frame : where.frames) {
+    for (auto next = source.carvedNames.lower_bound(frame);
+         next != source.carvedNames.end() && next->first.onSameLine(frame); ++next) {
+      if (next->first == frame)
+        return {next->second};
+      names.insert(next->second);
+    }
+    if (!names.empty())
+      break;
+  }
+  return names;
+}
+
+} // namespace
+
+std::string bufferName(const KernelFacts &kernel, const SharedAccess &access, const SharedAccess *other) {
+  const SharedDeclaration &buffer = kernel.bufferOf(access).declaration;
+  if (!buffer.isDynamic)
+    return buffer.name;
+  std::set<std::string> names = partsAt(*kernel.source, access.where);
+  if (const auto theirs = other ? partsAt(*kernel.source, other->where) : names; names.size() > 1)
+    std::erase_if(names, [&](const std::string &name) { return !theirs.contains(name); });
+  else if (names.empty())
+    names = theirs;
+  return names.size() == 1 ? *names.begin() : buffer.name;
+}
 
 const char *verbOf(AccessKind kind) {
   return kind == AccessKind::Read ? "reads" : kind == AccessKind::Write ? "writes" : "updates";

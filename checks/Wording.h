@@ -19,4 +19,7 @@ std::string elementName(const SharedDeclaration &buffer, int64_t offset);
 /// An instantiation's name, with "..." for the deepest and then the last of its template arguments if it is long.
 std::string shortName(llvm::StringRef instantiation);
 
+/// The name that the source uses there: for dynamic shared memory, that of the part, if the lines of the accesses tell.
+std::string bufferName(const KernelFacts &kernel, const SharedAccess &access, const SharedAccess *other = nullptr);
+
 } // namespace cudalint

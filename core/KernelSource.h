@@ -60,6 +60,8 @@ struct KernelSource {
   std::vector<IntegerArgument> integers;
   std::vector<SharedDeclaration> buffers;
   std::map<unsigned, LocalVariable> variables;
+  /// Each mention of a variable that points into a part of dynamic shared memory, with the name of that part.
+  std::map<SourcePlace, std::string> carvedNames;
   std::vector<Promotion> promotions;
   std::vector<std::string> undefinedCallees; ///< Symbols of the user's functions that have no body in this file.
   /// The real path of each of the user's files, by its name in the debug locations. Other files are libraries.

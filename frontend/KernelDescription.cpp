@@ -1,6 +1,7 @@
 #include "frontend/KernelDescription.h"
 
 #include "core/Launch.h"
+#include "frontend/Carving.h"
 #include "frontend/Promotions.h"
 
 #include <clang/AST/ASTContext.h>
@@ -189,6 +190,7 @@ void KernelDescriber::addCode(const Closure &closure, const FunctionDecl &kernel
         !llvm::is_contained(llvm::map_range(source.buffers, std::mem_fn(&SharedDeclaration::symbol)),
                             mangle_(*variable)))
       source.buffers.push_back(declarationOf(*variable));
+  source.carvedNames.merge(carvedNamesOf(unit_, closure));
   for (const FunctionDecl *function : closure.functions) {
     const FunctionFacts &facts = factsOf(*function);
     source.variables.insert(facts.variables.begin(), facts.variables.end());

@@ -149,7 +149,8 @@ private:
     const Touch earlier = cell.write.touch;
     const Overwrite overwrite = overwrites_.store(cell.write, touch, offset);
     // The lanes of a warp often initialise an mbarrier together.
-    facts.hasOverwrites |= overwrite.isConcurrent && !(trace_.siteOf(*touch.event).isUnbanked && isEqualByItsCode(*earlier.event, *touch.event));
+    facts.hasOverwrites |= overwrite.isConcurrent &&
+                           !(trace_.siteOf(*touch.event).isUnbanked && isEqualByItsCode(*earlier.event, *touch.event));
     if (overwrite.isConcurrent &&
         (overwrite.isSurelyDifferent || trace_.siteOf(*earlier.event).isBulk || trace_.siteOf(*touch.event).isBulk))
       report(earlier, touch, offset);

@@ -28,8 +28,8 @@ struct Leaf {
   llvm::Type *type = nullptr;
 };
 llvm::SmallVector<Leaf, 1> leavesOf(llvm::Type *type, const llvm::DataLayout &layout, size_t limit);
-/// The limit for a parameter, and for an element of a buffer.
-constexpr size_t kMostFields = 1024;
+/// The limit for a parameter, and for an element of a buffer. Each byte of a tensor map's padding counts.
+constexpr size_t kMostFields = 4096;
 
 /// A synchronisation, a trap, or one side of an instruction that touches memory: a copy has two.
 struct Site {

@@ -114,6 +114,10 @@ TermValue Evaluation::compute(const Term &term) {
     return a.state == State::Undefined || b.state == State::Undefined ? kUndefined : TermValue();
   if (term.kind == TermKind::Not)
     return ofTruth(a.isFalse());
+  // A limit such as `SIZE_MAX` is held as a negative number.
+  const auto isUnsigned = [&](TermId operand) { return family_.terms[operand].type == NumberType{64, false}; };
+  if (term.kind == TermKind::Less && (isUnsigned(term.operands[0]) || isUnsigned(term.operands[1])))
+    return ofTruth(static_cast<uint64_t>(a.integer) < static_cast<uint64_t>(b.integer));
   return term.type.isReal || a.state == State::Real || b.state == State::Real
              ? computeReal(term, a.asReal(), b.asReal())
              : computeInteger(term, a.integer, b.integer);

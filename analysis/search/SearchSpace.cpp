@@ -225,6 +225,9 @@ std::vector<Point> SearchSpace::explorations() {
     }
   addKernelConstants(points);
   add(points, wishOf(kWarpSize, kWarpSize), Demand::Usual);
+  // A pipeline's block often works through several tiles, but only once there are more tiles than blocks.
+  if (kernel_.program(Detail::Addresses).waitsOutOfStep && !kernel_.unmodelled.mayHideBarrier() && shared_.usesGrid())
+    add(points, wishOf(4 * kRound, 4 * kRound), Demand::Usual);
   return points;
 }
 

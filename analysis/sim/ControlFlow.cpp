@@ -201,7 +201,8 @@ void ControlFlow::follow(const Edge &edge, const ThreadSet &threads, const Threa
     if (guard.block >= blocks_[edge.target].dominator)
       chosenBy |= guard.guessed | guard.guessedLarge | guard.other;
   // A pipeline goes round its stages alike for any large count. `leaveLoop` makes sure that it did go round.
-  const auto pipeline = llvm::find_if(llvm::reverse(loops_), [&](const ActiveLoop &loop) { return loop.countDoubts != 0; });
+  const auto pipeline =
+      llvm::find_if(llvm::reverse(loops_), [&](const ActiveLoop &loop) { return loop.countDoubts != 0; });
   if (pipeline != loops_.rend() && pipeline->isPipeline && edge.target < pipeline->end && !edge.moves.empty()) {
     Taint sure = 0, waived = 0;
     for (const Guard &guard : guards_) {

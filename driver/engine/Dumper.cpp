@@ -2,6 +2,7 @@
 
 #include "analysis/models/PrintFacts.h"
 #include "analysis/program/PrintProgram.h"
+#include "analysis/search/PrintFamily.h"
 #include "analysis/sim/PrintTrace.h"
 
 namespace cudalint {
@@ -26,8 +27,11 @@ void Dumper::prepared(const PreparedKernel &kernel) {
 
 void Dumper::choseLaunches(const PreparedKernel &kernel, ArrayRef<Launch> launches) {
   print(DumpStage::Launches, "launches", kernel.source, [&](raw_ostream &out) {
-    for (const Launch &launch : launches)
+    for (const Launch &launch : launches) {
       printLaunch(kernel.source, launch, out);
+      for (const LaunchFamily &family : launch.families)
+        printFamily(family, out);
+    }
   });
 }
 

@@ -36,7 +36,12 @@ bool refutes(const CheckedRun &run, Challenge::Size size, const Finding &fault, 
   if (fault.check != CheckId::SharedRace)
     return true;
   // Two accesses with no barrier between are a fault whatever sizes keep them from meeting, as one pass of a loop does.
+  // With fewer passes, a pipeline does not come round to a stage that is in use.
+  const bool isSmaller = any_of(zip(run.facts.launch.chosen, witness.launch.chosen),
+                                [](const auto &each) { return std::get<0>(each).second < std::get<1>(each).second; });
   return size == Challenge::Size::Ordinary && !run.facts.leavesBuffer() && any_of(witness.races, [&](const Race &race) {
+           if (race.usesOwnBarriers && isSmaller)
+             return false;
            const auto isSide = [&](const Race::Side &side, const std::vector<SourcePlace> &frames) {
              return witness.sharedAccesses[side.access].where.frames == frames;
            };
@@ -132,13 +137,16 @@ void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds)
   if (!trials.back())
     return;
   const auto outcomes = map_to_vector<0>(trials, [](const Trial *trial) { return trial->run.outcome; });
-  for (Finding &finding : agree(outcomes, [](Scope) { return true; }).findings)
-    if (isNew(finding) && finding.assumptions.empty() &&
-        any_of(drop_end(trials), [&](const Trial *trial) { return trial->run.find(finding) != nullptr; })) {
-      for (Trial *trial : trials)
-        trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);
-      findings.push_back(std::move(finding));
-    }
+  for (Finding &finding : agree(outcomes, [](Scope) { return true; }).findings) {
+    const auto shows = [&](const Trial *trial) { return trial->run.find(finding) != nullptr; };
+    // One run shows a conflict, but the lack of reuse in one run may be owed to its sizes.
+    const bool isShown = finding.conflict ? any_of(drop_end(trials), shows) : all_of(drop_end(trials), shows);
+    if (!isNew(finding) || !finding.assumptions.empty() || !isShown)
+      continue;
+    for (Trial *trial : trials)
+      trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);
+    findings.push_back(std::move(finding));
+  }
 }
 
 void WitnessSearch::correct(std::vector<Finding> &findings) {

@@ -137,9 +137,13 @@ HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self,
         place.location.path.push_back(std::bit_cast<PartKey>(initialiser->getMember()));
       store(place, bind(initialiser->getInit()));
     }
+  const PathConditions conditions = state_ ? state_->conditions : PathConditions();
   execute(definition->getBody());
   leaveTo(frames_.back().returned);
   state_ = std::move(frames_.back().returned);
+  // What a system library tests, as when it allocates, says nothing of the sizes that a kernel is meant for.
+  if (state_ && context_.getSourceManager().isInSystemHeader(definition->getLocation()))
+    state_->conditions = conditions;
   HostValue result = frames_.back().result;
   frames_.pop_back();
   // Dead variables would only slow every later branch. A reference that is returned may still name one.
@@ -158,8 +162,9 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
   for (const Expr *argument : construction.arguments())
     arguments.push_back(bind(argument));
   const HostValue self = HostValue::ofAddress({&construction});
-  store(self, unknown());
-  invoke(constructor, self, arguments);
+  store(self, construction.requiresZeroInitialization() ? zeroOf(construction.getType()) : unknown());
+  if (!constructor->isTrivial())
+    invoke(constructor, self, arguments);
   HostValue object = load(self);
   if (state_)
     state_->variables.erase(&construction);

@@ -301,13 +301,35 @@ HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
   return address;
 }
 
+/// Arrays and unions stay unknown.
+HostValue Interpreter::zeroOf(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (type->isRealFloatingType())
+    return HostValue::ofReal(0);
+  if (type->isIntegralOrEnumerationType() || type->isPointerType())
+    return HostValue::ofInteger(0);
+  if (!record || !record->hasDefinition() || record->isUnion() || record->isInvalidDecl())
+    return unknown();
+  HostValue::Parts parts;
+  for (const CXXBaseSpecifier &each : record->bases())
+    if (const HostValue base = zeroOf(each.getType()); base.is(Kind::Record))
+      parts.insert(base.parts->begin(), base.parts->end());
+  for (const FieldDecl *field : record->fields())
+    parts[std::bit_cast<PartKey>(field)] = zeroOf(field->getType());
+  return HostValue::ofParts(std::move(parts));
+}
+
 HostValue Interpreter::evaluateList(const InitListExpr &list) {
   const RecordDecl *record = list.getType()->getAsRecordDecl();
   if (list.isSemanticForm() && (list.isTransparent() || (!record && !list.getType()->isArrayType())))
     return list.getNumInits() ? bind(list.getInit(0)) : evaluateConstant(list);
   HostValue::Parts parts;
   const auto *derived = dyn_cast_or_null<CXXRecordDecl>(record);
-  unsigned index = derived && derived->hasDefinition() ? derived->getNumBases() : 0;
+  const unsigned bases = derived && derived->hasDefinition() ? derived->getNumBases() : 0;
+  unsigned index = 0;
+  for (; index < std::min(bases, list.getNumInits()); ++index)
+    if (const HostValue base = bind(list.getInit(index)); base.is(Kind::Record))
+      parts.insert(base.parts->begin(), base.parts->end());
   if (record && !record->isUnion())
     for (const FieldDecl *field : record->fields())
       if (index < list.getNumInits())
@@ -335,6 +357,8 @@ HostValue Interpreter::evaluateOther(const Expr &expression) {
     return construct(*construction);
   if (const auto *list = dyn_cast<InitListExpr>(&expression))
     return evaluateList(*list);
+  if (isa<ImplicitValueInitExpr>(expression))
+    return zeroOf(expression.getType());
   if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expression))
     return evaluate(list->getSubExpr());
   if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))

@@ -90,6 +90,7 @@ private:
   HostValue evaluateUnary(const clang::UnaryOperator &operation);
   HostValue evaluateBinary(const clang::BinaryOperator &operation);
   HostValue evaluateList(const clang::InitListExpr &list);
+  HostValue zeroOf(clang::QualType type);
   HostValue evaluateOther(const clang::Expr &expression);
   HostValue compute(clang::BinaryOperatorKind operation, const HostValue &a, const HostValue &b, clang::QualType type);
   HostValue load(const HostValue &address);

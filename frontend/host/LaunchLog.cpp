@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/RecordLayout.h>
 
 namespace cudalint {
 namespace {
@@ -74,6 +75,12 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
   if (const RecordDecl *record = type->getAsRecordDecl();
       record && value.is(Kind::Record) && !record->isInvalidDecl()) {
     expose(value);
+    if (const auto *derived = dyn_cast<CXXRecordDecl>(record); derived && derived->hasDefinition())
+      for (const CXXBaseSpecifier &base : derived->bases())
+        if (const CXXRecordDecl *declared = base.getType()->getAsCXXRecordDecl(); declared && !base.isVirtual()) {
+          const CharUnits offset = context.getASTRecordLayout(derived).getBaseClassOffset(declared);
+          addArgument(entry, {argument.parameter, argument.offset + offset.getQuantity()}, value, base.getType(), site);
+        }
     for (const FieldDecl *field : record->fields())
       if (!field->isBitField() && !record->isUnion())
         addArgument(entry, {argument.parameter, argument.offset + context.getFieldOffset(field) / 8},

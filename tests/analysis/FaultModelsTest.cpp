@@ -44,6 +44,15 @@ TEST(Races, AreOrderedByAWarpSyncOnlyWithinTheWarp) {
   EXPECT_THAT(racesIn("s[t] = in[t]; __syncwarp(); out[t] = s[t ^ 32];"), SizeIs(1));
 }
 
+TEST(Races, CrossAShuffleUnlessItTakesTheValueThatWasRead) {
+  const auto races = [](const std::string &body) { return TestKernel(kBuffer + body).facts().races; };
+  const std::vector<Race> found = races("s[t] = in[t]; out[t] = __shfl_sync(~0u, in[t], 0); out[t] += s[t ^ 1];");
+  ASSERT_THAT(found, SizeIs(1));
+  EXPECT_TRUE(found[0].spansShuffle);
+  EXPECT_THAT(races("s[t] = in[t]; __syncthreads(); s[t] = __shfl_xor_sync(~0u, s[t ^ 1], 2); out[t] = s[t];"),
+              IsEmpty());
+}
+
 TEST(Races, SpareAtomicsOnlyFromEachOther) {
   EXPECT_THAT(racesIn("atomicAdd(&s[0], 1); __syncthreads(); out[t] = s[0];"), IsEmpty());
   EXPECT_THAT(racesIn("atomicAdd(&s[0], 1);\n out[t] = s[0];"), ElementsAre(Pair(1, 2)));

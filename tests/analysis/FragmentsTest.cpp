@@ -26,12 +26,15 @@ std::string kernelFor(llvm::ArrayRef<StringRef> form, int pitch, size_t number) 
                             .Default("float");
   const std::string fragment =
       use < "c" ? llvm::formatv("fragment<matrix_{0}, {1}, {2}, {3}, {4}, {5}_major>", use, form[0], form[1], form[2],
-                                type == "tf32" ? "precision::tf32" : element, layout).str()
+                                type == "tf32" ? "precision::tf32" : element, layout)
+                      .str()
                 : llvm::formatv("fragment<accumulator, {0}, {1}, {2}, {3}>", form[0], form[1], form[2], element).str();
-  const std::string rest = llvm::formatv("{0} / sizeof({1}){2}", pitch, element, use < "c" ? "" : (", mem_" + layout + "_major").str());
-  return llvm::formatv("__global__ void __launch_bounds__(32) k{0}({1} *g) {{ {1} f = *g; {2}; }\n", number, fragment,
-                       use == "d" ? llvm::formatv("store_matrix_sync(({0} *)s, f, {1}); g->x[0] = *({0} *)s", element, rest).str()
-                                  : llvm::formatv("load_matrix_sync(f, ({0} *)s, {1}); *g = f", element, rest).str());
+  const std::string rest =
+      llvm::formatv("{0} / sizeof({1}){2}", pitch, element, use < "c" ? "" : (", mem_" + layout + "_major").str());
+  return llvm::formatv(
+      "__global__ void __launch_bounds__(32) k{0}({1} *g) {{ {1} f = *g; {2}; }\n", number, fragment,
+      use == "d" ? llvm::formatv("store_matrix_sync(({0} *)s, f, {1}); g->x[0] = *({0} *)s", element, rest).str()
+                 : llvm::formatv("load_matrix_sync(f, ({0} *)s, {1}); *g = f", element, rest).str());
 }
 
 class Fragments : public testing::TestWithParam<bool> {};
@@ -48,7 +51,8 @@ TEST_P(Fragments, HaveTheMeasuredConflicts) {
     // These are read byte by byte, which is not modelled.
     if (form[4] == "s8" && (form[3] == "a") != (form[5] == "row"))
       continue;
-    const auto counts = llvm::to_vector(llvm::map_range(llvm::drop_begin(form, 6), [](StringRef cell) { return std::stod(cell.str()); }));
+    const auto counts = llvm::to_vector(
+        llvm::map_range(llvm::drop_begin(form, 6), [](StringRef cell) { return std::stod(cell.str()); }));
     for (const auto &[pitch, count] : llvm::zip(kPitches, counts)) {
       source += kernelFor(form, pitch, ++kernels);
       if (count > *llvm::min_element(counts))
@@ -58,8 +62,10 @@ TEST_P(Fragments, HaveTheMeasuredConflicts) {
   const Scratch scratch;
   scratch.write("a.cu", source);
   std::map<std::string, double> found;
-  const llvm::json::Object report =
-      scratch.shell(std::string("cudalint --format json --block 32 --checks bank-conflict") + (GetParam() ? "" : " --cuda-path none")).json();
+  const llvm::json::Object report = scratch
+                                        .shell(std::string("cudalint --format json --block 32 --checks bank-conflict") +
+                                               (GetParam() ? "" : " --cuda-path none"))
+                                        .json();
   for (const llvm::json::Value &each : *report.getArray("findings")) {
     const llvm::json::Object &finding = *each.getAsObject();
     found[finding.getString("kernel")->str()] = *finding.getNumber("wavefronts") / *finding.getNumber("ideal");

@@ -39,9 +39,18 @@ TEST(Gaps, ComeFromRacesThatDataDecides) {
 }
 
 TEST(Gaps, ComeFromSynchronisationThatIsNotModelled) {
-  EXPECT_THAT(causesIn("asm volatile(\"bar.sync 1, 32;\"); out[t] = s[t];", kRaces), Contains(Cause::UnknownBarrier));
+  EXPECT_THAT(causesIn("asm volatile(\"tcgen05.wait::ld.sync.aligned;\"); out[t] = s[t];", kRaces),
+              Contains(Cause::UnknownBarrier));
   EXPECT_THAT(causesIn("while (atomicCAS(s, 0, 1)) {} out[t] = s[t];", kRaces), Contains(Cause::LockOrFlag));
   EXPECT_THAT(causesIn("if (in[t]) __syncthreads(); out[t] = s[t];", kBarriers), Contains(Cause::DataChoosesThreads));
+}
+
+TEST(Gaps, ComeFromALockOnlyForTheAccessesThatItMayOrder) {
+  const std::string lock = "__shared__ int lock; while (atomicCAS(&lock, 0, 1)) {} ", unlock = "atomicExch(&lock, 0);";
+  EXPECT_THAT(causesIn(lock + "s[0] += t;" + unlock, kRaces), Contains(Cause::LockOrFlag));
+  EXPECT_THAT(causesIn(lock + "s[t] += t;" + unlock, kRaces), IsEmpty());
+  const TestKernel after("__shared__ int s[64];" + lock + unlock + "s[t] = t; out[t] = s[63 - t];");
+  EXPECT_THAT(after.facts().races, testing::Not(IsEmpty()));
 }
 
 TEST(Gaps, ComeFromGuessesOnlyWhereTheyMatter) {

@@ -40,7 +40,7 @@ TEST(PtxRoles, ComeFromEveryStatementAndFromNoComment) {
                                                   {"mov.u32 $0, %warpid;", Role::PerThread},
                                                   {"mov.u32 $0, %clock_hi;", Role::Delay},
                                                   {"fence.mbarrier_init.release.cluster;", Role::Fence},
-                                                  {"cp.async.wait_group 0;", Role::Fence},
+                                                  {"cp.async.bulk.prefetch.L2.global [$0], 16;", Role::Memory},
                                                   {"trap;", Role::Trap},
                                                   {"@outside trap;", Role::Memory},
                                                   {"membar.cta; bar.sync 1, 64;", Role::Unknown},

@@ -54,6 +54,27 @@ TEST_F(Sizes, AFaultAtEveryValueIsAnErrorWithOneCause) {
   EXPECT_THAT(text.err, HasSubstr("1 with the same cause as another"));
 }
 
+TEST_F(Sizes, TheTestsInsideTheStandardLibraryRuleNoSizeOut) {
+  write(".cudalint.yaml", "flags: -std=c++20\n");
+  EXPECT_THAT(faultsIn(staged(kDynamic) + "#include <vector>\nvoid f(float *g, int n) { std::vector<unsigned short> "
+                                          "host(n); k<<<1, 128, n>>>(g, n); }\n"),
+              testing::Contains(R"(3 shared-out-of-bounds error {"n":1024})"));
+}
+
+TEST_F(Sizes, ATransposeOfOneElementIsNoSingleUse) {
+  EXPECT_THAT(findingsIn(R"(__global__ void k(float *g, float *h, int all, int rows, int columns) {
+  __shared__ float s[32][33];
+  if (blockIdx.z >= all / (rows * columns)) return;
+  const bool isIn = threadIdx.x < columns && threadIdx.y < rows;
+  if (isIn) s[threadIdx.y][threadIdx.x] = g[threadIdx.y * columns + threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < rows && threadIdx.y < columns) h[threadIdx.y * rows + threadIdx.x] = s[threadIdx.x][threadIdx.y];
+}
+void f(float *g, float *h, int all, int rows, int columns) { k<<<1, dim3(32, 32)>>>(g, h, all, rows, columns); })",
+                         "single-use-shared"),
+              IsEmpty());
+}
+
 TEST_F(Sizes, TheMissingSizeofIsOfferedAsAFix) {
   write("a.cu", staged(kDynamic) + "void f(float *g, int n) { k<<<1, 128, n + 1>>>(g, n); }\n");
   lint("--fix");

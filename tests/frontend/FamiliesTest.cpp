@@ -78,6 +78,11 @@ TEST(Families, KeepTheConditionsOnTheWayToTheLaunch) {
   }
 }
 
+TEST(Families, CompareUnsignedNumbersAsSuch) {
+  EXPECT_EQ(Family("void f(size_t n) { if (n > ~size_t(0) - 4) throw 1; k<<<1, 32>>>(0, n); }").at({{"n", 9}}),
+            "1 32 0 9");
+}
+
 TEST(Families, FollowALoopThatRoundsUp) {
   const Family family("void f(float *p, int n) { int b = 32; while (b < n) b *= 2; k<<<1, b>>>(p, n); }");
   EXPECT_EQ(family.at({{"n", 5}}), "1 32 0 5");

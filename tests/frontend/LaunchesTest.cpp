@@ -80,6 +80,24 @@ TEST(Launches, GoThroughPointersWrappersAndTheRuntime) {
               ElementsAre("256 8 2"));
 }
 
+TEST(Launches, KnowInheritedAndZeroedFields) {
+  const auto fieldsAfter = [](const std::string &setup) {
+    const LoweredUnit unit = lower("struct A { int a; }; struct B { int b; }; struct P : A, B { int c; };\n"
+                                   "class Q : public A { int hidden; public: int c; }; struct R : A { R(); };\n"
+                                   "template <class T> __global__ void k(T t) {} void f() { " +
+                                   setup + "; k<<<1, 1>>>(t); }");
+    std::string fields;
+    for (const LaunchArgument &field : unit.kernels.at(0).instantiations.at(0).launches.at(0).arguments)
+      fields += std::to_string(field.offset) + "=" + std::to_string(field.integer.value_or(-1)) + " ";
+    return fields;
+  };
+  EXPECT_EQ(fieldsAfter("P t{{1}, {2}, 3}"), "0=1 4=2 8=3 ");
+  EXPECT_EQ(fieldsAfter("P t{}; t.b = 5"), "0=0 4=5 8=0 ");
+  EXPECT_EQ(fieldsAfter("Q t{}; t.c = 5"), "0=0 4=0 8=5 ");
+  EXPECT_EQ(fieldsAfter("P t; t.b = 5"), "4=5 ");
+  EXPECT_EQ(fieldsAfter("R t{}"), "");
+}
+
 TEST(Launches, KnowTheSizeOfAnAllocation) {
   const LoweredUnit unit = lower("__global__ void k(float *p) { *p = 0; } void f() { float *p; cudaMalloc((void **)&p, "
                                  "40 * sizeof *p); k<<<1, 1>>>(p); }");

@@ -3,10 +3,10 @@
 
 #include "cuda_bf16.h"
 
-extern "C" __device__ unsigned __cudalint_fragment_load(const void *matrix, unsigned stride, int use,
-                                                        int isRowMajor, int rows, int columns, int elementBits);
-extern "C" __device__ void __cudalint_fragment_store(void *matrix, unsigned stride, int use, int isRowMajor,
-                                                     int rows, int columns, int elementBits, unsigned hashOfValues);
+extern "C" __device__ unsigned __cudalint_fragment_load(const void *matrix, unsigned stride, int use, int isRowMajor,
+                                                        int rows, int columns, int elementBits);
+extern "C" __device__ void __cudalint_fragment_store(void *matrix, unsigned stride, int use, int isRowMajor, int rows,
+                                                     int columns, int elementBits, unsigned hashOfValues);
 
 namespace nvcuda {
 namespace wmma {
