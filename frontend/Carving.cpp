@@ -80,7 +80,7 @@ std::map<SourcePlace, std::string> carvedNamesOf(const TranslationUnit &unit, co
         forEachStatement(&statement, [&](const Stmt &inner) { inLoops.insert(&inner); });
       if (const auto *group = dyn_cast<DeclStmt>(&statement))
         for (const Decl *each : group->decls())
-          if (const auto *variable = dyn_cast<VarDecl>(each))
+          if (const auto *variable = dyn_cast<VarDecl>(each); variable && !isDynamicShared(*variable))
             carver.declare(*variable, inLoops.contains(group));
       if (const VarDecl *variable = variableAt(statement); variable && carver.partOf(*variable))
         names[unit.placeOf(statement.getBeginLoc())] = carver.partOf(*variable)->getNameAsString();

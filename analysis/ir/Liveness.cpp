@@ -26,6 +26,9 @@ bool Liveness::isEffect(const Instruction &instruction) const {
   if (instruction.isVolatile() || instruction.hasMetadata(kPtxMark) ||
       (instruction.isAtomic() && isa<LoadInst>(instruction)))
     return true;
+  // A loop that only takes a lock computes nothing, and still orders what follows it.
+  if (instruction.isAtomic() && !instruction.use_empty() && graph_.loops.getLoopFor(instruction.getParent()))
+    return true;
   if (graph_.objects.mayPointTo(memoryOperandsOf(instruction).writes, Space::Global))
     return true;
   const auto *call = dyn_cast<CallBase>(&instruction);

@@ -34,13 +34,20 @@ Unfinished unfinishedOf(const Trace &trace, const RacingPair &pair, const Kernel
   Unfinished work{.kind = queue == Queue::Products     ? AsyncKind::Product
                           : queue == Queue::BulkStores ? AsyncKind::BulkStore
                           : queue == Queue::BulkLoads  ? AsyncKind::BulkLoad
-                                                       : AsyncKind::Copy,
-                  .isWaitedFor = ownWaitFor(trace, pair.first) <= trace.timeOf(second)};
-  for (const Event &event : make_range(&first, &second))
-    if (event.kind == EventKind::Sync && event.op == SyncOp::WaitForGroups &&
-        static_cast<Queue>(event.offset.base) == queue && trace.threadsOf(event).has(pair.first.thread) &&
-        trace.timeOf(event) <= ownWaitFor(trace, pair.first))
+                                                       : AsyncKind::Copy};
+  const uint32_t ownWait = ownWaitFor(trace, pair.first);
+  work.isWaitedFor = ownWait <= trace.timeOf(second);
+  for (const Event &event : make_range(&first, &second)) {
+    if (trace.timeOf(event) > ownWait || !trace.threadsOf(event).has(pair.first.thread))
+      continue;
+    if (event.op == SyncOp::WaitForGroups && static_cast<Queue>(event.offset.base) == queue)
       work.wait = placeOf(*trace.siteOf(event).instruction, source).place;
+    // A wait after the thread has given the stage back comes too late.
+    if (event.op == SyncOp::Arrive && trace.siteOf(first).onlyReads()) {
+      work.isWaitedFor = false;
+      break;
+    }
+  }
   for (const Event *side : {&first, &second})
     if (const auto [stages, stage] = stageOf(trace, *side);
         side->isAsync && !work.stage && stages > 1 && stages <= kMostStages)

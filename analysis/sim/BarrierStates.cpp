@@ -62,7 +62,7 @@ void BarrierStates::count(Barrier &barrier, const Event &event, unsigned thread)
       barrier.bytes -= load->width;
       barrier.isGuessed |= load->size == Size::Guessed || load->guesses();
     } else {
-      barrier.isLost = true;
+      barrier.hasUnknownBytes = true;
     }
     return async_.signal(Queue::BulkLoads, self, barrier.phase);
   case SyncOp::ArriveAtNamed:
@@ -84,6 +84,7 @@ void BarrierStates::count(Barrier &barrier, const Event &event, unsigned thread)
 }
 
 bool BarrierStates::completePhase(Barrier &barrier) {
+  barrier.isLost |= barrier.hasUnknownBytes && !barrier.pending;
   if (barrier.isLost || barrier.pending || barrier.bytes || !barrier.arrived.any() ||
       (barrier.isForAll && (barrier.arrived | exited_).count() < trace_.block.count()))
     return false;

@@ -32,6 +32,7 @@ private:
     Phase phase; ///< The one that is not complete yet.
     int64_t expected = 0, pending = 0, bytes = 0;
     bool isLost = false, isForAll = false, isGuessed = false;
+    bool hasUnknownBytes = false; ///< Then it is lost once its arrivals have come.
     ThreadSet arrived;
     std::vector<uint32_t> ownPhases; ///< For each thread, one more than the phase of its last arrival.
   };

@@ -49,7 +49,8 @@ __global__ void by_named_barriers(const int *in, int *out) {
 
 constexpr int kStages = 3;
 
-__global__ void product(const void *a_map, const void *b_map, float *out, int tiles) {
+__global__ void product(const void *a_map, const void *b_map, float *out, int depth) {
+  const int tiles = depth / 64;
   __shared__ alignas(1024) char a[kStages][64 * 128], b[kStages][8 * 128];
   __shared__ uint64_t full[kStages], empty[kStages];
   for (int stage = 0; stage < kStages && threadIdx.x == 0; ++stage) {
@@ -58,7 +59,9 @@ __global__ void product(const void *a_map, const void *b_map, float *out, int ti
   }
   __syncthreads(); // needed
   if (threadIdx.x >= 128) {
-    for (int tile = 0; tile < tiles && is_elected(); ++tile) {
+    if (!is_elected())
+      return;
+    for (int tile = 0; tile < tiles; ++tile) {
       const int stage = tile % kStages;
       wait(empty[stage], tile / kStages % 2 ^ 1);      // needed
       expect(full[stage], sizeof a[0] + sizeof b[0]); // needed
@@ -91,8 +94,8 @@ __global__ void __cluster_dims__(2, 1, 1) in_cluster(const int *in, int *out) {
   out[threadIdx.x] = s[63 - threadIdx.x];
 }
 
-void run(const int *in, int *out, const void *a_map, const void *b_map, float *sums, int tiles) {
+void run(const int *in, int *out, const void *a_map, const void *b_map, float *sums, int depth) {
   by_named_barriers<<<1, 64>>>(in, out);
-  product<<<1, 160>>>(a_map, b_map, sums, tiles);
+  product<<<1, 160>>>(a_map, b_map, sums, depth);
   in_cluster<<<2, 64>>>(in, out);
 }

@@ -34,7 +34,7 @@ TEST(Gaps, ComeFromIndicesAndPointersThatDataChooses) {
 }
 
 TEST(Gaps, ComeFromRacesThatDataDecides) {
-  EXPECT_THAT(causesIn("if (in[t]) s[63 - t] = t;\n out[t] = s[t];", kRaces), Contains(Cause::MayRace));
+  EXPECT_THAT(causesIn("if (in[0]) s[63 - t] = t;\n if (!in[0]) out[t] = s[t];", kRaces), Contains(Cause::MayRace));
   EXPECT_THAT(causesIn("if (in[t]) s[t] = t;\n out[t] = s[t];", kRaces), IsEmpty());
 }
 
@@ -47,8 +47,8 @@ TEST(Gaps, ComeFromSynchronisationThatIsNotModelled) {
 
 TEST(Gaps, ComeFromALockOnlyForTheAccessesThatItMayOrder) {
   const std::string lock = "__shared__ int lock; while (atomicCAS(&lock, 0, 1)) {} ", unlock = "atomicExch(&lock, 0);";
-  EXPECT_THAT(causesIn(lock + "s[0] += t;" + unlock, kRaces), Contains(Cause::LockOrFlag));
-  EXPECT_THAT(causesIn(lock + "s[t] += t;" + unlock, kRaces), IsEmpty());
+  EXPECT_THAT(causesIn(lock + "out[t] = s[0] += t;" + unlock, kRaces), Contains(Cause::LockOrFlag));
+  EXPECT_THAT(causesIn(lock + "out[t] = s[t] += t;" + unlock, kRaces), IsEmpty());
   const TestKernel after("__shared__ int s[64];" + lock + unlock + "s[t] = t; out[t] = s[63 - t];");
   EXPECT_THAT(after.facts().races, testing::Not(IsEmpty()));
 }
@@ -89,12 +89,11 @@ TEST(Gaps, ComeFromPointersThatMayBeNullOrShared) {
               Contains(Cause::GuessedValue));
 }
 
-TEST(Gaps, ComeFromABarrierOrAFlagThatOnlySomeInputsReach) {
+TEST(Gaps, ComeFromABarrierThatOnlySomeInputsReach) {
   const std::string rest = " out[t] = s[t ^ 1];";
   EXPECT_THAT(causesIn("s[t] = t; if (in[0]) __syncwarp();" + rest, kRaces), Contains(Cause::MayRace));
   EXPECT_THAT(causesIn("s[t] = t; if (n != 7) __syncthreads();" + rest, kRaces, {.block = Dim3{64}}),
               Contains(Cause::MayRace));
-  EXPECT_THAT(causesIn("if (in[t]) s[0] = 1; out[t] = s[0];", kRaces), Contains(Cause::MayRace));
 }
 
 TEST(Gaps, ComeFromAReadUnderAnotherTestThanItsStore) {

@@ -59,19 +59,19 @@ TEST_P(Pipelines, HangWithAWrongCount) {
 
 TEST_P(Pipelines, SayWhichWaitIsMissingAndForWhichStage) {
   EXPECT_THAT(reportWith("wait_group.sync.aligned 0", "wait_group.sync.aligned 1"),
-              HasSubstr("the wait at line 80 leaves the wgmma for stage 0 pending"));
+              HasSubstr("the wait at line 83 leaves the wgmma for stage 0 pending"));
   EXPECT_THAT(reportWith("sizeof a[0] + sizeof b[0]", "sizeof a[0]"), HasSubstr("race on 'b'"));
 }
 
 TEST_P(Pipelines, LeaveAGapWhereDataDecidesAnArrival) {
   const std::string report = reportWith("if (threadIdx.x == 0)\n", "if (out[threadIdx.x] > 0)\n");
-  EXPECT_THAT(report, HasSubstr("it is not known what the wait at line 73 waits for"));
+  EXPECT_THAT(report, HasSubstr("it is not known what the wait at line 66 waits for"));
   EXPECT_THAT(report, HasSubstr("0 errors, 0 warnings"));
 }
 
 TEST_P(Pipelines, NameThePartOfDynamicMemory) {
-  EXPECT_THAT(check("__global__ void k(float *g) {\n  extern __shared__ float all[];\n"
-                    "  float *sQ = all, *sK = sQ + 64, *row = sK + threadIdx.x;\n  *row = g[0];\n"
+  EXPECT_THAT(check("__global__ void k(float *g) {\n  extern __shared__ float memory[];\n"
+                    "  float *sQ = memory, *sK = sQ + 64, *row = sK + threadIdx.x;\n  *row = g[0];\n"
                     "  g[threadIdx.x] = sK[63 - threadIdx.x];\n}\nvoid f(float *g) { k<<<1, 64, 512>>>(g); }\n")
                   .out,
               HasSubstr("error: race on 'sK'"));
