@@ -58,11 +58,12 @@ void BarrierStates::count(Barrier &barrier, const Event &event, unsigned thread)
   switch (event.op) {
   case SyncOp::ExpectBytes: barrier.bytes += number; return;
   case SyncOp::Issued:
-    if (const Event *load = async_.openLoadOf(thread); load && load->size != Size::Unknown) {
+    if (const Event *load = async_.openLoadOf(thread)) {
       barrier.bytes -= load->width;
+      barrier.hasUnknownBytes |= load->size == Size::Unknown;
       barrier.isGuessed |= load->size == Size::Guessed || load->guesses();
     } else {
-      barrier.hasUnknownBytes = true;
+      barrier.isLost = true;
     }
     return async_.signal(Queue::BulkLoads, self, barrier.phase);
   case SyncOp::ArriveAtNamed:

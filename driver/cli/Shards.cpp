@@ -49,8 +49,9 @@ void relocate(UnitResult &result, const std::string &from, const std::string &to
       move(gap.other.file);
     }
     for (Finding &finding : kernel.findings) {
-      for (std::string *path : {&finding.place.file, &finding.bufferPlace.file, &finding.seenIn.kernelPlace.file,
-                                &finding.seenIn.unit, &finding.seenIn.launch.place.file, &finding.other.place.file})
+      for (std::string *path :
+           {&finding.place.file, &finding.cause.file, &finding.bufferPlace.file, &finding.seenIn.kernelPlace.file,
+            &finding.seenIn.unit, &finding.seenIn.launch.place.file, &finding.other.place.file})
         move(*path);
       for (SourcePlace &frame : concat<SourcePlace>(finding.frames, finding.other.frames))
         move(frame.file);

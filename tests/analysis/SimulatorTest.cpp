@@ -112,9 +112,9 @@ TEST(Simulator, LeavesOutWorkThatReachesNoResult) {
   EXPECT_THAT(TestKernel("__shared__ int s[64]; s[t] = in[t]; out[t] = 1;").sharedAccesses(), IsEmpty());
 }
 
-TEST(Simulator, RunsTheLastBlockOnlyWhereItsIndexMatters) {
+TEST(Simulator, RunsTheLastAndAnInnerBlockOnlyWhereTheIndexMatters) {
   const Launch launch{.block = Dim3{64}, .grid = Dim3{10}};
-  EXPECT_THAT(TestKernel(kBuffer + "s[blockIdx.x] = 1;", launch).offsetsOf(0), ElementsAre(0, 36));
+  EXPECT_THAT(TestKernel(kBuffer + "s[blockIdx.x] = 1;", launch).offsetsOf(0), ElementsAre(0, 36, 20));
   EXPECT_THAT(TestKernel(kBuffer + "s[t] = in[blockIdx.x];", launch).events(EventKind::BlockStart), SizeIs(1));
 }
 

@@ -17,7 +17,7 @@ protected:
   /// "safe: DESCRIPTION", "unsafe: CONDITION" or "none: REASON", for the first finding of the check.
   std::string fixFor(const std::string &body) const {
     write("a.cu", "#define T threadIdx.x\n" + before + "\n__global__ void k(" + parameters + ") {\n" + body +
-                      "\n}\nvoid run(float *a, float *b, int n) { k<<<3, " + launch + ">>>(a, b, n); }\n");
+                      "\n}\nvoid run(float *a, float *b, int n) { k<<<9, " + launch + ">>>(a, b, n); }\n");
     const llvm::json::Object report = lint("a.cu --checks " + check).json();
     if (report.getArray("findings")->empty())
       return "no finding";
