@@ -40,12 +40,18 @@ void judgeGuessedRaces(std::vector<Finding> &findings, const KernelFacts &first,
 
   const CheckedRun warp = runWith(oneWarpOf(block));
   const bool needsSeveralWarps = first.source->maxThreads > kWarpSize || !guesser.fitsAsWell(oneWarpOf(block), block);
+  // A kernel that is written for fewer threads than were guessed may send the others past the ends of its tiles.
+  const Dim3 half{block.x / 2, block.y, block.z};
+  const std::optional<CheckedRun> smaller =
+      half.count() > kWarpSize && guesser.fitsAsWell(half, block) ? std::optional(runWith(half)) : std::nullopt;
   for (Finding &finding : std::exchange(findings, {})) {
     const Finding *withinWarp = isRace(finding) ? warp.find(finding) : nullptr;
     if (withinWarp) {
       finding.severity = std::min(finding.severity, withinWarp->severity);
     } else if (isRace(finding)) {
       if (!needsSeveralWarps && !hasRaceAt(first, finding, [](const Race &race) { return !race.spansWarpSync; }))
+        continue;
+      if (smaller && !smaller->find(finding))
         continue;
       finding.severity = Severity::Warning;
       finding.assumptions.emplace_back("the race needs a block of more than one warp");

@@ -68,6 +68,10 @@ bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
     return false;
   if (const HostCalls::Function *function = calls_.find(definition))
     return function->leadsToLaunch || function->size <= kLargestHelper;
+  // C++20 made the containers constexpr, and their memory is not modelled.
+  if (const auto *method = dyn_cast<CXXMethodDecl>(definition);
+      method && method->getParent()->hasNonTrivialDestructor())
+    return false;
   return definition->isConstexpr() || (isa<CXXConstructorDecl>(definition) && definition->getNameAsString() == "dim3");
 }
 

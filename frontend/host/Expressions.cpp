@@ -15,6 +15,8 @@ using Kind = HostValue::Kind;
 
 constexpr unsigned kDeepestExpression = 400;
 constexpr unsigned kLongestList = 64;
+/// A library's struct of parameters may have a hundred fields.
+constexpr unsigned kMostParts = 256;
 
 HostValue convert(const HostValue &value, QualType type, const ASTContext &context) {
   const bool isNumber = value.is(Kind::Integer) || value.is(Kind::Real);
@@ -148,7 +150,7 @@ void Interpreter::store(const HostValue &address, const HostValue &value) {
     if (!state_ || !place.is(Kind::Address))
       return;
     const HostValue whole = load(HostValue::ofAddress({place.location.root}));
-    const bool isFarElement = !place.location.path.empty() && whole.parts && whole.parts->size() > kLongestList;
+    const bool isFarElement = !place.location.path.empty() && whole.parts && whole.parts->size() > kMostParts;
     state_->variables[place.location.root] =
         isFarElement ? unknown() : whole.withPart(place.location.path, address.is(Kind::Address) ? value : unknown());
   });

@@ -61,6 +61,27 @@ TEST_F(Sizes, TheTestsInsideTheStandardLibraryRuleNoSizeOut) {
               testing::Contains(R"(3 shared-out-of-bounds error {"n":1024})"));
 }
 
+TEST_F(Sizes, AVectorOfConstantSizeHidesNoLaunch) {
+  write(".cudalint.yaml", "flags: -std=c++20\n");
+  EXPECT_THAT(faultsIn(staged(kStatic) + "#include <vector>\nvoid f(float *g) { std::vector<float> host(4096); "
+                                         "k<<<1, 128>>>(g, 300); }\n"),
+              testing::Contains("3 shared-out-of-bounds error"));
+}
+
+TEST_F(Sizes, ARaceOfThreadsThatOnlyTheGuessedBlockHasIsNotReported) {
+  EXPECT_THAT(faultsIn(R"(__global__ void k(float *g) {
+  extern __shared__ float s[];
+  float *second = s + 128;
+  second[threadIdx.x] = g[threadIdx.x];
+  __syncthreads();
+  s[threadIdx.x] = g[threadIdx.x + 128];
+  g[threadIdx.x] = second[threadIdx.x ^ 1];
+  __syncthreads();
+  g[threadIdx.x + 128] = s[threadIdx.x ^ 1];
+})"),
+              IsEmpty());
+}
+
 TEST_F(Sizes, ATransposeOfOneElementIsNoSingleUse) {
   EXPECT_THAT(findingsIn(R"(__global__ void k(float *g, float *h, int all, int rows, int columns) {
   __shared__ float s[32][33];

@@ -96,6 +96,10 @@ TEST(Launches, KnowInheritedAndZeroedFields) {
   EXPECT_EQ(fieldsAfter("Q t{}; t.c = 5"), "0=0 4=0 8=5 ");
   EXPECT_EQ(fieldsAfter("P t; t.b = 5"), "4=5 ");
   EXPECT_EQ(fieldsAfter("R t{}"), "");
+  std::string many = "struct { int first";
+  for (int field = 0; field < 100; ++field)
+    many += ", f" + std::to_string(field);
+  EXPECT_THAT(fieldsAfter(many + "; } t{}; t.first = 5"), testing::StartsWith("0=5 4=0 "));
 }
 
 TEST(Launches, KnowTheSizeOfAnAllocation) {
