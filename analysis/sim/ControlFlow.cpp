@@ -241,10 +241,12 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
                               const ThreadSet &unknown) {
   Given given{given_.threads & known, given_.premises};
   const ThreadSet open = given_.threads & unknown;
-  // What a stopped loop left behind is no data, and cannot be chosen.
-  if (!open.any() || isSummarising() || (condition.taint & kFromStoppedLoop))
-    return given;
   const ProgramBlock &block = blocks_[index_];
+  // A counter that a stopped loop left behind is no data, and cannot be chosen. A real number that it stored is.
+  const bool isOfReals =
+      comparesLoadedValue(block) && llvm::isa<llvm::FCmpInst>(block.source->getTerminator()->getOperand(0));
+  if (!open.any() || isSummarising() || ((condition.taint & kFromStoppedLoop) && !isOfReals))
+    return given;
   const bool isExit = llvm::any_of(block.edges, [&](const Edge &each) { return leavesLoop(each); });
   const bool repeats = isExit && loops_.back().passes > 0;
   const ThreadValue test = trace_.values.inThread(condition, open.first());

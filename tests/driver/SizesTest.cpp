@@ -82,6 +82,21 @@ TEST_F(Sizes, ARaceOfThreadsThatOnlyTheGuessedBlockHasIsNotReported) {
               IsEmpty());
 }
 
+TEST_F(Sizes, AMinimumOverALoopFromDataStillDecidesARace) {
+  EXPECT_THAT(faultsIn(R"(__global__ void k(float *g, const int *count) {
+  __shared__ float s[128];
+  const unsigned t = threadIdx.x;
+  float least = 1e30f;
+  for (int j = t; j < *count; j += 128) least = g[j] < least ? g[j] : least;
+  s[t] = least;
+  __syncthreads();
+  if (t < 64 && s[t] > s[t + 64]) s[t] = s[t + 64];
+  if (t < 32) g[t] = s[t + 32];
+}
+void f(float *g, int *count) { k<<<1, 128>>>(g, count); })"),
+              ElementsAre("9 shared-race warning"));
+}
+
 TEST_F(Sizes, ATransposeOfOneElementIsNoSingleUse) {
   EXPECT_THAT(findingsIn(R"(__global__ void k(float *g, float *h, int all, int rows, int columns) {
   __shared__ float s[32][33];
