@@ -22,10 +22,9 @@ bool isIndexedByDataAlone(const Instruction &access) {
         return false;
       hasLoad = true;
     } else if (const auto *call = dyn_cast_or_null<CallBase>(source);
-               call && (call->arg_empty() || call->isInlineAsm() || call->mayReadOrWriteMemory())) {
-      return false;
-    } else if (isa_and_nonnull<AtomicRMWInst, AtomicCmpXchgInst>(source)) {
-      // A ticket picks a slot that no other thread gets.
+               (call && (call->arg_empty() || call->isInlineAsm() || call->mayReadOrWriteMemory())) ||
+               isa_and_nonnull<AtomicRMWInst, AtomicCmpXchgInst>(source)) {
+      // An atomic's ticket picks a slot that no other thread gets.
       return false;
     } else if (source) {
       sources.insert_range(source->operand_values());

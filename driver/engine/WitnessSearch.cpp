@@ -25,6 +25,12 @@ bool usesBufferOf(const KernelFacts &run, const Finding &fault) {
          });
 }
 
+bool manyFill(const KernelFacts &run, const Finding &finding) {
+  return any_of(run.sharedAccesses, [&](const SharedAccess &access) {
+    return access.isByManyThreads && run.bufferOf(access).declaration.name == finding.buffer;
+  });
+}
+
 /// Whether a run shows that the fault needs values which the kernel may not be meant for.
 bool refutes(const CheckedRun &run, Challenge::Size size, const Finding &fault, const KernelFacts &witness) {
   if (run.find(fault) || !usesBufferOf(run.facts, fault))
@@ -140,7 +146,8 @@ void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds)
   for (Finding &finding : agree(outcomes, [](Scope) { return true; }).findings) {
     const auto shows = [&](const Trial *trial) { return trial->run.find(finding) != nullptr; };
     // One run shows a conflict, but the lack of reuse in one run may be owed to its sizes.
-    const bool isShown = finding.conflict ? any_of(drop_end(trials), shows) : all_of(drop_end(trials), shows);
+    const auto showsInFull = [&](const Trial *trial) { return shows(trial) && manyFill(trial->run.facts, finding); };
+    const bool isShown = finding.conflict ? any_of(drop_end(trials), shows) : all_of(drop_end(trials), showsInFull);
     if (!isNew(finding) || !finding.assumptions.empty() || !isShown)
       continue;
     for (Trial *trial : trials)

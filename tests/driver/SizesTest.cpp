@@ -106,7 +106,9 @@ TEST_F(Sizes, ATransposeOfOneElementIsNoSingleUse) {
   __syncthreads();
   if (threadIdx.x < rows && threadIdx.y < columns) h[threadIdx.y * rows + threadIdx.x] = s[threadIdx.x][threadIdx.y];
 }
-void f(float *g, float *h, int all, int rows, int columns) { k<<<1, dim3(32, 32)>>>(g, h, all, rows, columns); })",
+void f(float *g, float *h, int all, int rows, int columns, int planes) {
+  if (all == rows * columns * planes) k<<<1, dim3(32, 32)>>>(g, h, all, rows, columns);
+})",
                          "single-use-shared"),
               IsEmpty());
 }
