@@ -408,7 +408,7 @@ HostValue Interpreter::bind(const Expr *expression) {
 }
 
 HostValue Interpreter::evaluate(const Expr *expression) {
-  const HostValue bound = bind(expression);
+  HostValue bound = bind(expression);
   if (!expression || !expression->isGLValue())
     return bound;
   const auto *member = dyn_cast<MemberExpr>(expression);

@@ -86,7 +86,7 @@ HostValue Interpreter::argumentFor(const FunctionDecl &root, const ParmVarDecl &
     return input(std::move(count));
   }
   const QualType type = parameter.getType();
-  const HostValue value = inputOf(parameter.getNameAsString(), type.getNonReferenceType(), 0);
+  HostValue value = inputOf(parameter.getNameAsString(), type.getNonReferenceType(), 0);
   if (!type->isReferenceType())
     return value;
   const HostValue address = HostValue::ofAddress({&referents_.emplace_back()});

@@ -45,7 +45,7 @@ TEST_P(Pipelines, AreCleanUntilANeededLineIsDeleted) {
       if (line.ends_with("// needed"))
         EXPECT_THAT(check(std::string(source).erase(line.data() - source.data(), line.size())).out,
                     testing::ContainsRegex("shared-race|divergent-barrier"))
-            << name << ":" << std::count(source.data(), line.data(), '\n') + 1;
+            << name << ":" << StringRef(source).take_front(line.data() - source.data()).count('\n') + 1;
   }
 }
 
