@@ -144,7 +144,9 @@ private:
                if (!word->isDirective || word->text == "include")
                  return true;
                depth += word->text.starts_with("if") ? 1 : 0;
-               return (word->text == "endif" ? depth-- : depth) > 0;
+               const bool isInside = depth > 0;
+               depth -= word->text == "endif" ? 1 : 0;
+               return isInside;
              }));
     });
   }
