@@ -24,7 +24,7 @@ std::string causeOf(const WorstRequest &worst) {
   std::string cause;
   if (request.width > worst.issued.sourceWidth)
     cause = llvm::formatv("nvcc merges neighbouring accesses into {0} bytes a lane; ", request.width);
-  if (const std::optional<int64_t> stride = strideOf(request))
+  if (const std::optional<int64_t> stride = worst.guessed ? std::nullopt : strideOf(request))
     cause += llvm::formatv("lanes are {0} bytes apart, so {1}{2} hit bank {3}", std::abs(*stride),
                            cost.ways == kWarpSize ? "all " : "", cost.ways, cost.worstBank);
   else
@@ -32,11 +32,20 @@ std::string causeOf(const WorstRequest &worst) {
   return cause + llvm::formatv(": {0} wavefronts where {1} would do", cost.wavefronts, cost.ideal).str();
 }
 
+std::optional<double> lineWavefrontsOf(const KernelFacts &kernel, const SharedAccess &access) {
+  if (!kernel.isRealLaunch() || !kernel.launch.grid || kernel.usedGuesses)
+    return std::nullopt;
+  double wavefronts = 0;
+  for (const SharedAccess &other : kernel.sharedAccesses)
+    wavefronts += other.where.frames[0].onSameLine(access.where.frames[0]) ? other.work.wavefronts : 0;
+  return wavefronts * static_cast<double>(kernel.launch.grid->count());
+}
+
 } // namespace
 
 void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
   for (const SharedAccess &access : kernel.sharedAccesses) {
-    if (!access.conflict)
+    if (!access.conflict || access.isLibrarys)
       continue;
     const BankCost &cost = access.conflict->cost;
     Finding &finding = findings.add(access,
@@ -48,7 +57,8 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
     finding.severity = cost.ways >= findings.thresholds.conflictWays ? Severity::Warning : Severity::Note;
     finding.weight = cost.ways * 1000 + cost.wavefronts;
     finding.cause = finding.bufferPlace;
-    finding.conflict = {access.conflict->issued.request, cost};
+    finding.conflict = {access.conflict->issued.request, cost, lineWavefrontsOf(kernel, access)};
+    findings.weigh(access.conflict->waste);
   }
 }
 

@@ -10,6 +10,8 @@
 namespace cudalint {
 namespace {
 
+constexpr double kColdShare = 0.01, kHotShare = 0.1;
+
 /// By `CheckId`.
 constexpr std::array kFunctions{
 #define CUDALINT_CHECK(Id, ...) check##Id,
@@ -68,6 +70,26 @@ Finding &Findings::add(const SharedAccess &access, std::string message, const st
   return finding;
 }
 
+void Findings::rank() {
+  if (!kernel_.cost)
+    return;
+  std::map<std::pair<SourcePlace, std::string>, Work> lines;
+  const auto wasteOf = [&](const Finding &finding) -> Work & {
+    return lines[{lineOnly(finding.place), finding.buffer}];
+  };
+  for (const auto &[index, waste] : wastes_)
+    wasteOf(outcome_.findings[index]) += waste;
+  for (const size_t index : llvm::make_first_range(wastes_)) {
+    Finding &finding = outcome_.findings[index];
+    finding.share = kernel_.cost->shareOf(wasteOf(finding));
+    if (kernel_.source->isUnused)
+      finding.explanation += "; nothing launches this kernel";
+    if (kernel_.source->isUnused || (check_.worth == Worth::IfHot && finding.share < kHotShare) ||
+        (check_.worth == Worth::UnlessCold && kernel_.cost->largestShareOf(wasteOf(finding)) < kColdShare))
+      finding.severity = Severity::Note;
+  }
+}
+
 void Findings::refute(const SourcePlace &place) { outcome_.refuted.emplace(lineOnly(place), check_.id); }
 
 CheckSettings defaultCheckSettings() {
@@ -95,6 +117,7 @@ Outcome runChecks(const KernelFacts &kernel, const CheckSettings &settings) {
     if (settings.enabled.contains(check.id) && (!kernel.hasNoEffect || check.id == CheckId::UnusedResult)) {
       Findings findings(check, kernel, settings.thresholds, outcome);
       kFunctions[static_cast<size_t>(check.id)](kernel, findings);
+      findings.rank();
     }
   keepWorstOfEachAccess(outcome.findings);
   return outcome;

@@ -43,6 +43,11 @@ public:
   Finding &add(const SharedAccess &access, std::string message, const std::string &cause, std::string advice,
                Guesses guessed = 0);
 
+  /// Gives the last finding that was added the work that it wastes.
+  void weigh(const Work &waste) { wastes_.emplace_back(outcome_.findings.size() - 1, waste); }
+  /// Gives each weighed finding the share of its line, and makes it a note if that is not worth a warning.
+  void rank();
+
   void refute(const SourcePlace &place);
   /// Says that the check holds back something that it cannot judge.
   void passOver(Cause cause, const SourcePlace &place) { outcome_.gaps.push_back({cause, check_.reads, place}); }
@@ -53,6 +58,7 @@ private:
   const CheckInfo &check_;
   const KernelFacts &kernel_;
   Outcome &outcome_;
+  std::vector<std::pair<size_t, Work>> wastes_; ///< By the index of the finding.
 };
 
 struct CheckSettings {

@@ -10,6 +10,15 @@ void checkSingleUseShared(const KernelFacts &kernel, Findings &findings) {
     const bool isScalar = !declared.isArray || (!declared.isDynamic && buffer.bytes <= declared.elementBytes);
     if (buffer.singleUse == SingleUse::No || isScalar || !declared.place.line || kernel.block.count() == 1)
       continue;
+    Work work;
+    bool isLibrarys = true;
+    for (const SharedAccess &access : kernel.sharedAccesses)
+      if (&kernel.bufferOf(access) == &buffer) {
+        work += access.work;
+        isLibrarys &= access.isLibrarys;
+      }
+    if (isLibrarys)
+      continue;
     const bool isOwn = buffer.singleUse == SingleUse::OwnElement;
     Finding &finding = findings.add(
         declared.place,
@@ -20,6 +29,7 @@ void checkSingleUseShared(const KernelFacts &kernel, Findings &findings) {
         isOwn ? "keep the value in a local variable" : "read the source directly", buffer.guessed);
     finding.buffer = declared.name;
     finding.bufferPlace = declared.place;
+    findings.weigh(work);
   }
 }
 

@@ -44,10 +44,18 @@ enum class Evidence : uint8_t {
   Memcheck,
 };
 
+/// How much of the kernel's time a finding must waste to be more than a note.
+enum class Worth : uint8_t {
+  Always, ///< It is a mistake, or a note anyway.
+  UnlessCold,
+  IfHot,
+};
+
 struct CheckInfo {
   CheckId id;
   llvm::StringLiteral name;
   Severity severity; ///< Of its usual findings.
+  Worth worth;
   Scope scope;
   Evidence evidence;
   Models reads; ///< It inherits their gaps.
@@ -60,11 +68,11 @@ struct CheckInfo {
 inline constexpr auto kCheckInfos = [] {
   constexpr bool kHasFix = true, kNoFix = false, kOn = true, kOff = false;
   return std::to_array<CheckInfo>({
-#define CUDALINT_CHECK(Id, name, severity, scope, evidence, ...)                                                       \
-  {CheckId::Id, name, Severity::severity, Scope::scope, Evidence::evidence, __VA_ARGS__},
+#define CUDALINT_CHECK(Id, name, severity, worth, scope, evidence, ...)                                                \
+  {CheckId::Id, name, Severity::severity, Worth::worth, Scope::scope, Evidence::evidence, __VA_ARGS__},
 #include "core/Checks.def"
-      {CheckId::UnusedNolint, "unused-nolint", Severity::Warning, Scope::Source, Evidence::Timing, 0, kNoFix, kOff,
-       "A NOLINT comment suppresses nothing"},
+      {CheckId::UnusedNolint, "unused-nolint", Severity::Warning, Worth::Always, Scope::Source, Evidence::Timing, 0,
+       kNoFix, kOff, "A NOLINT comment suppresses nothing"},
   });
 }();
 

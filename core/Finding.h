@@ -17,12 +17,16 @@ namespace cudalint {
 struct Conflict {
   WarpRequest request;
   BankCost cost;
+  /// Of all shared accesses on its line in the whole launch, where no guess bears on that.
+  std::optional<double> lineWavefronts;
 };
 
 struct Fix {
   std::string description;
   std::string condition; ///< What must be true for it to keep the kernel's results. Empty for a safe fix.
   std::vector<Edit> edits;
+  /// For a performance fix, the kernel's estimated time before it, divided by that after it.
+  std::optional<double> speedup;
   std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
   /// The names by which other kernels may reach the helper or the buffer that it changes. None within one kernel.
   std::vector<std::string> sharedNames;
@@ -54,7 +58,8 @@ struct Finding {
   LaunchedKernel seenIn;
   std::string buffer;
   SourcePlace bufferPlace;
-  uint64_t weight = 0; ///< Orders the findings of one check on one line; the largest is reported.
+  uint64_t weight = 0;         ///< Orders the findings of one check on one line; the largest is reported.
+  std::optional<double> share; ///< Of the kernel's time, that a performance finding is estimated to waste.
   std::optional<Conflict> conflict;
   std::optional<Fix> fix;
   std::string whyNoFix;
@@ -78,8 +83,8 @@ struct Finding {
   }
   /// At one severity, what the program really does comes before what it might.
   bool isWorseThan(const Finding &other) const {
-    return std::tie(severity, seenIn.launch.isObserved, weight) >
-           std::tie(other.severity, other.seenIn.launch.isObserved, other.weight);
+    return std::tie(severity, seenIn.launch.isObserved, weight, share) >
+           std::tie(other.severity, other.seenIn.launch.isObserved, other.weight, other.share);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/BankModel.h"
+#include "core/Cost.h"
 #include "core/Gap.h"
 #include "core/KernelSource.h"
 #include "core/Launch.h"
@@ -30,13 +31,14 @@ constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::m
 struct IssuedRequest {
   WarpRequest request;
   unsigned sourceWidth = 0; ///< Of the accesses as written.
-  uint64_t count = 0;       ///< How often it is issued.
+  uint64_t count = 0;       ///< In proportion to how often it is issued.
 };
 
 struct WorstRequest {
   IssuedRequest issued;
   BankCost cost;
   Guesses guessed = 0;
+  Work waste; ///< By all conflicts of the access.
 };
 
 /// Stores by one thread of the block between two barriers.
@@ -47,6 +49,7 @@ struct SoloFill {
   bool isReadByOthers = false;
   unsigned thread = 0;
   Guesses guessed = 0;
+  Work work;
 };
 
 /// Stores of equal values to the same elements, by many threads between two barriers.
@@ -54,6 +57,7 @@ struct RepeatedFill {
   uint64_t elements = 0;
   unsigned threads = 0; ///< The most that store one element.
   Guesses guessed = 0;
+  Work work;
 };
 
 /// The blocks of a grid that are simulated, in the order in which they are.
@@ -83,6 +87,8 @@ struct SharedAccess {
   InlinedPlace where;
   unsigned buffer = 0; ///< Index into `KernelFacts::buffers`.
   AccessKind kind = AccessKind::Read;
+  bool isLibrarys = false; ///< A library makes it, in storage that the library lays out.
+  Work work;
   bool isByManyThreads = false; ///< For a store: several threads run it together at some time.
   /// The offsets of the elements that it touches, as it first does, where they are known. Kept only for checking fixes.
   std::vector<int64_t> footprint;
@@ -173,9 +179,15 @@ struct GlobalAccess {
   std::string buffer; ///< The parameter or variable, where one names it.
   AccessKind kind = AccessKind::Read;
   unsigned sectors = 0;
-  unsigned neededSectors = 0;    ///< For its bytes, and those that the same threads use at once.
-  std::optional<int64_t> stride; ///< Bytes between the first two lanes.
+  unsigned neededSectors = 0;   ///< For its bytes, and those that the same threads use at once.
+  unsigned lines = 0;           ///< Of the cache.
+  bool isFilledByBlock = false; ///< Other warps use the rest of its sectors.
+  bool walksRow = false;        ///< Each thread goes on to the rest of them in a loop.
+  bool isOneField = false;      ///< No thread of the grid ever does.
+  /// The bytes between neighbouring lanes, as a number or, where that is a guess, as a formula. Empty if neither tells.
+  std::string stride;
   Guesses guessed = 0;
+  Work waste;
 };
 
 struct KernelFacts {
@@ -188,6 +200,9 @@ struct KernelFacts {
   Guesses possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
   Guesses loopBounds = 0;      ///< Unknown arguments that bear on how often a loop runs.
   bool hasNoEffect = false;
+  /// It and all `Work` are estimated only if something may be wasted, or if a fix is being checked.
+  std::optional<Cost> cost;
+  std::map<SourcePlace, Work> workInDouble; ///< By the line. Columns are 0.
   std::vector<LocalVariable> deadVariables; ///< Where dead loops end.
   std::vector<SharedBuffer> buffers;
   std::vector<SharedAccess> sharedAccesses;

@@ -71,6 +71,7 @@ struct KernelSource {
   unsigned maxThreads = 0; ///< From `__launch_bounds__`, or 0.
   /// A preprocessor or compile-time condition removes some of its code, so what is dead here may be live elsewhere.
   bool hasDisabledCode = false;
+  bool isUnused = false; ///< No other file can launch it, and nothing in its own names it.
   bool hasGuessedTemplateArguments = false;
   bool hasGuessedTemplateNumbers = false; ///< Some of those are numbers, and not types.
 };

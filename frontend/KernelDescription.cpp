@@ -66,6 +66,18 @@ void addIntegers(const IntegerArgument &whole, QualType type, const ASTContext &
                   field->getType(), context, integers);
 }
 
+/// The text also covers inactive branches, and templates that nothing instantiates.
+bool isUnused(const FunctionDecl &kernel, StringRef file) {
+  const SourceManager &sources = kernel.getASTContext().getSourceManager();
+  if (kernel.isExternallyVisible() || kernel.isReferenced() || !file.ends_with(".cu") ||
+      !sources.isWrittenInMainFile(kernel.getLocation()))
+    return false;
+  const FileID main = sources.getMainFileID();
+  return llvm::count(
+             wordsOf(kernel.getASTContext(), {sources.getLocForStartOfFile(main), sources.getLocForEndOfFile(main)}),
+             kernel.getNameAsString()) <= std::distance(kernel.redecls_begin(), kernel.redecls_end());
+}
+
 } // namespace
 
 std::string instantiationName(const FunctionDecl &kernel) {
@@ -172,6 +184,7 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
       .place = unit_.placeOf((pattern ? pattern : &kernel)->getLocation()),
       .parameters = parametersOf(kernel),
   };
+  source.isUnused = isUnused(pattern ? *pattern : kernel, source.place.file) && !kernel.isReferenced();
   for (const auto &[index, parameter] : llvm::enumerate(kernel.parameters()))
     addIntegers({parameter->getNameAsString(), static_cast<unsigned>(index)}, parameter->getType(), unit_.context(),
                 source.integers);

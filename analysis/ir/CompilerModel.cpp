@@ -3,6 +3,7 @@
 #include "analysis/ptx/Calls.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -17,6 +18,15 @@ constexpr unsigned kObjectAlignmentLog2 = 4;
 /// Caps the known bits of a run-time value, so that no sum of them passes for a constant.
 constexpr unsigned kMostOfRunTimeValue = 32;
 
+/// A loop of no more passes is unrolled before the loops inside it are.
+constexpr unsigned kFewPasses = 8;
+
+bool isUnrollingRequested(const Loop &loop) {
+  return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
+         getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full") ||
+         findOptionMDForLoop(&loop, "llvm.loop.unroll.count");
+}
+
 const Value *conditionOf(const BasicBlock &block) {
   return block.getTerminator()->getNumSuccessors() > 1 ? block.getTerminator()->getOperand(0) : nullptr;
 }
@@ -30,7 +40,8 @@ CompilerModel::CompilerModel(const KernelGraph &graph) : graph_(graph) {
     const std::optional<int> count = getOptionalIntLoopAttribute(loop, "llvm.loop.unroll.count");
     if (getBooleanLoopAttribute(loop, "llvm.loop.unroll.disable") || count == 1)
       plan.unrolling = Unrolling::None;
-    else if (count > 1)
+    else if (const unsigned passes = graph.counts.lookup(loop).passes;
+             count > 1 && (!passes || std::cmp_greater(passes, *count)))
       plan = {Unrolling::Partial, static_cast<unsigned>(countr_zero(static_cast<unsigned>(*count)))};
   }
   for (bool changed = true; changed;) {
@@ -49,9 +60,10 @@ bool CompilerModel::demote(const Loop &loop) {
   const bool hasConstantCount =
       any_of(exiting, [&](const BasicBlock *block) { return isConstant(*conditionOf(*block)); });
   const bool hasRolledInner = any_of(loop, [&](const Loop *inner) { return unrollingOf(*inner) != Unrolling::Full; });
-  const bool isRequested = getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
-                           getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full");
-  if (hasConstantCount && (!hasRolledInner || isRequested))
+  // An inner loop is unrolled first, while a count that an outer counter sets is still unknown.
+  const Loop *outer = graph_.counts.lookup(&loop).counter;
+  const bool isTriangular = outer && !isUnrollingRequested(*outer) && graph_.counts.lookup(outer).passes > kFewPasses;
+  if (hasConstantCount && !isTriangular && (!hasRolledInner || isUnrollingRequested(loop)))
     return false;
   loops_[&loop].unrolling = !hasRolledInner && exiting.size() == 1 ? Unrolling::Partial : Unrolling::None;
   return true;
@@ -198,6 +210,24 @@ CompilerModel::Bits CompilerModel::transfer(const Instruction &instruction) cons
   }
   default: return opaque;
   }
+}
+
+bool CompilerModel::isInvariant(const Value &value, const Loop &loop) const {
+  constexpr size_t kMostInstructions = 64;
+  SmallSetVector<const Value *, 8> inputs;
+  inputs.insert(&value);
+  for (size_t next = 0; next < inputs.size(); ++next) {
+    const auto *instruction = dyn_cast<Instruction>(inputs[next]);
+    if (!instruction || !loop.contains(instruction))
+      continue;
+    const auto *call = dyn_cast<CallBase>(instruction);
+    if (next > kMostInstructions || isa<PHINode, LoadInst>(instruction) ||
+        (call ? !is_contained({CallKind::Pure, CallKind::SpecialRegister}, classifyCall(*call).kind)
+              : instruction->mayHaveSideEffects()))
+      return false;
+    inputs.insert_range(instruction->operand_values());
+  }
+  return true;
 }
 
 } // namespace cudalint

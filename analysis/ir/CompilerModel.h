@@ -21,6 +21,8 @@ public:
   bool variesWithUnrolling(const llvm::Value &value) const { return bitsOf(value).varies; }
   /// The widest access, up to 16 bytes, within which the position of this pointer is known.
   unsigned provableAlignment(const llvm::Value &pointer) const { return 1U << std::min(bitsOf(pointer).known, 4U); }
+  /// Whether every pass of the loop computes the same value, with no load.
+  bool isInvariant(const llvm::Value &value, const llvm::Loop &loop) const;
 
 private:
   static constexpr unsigned kAll = 64;

@@ -40,6 +40,14 @@ InlinedPlace placeOf(const Instruction &instruction, const KernelSource &source)
   return where;
 }
 
+bool isInCollectives(const Instruction &instruction) {
+  for (const DILocation *location = instruction.getDebugLoc(); location; location = location->getInlinedAt())
+    for (const StringRef folder : {"/cub/block/", "/cub/warp/", "/cub/agent/", "/thrust/system/"})
+      if (location->getFilename().contains(folder))
+        return true;
+  return false;
+}
+
 std::string nameOf(const MemoryObject &object, const KernelSource &source) {
   if (const auto *parameter = dyn_cast_or_null<Argument>(object.value);
       parameter && parameter->getArgNo() < source.parameters.size())

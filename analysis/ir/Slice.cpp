@@ -10,8 +10,8 @@ namespace cudalint {
 using namespace llvm;
 
 KernelGraph::KernelGraph(Function &kernel)
-    : function(kernel), dominators(kernel), postDominators(kernel), loops(dominators), objects(kernel),
-      writers(objects.all().size()) {
+    : function(kernel), dominators(kernel), postDominators(kernel), loops(dominators),
+      counts(countLoops(kernel, dominators, loops)), objects(kernel), writers(objects.all().size()) {
   for (const BasicBlock &block : kernel) {
     if (block.getTerminator()->getNumSuccessors() < 2)
       continue;

@@ -1,6 +1,7 @@
 // The instructions that a set of roots depends on, through values, branches and memory.
 #pragma once
 
+#include "analysis/ir/LoopCounts.h"
 #include "analysis/ir/MemoryObjects.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -18,6 +19,7 @@ struct KernelGraph {
   llvm::DominatorTree dominators;
   llvm::PostDominatorTree postDominators;
   llvm::LoopInfo loops;
+  LoopCounts counts;
   MemoryObjects objects;
   /// The blocks whose branches decide whether a block runs.
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<const llvm::BasicBlock *, 2>> controllers;

@@ -10,7 +10,7 @@ namespace cudalint {
 
 /// Shared offsets past this are out of bounds on every GPU, and are not followed.
 constexpr int64_t kMaxSharedBytes = 256 * 1024;
-constexpr unsigned kSectorBytes = 32;
+constexpr unsigned kSectorBytes = 32, kLineBytes = 128;
 
 /// One instruction's use of one object. Unlike a `SiteId`, it is the same in both programs of a kernel.
 using AccessId = std::tuple<const llvm::Instruction *, ObjectId, AccessKind>;

@@ -1,14 +1,16 @@
 #include "analysis/models/BankConflicts.h"
 
-#include "analysis/models/Merging.h"
-
 #include <llvm/ADT/SetVector.h>
+
+#include <cmath>
 
 namespace cudalint {
 namespace {
 
 /// A layout is judged by about this many of a buffer's requests, taken evenly.
 constexpr size_t kMaxKeptRequests = 4096;
+/// An access may run in only some blocks, or on only some data. No sum of counts may overflow.
+constexpr double kCountsPerExecution = 16, kHighestCount = 1e9;
 
 IssuedRequest requestOf(const Trace &trace, const IssuedAccess &access, unsigned warp) {
   const Site &site = trace.siteOf(*access.event);
@@ -41,31 +43,15 @@ bool isPartOfContiguous(const WarpRequest &request) {
   return true;
 }
 
-struct WorstWarp {
-  unsigned warp = 0;
-  BankCost cost;
-};
-
-WorstWarp worstWarpOf(const Trace &trace, const IssuedAccess &access) {
-  WorstWarp worst;
-  for (unsigned warp = 0; warp < trace.warps() && !access.offset.isUniform(); ++warp) {
-    const WarpRequest request = requestOf(trace, access, warp).request;
-    if (const BankCost cost = bankCostOf(request);
-        cost.isConflict() && isWorse(cost, worst.cost) && !isPartOfContiguous(request))
-      worst = {warp, cost};
-  }
-  return worst;
-}
-
 std::vector<IssuedRequest> sampleRequests(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued, ObjectId object) {
-  llvm::MapVector<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>, std::pair<const IssuedAccess *, uint64_t>>
+  llvm::MapVector<std::tuple<uint64_t, PatternId, ThreadSetId, SiteId>, std::pair<const IssuedAccess *, double>>
       distinct;
   for (const IssuedAccess &access : issued)
     if (access.event->object == object) {
       auto &[example, count] =
           distinct[{access.offset.base, access.offset.pattern, access.event->threads, access.event->site}];
       example = &access;
-      ++count;
+      count += trace.runOf(*access.event).weight;
     }
   // The step is odd so that it does not fall in with the warps. Each site keeps its first requests whatever it is.
   const size_t step = distinct.size() * trace.warps() / kMaxKeptRequests | 1;
@@ -77,7 +63,9 @@ std::vector<IssuedRequest> sampleRequests(const Trace &trace, llvm::ArrayRef<Iss
     for (unsigned warp = 0; warp < trace.warps(); ++warp)
       if (trace.threadsOf(*entry.first->event).warp(warp) && (isFirst || position++ % step == 0)) {
         requests.push_back(requestOf(trace, *entry.first, warp));
-        requests.back().count = entry.second * (isFirst ? 1 : step);
+        requests.back().count =
+            static_cast<uint64_t>(std::ceil(std::min(entry.second, kHighestCount) * kCountsPerExecution)) *
+            (isFirst ? 1 : step);
       }
   }
   return requests;
@@ -85,30 +73,45 @@ std::vector<IssuedRequest> sampleRequests(const Trace &trace, llvm::ArrayRef<Iss
 
 } // namespace
 
-ConflictFacts findBankConflicts(const Trace &trace) {
-  const std::vector<IssuedAccess> issued = issuedAccessesOf(trace);
+const WavefrontCounter::Count &WavefrontCounter::countOf(const IssuedAccess &access) {
+  const Site &site = trace_.siteOf(*access.event);
   // Moving every lane by whole words only renames the banks, so one result serves each pattern.
-  llvm::DenseMap<std::tuple<PatternId, ThreadSetId, uint32_t>, WorstWarp> known;
+  const uint32_t shape = access.width << 8 | (access.offset.base % kBankBytes) << 4 |
+                         static_cast<uint32_t>(site.kind) << 1 | (site.isMatrix ? 1 : 0);
+  const auto [entry, isNew] = known_.try_emplace({access.offset.pattern, access.event->threads, shape});
+  Count &count = entry->second;
+  for (unsigned warp = 0; isNew && warp < trace_.warps(); ++warp) {
+    if (!trace_.threadsOf(*access.event).warp(warp))
+      continue;
+    const WarpRequest request = requestOf(trace_, access, warp).request;
+    const BankCost cost = bankCostOf(request);
+    count.wavefronts += cost.wavefronts;
+    if (!cost.isConflict() || isPartOfContiguous(request))
+      continue;
+    count.wasted += cost.wavefronts - cost.ideal;
+    if (isWorse(cost, count.worst))
+      std::tie(count.worstWarp, count.worst) = std::pair(warp, cost);
+  }
+  return count;
+}
+
+ConflictFacts findBankConflicts(const Trace &trace, llvm::ArrayRef<IssuedAccess> issued) {
+  WavefrontCounter counter(trace);
   ConflictFacts facts;
   llvm::SmallSetVector<AccessId, 4> doubtful;
   for (const IssuedAccess &access : issued) {
     const Event &event = *access.event;
-    const Site &site = trace.siteOf(event);
-    const uint32_t shape = access.width << 8 | (access.offset.base % kBankBytes) << 4 |
-                           static_cast<uint32_t>(site.kind) << 1 | (site.isMatrix ? 1 : 0);
-    const auto [entry, isNew] = known.try_emplace({access.offset.pattern, event.threads, shape});
-    if (isNew)
-      entry->second = worstWarpOf(trace, access);
-    const WorstWarp &worst = entry->second;
-    if (!worst.cost.isConflict())
+    const WavefrontCounter::Count count =
+        access.offset.isUniform() ? WavefrontCounter::Count() : counter.countOf(access);
+    if (!count.wasted)
       continue;
     if (event.context.isScattered) {
       doubtful.insert(accessOf(trace, event));
       continue;
     }
     facts.requests.try_emplace(event.object);
-    if (WorstRequest &conflict = facts.conflicts[accessOf(trace, event)]; isWorse(worst.cost, conflict.cost)) {
-      const IssuedRequest request = requestOf(trace, access, worst.warp);
+    if (WorstRequest &conflict = facts.conflicts[accessOf(trace, event)]; isWorse(count.worst, conflict.cost)) {
+      const IssuedRequest request = requestOf(trace, access, count.worstWarp);
       conflict = {request, bankCostOf(request.request), event.guesses()};
     }
   }

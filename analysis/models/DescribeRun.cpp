@@ -5,6 +5,7 @@
 #include "analysis/models/Barriers.h"
 #include "analysis/models/Causes.h"
 #include "analysis/models/Completeness.h"
+#include "analysis/models/Costs.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
 #include "analysis/models/RaceCauses.h"
@@ -23,7 +24,8 @@ class RunDescriber {
 public:
   RunDescriber(Simulations &simulations, const Scenario &scenario, const Trace &trace)
       : simulations_(simulations), kernel_(simulations.kernel), scenario_(scenario), trace_(trace), ordering_(trace),
-        buffers_(sharedBuffersOf(kernel_, scenario.launch)), facts_(describeSource(kernel_, scenario)) {}
+        issued_(issuedAccessesOf(trace)), buffers_(sharedBuffersOf(kernel_, scenario.launch)),
+        facts_(describeSource(kernel_, scenario)) {}
 
   KernelFacts describe(bool keepsFootprints) {
     listAccesses(trace_);
@@ -37,12 +39,18 @@ public:
     describeDoubtfulReads(blocks);
     if (scenario_.isTrial)
       describeIntervals();
-    describeGlobalMemory();
-    if (keepsFootprints || any_of(facts_.sharedAccesses, [](const SharedAccess &access) {
+    const std::vector<AccessId> global = describeGlobalMemory();
+    const bool mayNeedFix =
+        keepsFootprints || any_of(facts_.sharedAccesses, [](const SharedAccess &access) {
           return access.conflict || access.repeatedFill || (access.soloFill && access.soloFill->elements > 1);
-        }))
+        });
+    if (mayNeedFix)
       for (auto &[access, footprint] : footprintsOf(trace_, blocks, buffers_))
         factsOf(access).footprint = std::move(footprint);
+    if (mayNeedFix || !kernel_.source.promotions.empty() ||
+        any_of(facts_.buffers, [](const SharedBuffer &buffer) { return buffer.singleUse != SingleUse::No; }) ||
+        any_of(facts_.globalAccesses, [](const GlobalAccess &access) { return access.sectors > access.neededSectors; }))
+      describeCosts(global);
     append_range(facts_.gaps, gaps_.describe(kernel_.source, buffers_));
     return std::move(facts_);
   }
@@ -68,7 +76,10 @@ private:
         continue;
       const Site &site = trace.siteOf(event);
       facts_.sharedAccesses.push_back(
-          {.where = placeOf(*site.instruction, kernel_.source), .buffer = indexOf(event.object), .kind = site.kind});
+          {.where = placeOf(*site.instruction, kernel_.source),
+           .buffer = indexOf(event.object),
+           .kind = site.kind,
+           .isLibrarys = !factsOf(event.object).declaration.place.line || isInCollectives(*site.instruction)});
       noteReached(facts_.sharedAccesses.back().where);
       facts_.reached.insert(lineOnly(factsOf(event.object).declaration.place));
     }
@@ -98,7 +109,7 @@ private:
   }
 
   void describeConflicts() {
-    ConflictFacts found = findBankConflicts(trace_);
+    ConflictFacts found = findBankConflicts(trace_, issued_);
     for (const auto &[access, worst] : found.conflicts)
       factsOf(access).conflict = worst;
     for (auto &[object, requests] : found.requests)
@@ -249,9 +260,10 @@ private:
     }
   }
 
-  void describeGlobalMemory() {
+  /// Returns the accesses in the order of their facts.
+  std::vector<AccessId> describeGlobalMemory() {
     GlobalFacts found = findGlobalAccesses(kernel_, trace_);
-    facts_.globalAccesses = std::move(found.accesses);
+    append_range(facts_.globalAccesses, make_second_range(found.accesses));
     facts_.possibleStrides = found.possibleStrides;
     facts_.loopBounds = trace_.loopBounds;
     facts_.writeOnlyParameters = writeOnlyParametersOf(kernel_);
@@ -260,6 +272,27 @@ private:
       noteReached(access.where);
       facts_.usedGuesses |= access.guessed != 0;
     }
+    const auto accesses = make_first_range(found.accesses);
+    return {accesses.begin(), accesses.end()};
+  }
+
+  void describeCosts(ArrayRef<AccessId> global) {
+    const Costs costs(kernel_, scenario_, trace_, issued_);
+    facts_.cost = costs.total();
+    if (!kernel_.source.promotions.empty())
+      facts_.workInDouble = costs.ofDoubles();
+    for (const auto &[id, index] : accesses_) {
+      SharedAccess &access = facts_.sharedAccesses[index];
+      access.work = costs.of(id);
+      if (access.conflict)
+        access.conflict->waste = costs.ofConflicts(id);
+      if (access.soloFill)
+        access.soloFill->work = costs.ofFill(*std::get<0>(id));
+      if (access.repeatedFill)
+        access.repeatedFill->work = costs.ofFill(*std::get<0>(id));
+    }
+    for (const auto &[id, access] : zip(global, facts_.globalAccesses))
+      access.waste = costs.ofScattering(id, access);
   }
 
   Simulations &simulations_;
@@ -267,6 +300,7 @@ private:
   const Scenario &scenario_;
   const Trace &trace_;
   const Ordering ordering_;
+  const std::vector<IssuedAccess> issued_;
   const SharedBuffers buffers_;
   KernelFacts facts_;
   TraceGaps gaps_;

@@ -6,7 +6,7 @@
 namespace cudalint {
 
 struct GlobalFacts {
-  std::vector<GlobalAccess> accesses;
+  ByAccess<GlobalAccess> accesses;
   Guesses possibleStrides = 0; ///< Unknown arguments that scale a global address and bound nothing, and so may be 1.
 };
 

@@ -11,6 +11,10 @@ struct IssuedAccess {
   unsigned width = 0;
 };
 
+/// Whether a shared access goes through the banks, at addresses that are known well enough to count its wavefronts.
+bool isCountable(const Trace &trace, const Event &event);
+
+/// Of the countable ones.
 std::vector<IssuedAccess> issuedAccessesOf(const Trace &trace);
 
 } // namespace cudalint

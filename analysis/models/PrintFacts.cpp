@@ -28,6 +28,11 @@ void printFacts(const KernelFacts &facts, raw_ostream &out) {
   const auto lineOf = [&](const InlinedPlace &where) { return lineName(where.place, facts.source->place.file); };
   out << "block " << facts.block.text() << (facts.hasNoEffect ? ", no effect" : "")
       << (facts.usedGuesses ? ", rests on guesses\n" : "\n");
+  if (const std::optional<Cost> &cost = facts.cost)
+    out << formatv("cost of a block: {0:f0} cycles, from {1:f0} instructions, {2:f0} wavefronts, {3:f0} sectors and a "
+                   "latency of {4:f0}, with {5} resident\n",
+                   cost->cycles(), cost->work.instructions, cost->work.wavefronts, cost->work.sectors,
+                   cost->work.latency, cost->residentBlocks);
   for (const LocalVariable &variable : facts.deadVariables)
     out << "variable " << variable.name << ": dead\n";
   for (const SharedBuffer &buffer : facts.buffers)

@@ -24,6 +24,17 @@ bool isLongWalk(const Trace &trace, const Event &event, const Neighbours &neighb
                                                 }) > kMostPassesAtOnce;
 }
 
+bool walksRow(const Trace &trace, const Event &event, llvm::ArrayRef<const Event *> ofSite) {
+  constexpr unsigned kFewestPasses = 3;
+  const unsigned thread = trace.threadsOf(event).first();
+  llvm::SmallDenseSet<int64_t> near;
+  for (const Event *other : ofSite)
+    if (const int64_t distance = trace.offsetOf(*other, thread) - trace.offsetOf(event, thread);
+        trace.threadsOf(*other).has(thread) && distance > -int64_t{kLineBytes} && distance < kLineBytes)
+      near.insert(distance);
+  return near.size() >= kFewestPasses;
+}
+
 std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, const Neighbours &neighbours,
                                      unsigned warp) {
   const ThreadSet &threads = trace.threadsOf(event);
@@ -31,10 +42,10 @@ std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, con
   const int64_t origin =
       event.precision == Precision::Exact ? 0 : trace.offsetOf(event, first) & -int64_t{kSectorBytes};
   llvm::SmallDenseMap<int64_t, uint32_t, 64> usedBytes;
-  const auto use = [&](const Event &each) {
-    trace.threadsOf(each).forEachInWarp(warp, [&](unsigned thread) {
+  const auto use = [&](const Event &each, unsigned by) {
+    trace.threadsOf(each).forEachInWarp(by, [&](unsigned thread) {
       const int64_t offset = trace.offsetOf(each, thread) - origin;
-      if (&each == &event || usedBytes.contains(offset >> 5))
+      if ((&each == &event && by == warp) || usedBytes.contains(offset >> 5))
         usedBytes[offset >> 5] |= ((1U << each.width) - 1) << (offset & (kSectorBytes - 1));
     });
   };
@@ -44,16 +55,29 @@ std::optional<SectorUse> sectorUseOf(const Trace &trace, const Event &event, con
       bytes += std::popcount(mask);
     return bytes;
   };
-  use(event);
+  use(event, warp);
   if (bytesUsed() < kFewestAddresses * event.width)
     return std::nullopt;
-  if (bytesUsed() < usedBytes.size() * kSectorBytes * 3 / 4) {
-    const bool walks = isLongWalk(trace, event, neighbours);
+  const auto isMostlyUsed = [&] { return bytesUsed() >= usedBytes.size() * kSectorBytes * 3 / 4; };
+  const bool walks = !isMostlyUsed() && isLongWalk(trace, event, neighbours);
+  const auto useNeighbours = [&](unsigned by) {
+    if (isMostlyUsed())
+      return;
     for (const Event *neighbour : neighbours)
-      if (!walks || neighbour->site != event.site)
-        use(*neighbour);
-  }
+      if (!walks || neighbour->site != event.site || neighbour == &event)
+        use(*neighbour, by);
+  };
+  useNeighbours(warp);
   SectorUse result{&event, usedBytes.size(), static_cast<unsigned>(llvm::divideCeil(bytesUsed(), kSectorBytes))};
+  llvm::SmallDenseSet<int64_t, kWarpSize> lines;
+  for (const auto &[sector, mask] : usedBytes)
+    lines.insert(sector / (kLineBytes / kSectorBytes));
+  result.lines = lines.size();
+  if (!isMostlyUsed()) {
+    for (unsigned other = 0; other < trace.warps(); ++other)
+      useNeighbours(other);
+    result.isFilledByBlock = isMostlyUsed();
+  }
   const auto stepAt = [&](unsigned thread) {
     return trace.offsetOf(event, thread + 1) - trace.offsetOf(event, thread);
   };
@@ -77,11 +101,19 @@ std::vector<SectorUse> findSectorUse(const Trace &trace) {
       groups[{event.object, static_cast<unsigned>(trace.siteOf(event).kind), event.context.pass}].push_back(&event);
   }
 
-  llvm::MapVector<SiteId, std::pair<unsigned, SectorUse>> sites;
+  struct OfSite {
+    unsigned requests = 0;
+    SectorUse worst;
+    std::vector<const Event *> events;
+  };
+  llvm::MapVector<SiteId, OfSite> sites;
   for (const auto &[key, neighbours] : groups)
     for (const Event *event : neighbours) {
-      auto &[requests, worst] = sites[event->site];
-      if (event->context.isScattered || event->offset.isUniform() || requests++ >= kRequestsPerSite)
+      auto &[requests, worst, events] = sites[event->site];
+      events.push_back(event);
+      // With the real grid, a loop that steps by its size may never make another pass.
+      const bool needsSmallGrid = event->offset.taint & ~events[0]->offset.taint & kGuessedGrid;
+      if (event->context.isScattered || event->offset.isUniform() || needsSmallGrid || requests++ >= kRequestsPerSite)
         continue;
       for (unsigned warp = 0; warp < std::min(trace.warps(), kWarpsPerRequest); ++warp)
         if (const auto use =
@@ -90,9 +122,11 @@ std::vector<SectorUse> findSectorUse(const Trace &trace) {
           worst = *use;
     }
   std::vector<SectorUse> uses;
-  for (const auto &[site, entry] : sites)
-    if (entry.second.event)
-      uses.push_back(entry.second);
+  for (const auto &[site, each] : sites)
+    if (each.worst.event) {
+      uses.push_back(each.worst);
+      uses.back().walksRow = walksRow(trace, *each.worst.event, each.events);
+    }
   return uses;
 }
 

@@ -30,4 +30,10 @@ const Program &PreparedKernel::program(Detail detail) const {
   return *values_;
 }
 
+ArrayRef<IssuedInstruction> PreparedKernel::instructions() const {
+  if (!instructions_)
+    instructions_ = issuedInstructionsOf(graph, liveness, compiler);
+  return *instructions_;
+}
+
 } // namespace cudalint

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ir/Flatten.h"
+#include "analysis/ir/Instructions.h"
 #include "analysis/ir/UnmodelledCode.h"
 #include "analysis/program/Program.h"
 
@@ -15,6 +16,8 @@ public:
 
   /// The program that follows values is built on first use, since few kernels need it.
   const Program &program(Detail detail) const;
+  /// Likewise, since only a kernel with a performance finding needs them.
+  llvm::ArrayRef<IssuedInstruction> instructions() const;
 
   const KernelSource &source;
   const KernelGraph graph;
@@ -29,6 +32,7 @@ private:
 
   Program addresses_;
   mutable std::optional<Program> values_;
+  mutable std::optional<std::vector<IssuedInstruction>> instructions_;
 };
 
 } // namespace cudalint

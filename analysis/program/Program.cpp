@@ -113,6 +113,10 @@ private:
 
     const Value &condition = *terminator.getOperand(0);
     block.condition = steps_.slotOf(condition);
+    if (const auto *test = dyn_cast<ICmpInst>(&condition); test && slice_.hasWhole(*test)) {
+      block.left = steps_.slotOf(*test->getOperand(0));
+      block.right = steps_.slotOf(*test->getOperand(1));
+    }
     if (const auto *choice = dyn_cast<SwitchInst>(&terminator)) {
       for (const auto &each : choice->cases())
         block.edges.push_back(edge(source, *each.getCaseSuccessor(), each.getCaseValue()->getSExtValue()));
@@ -135,6 +139,7 @@ private:
     const Loop &loop = *graph_.loops.getLoopFor(block.source);
     block.loopEnd = indices_[block.source] + loop.getNumBlocks();
     block.unrolling = compiler_.unrollingOf(loop);
+    block.count = graph_.counts.lookup(&loop);
     for (const PHINode &phi : block.source->phis()) {
       for (unsigned index = 0; slice_.hasWhole(phi) && index < steps_.slotCount(phi.getType()); ++index)
         block.carried.push_back(steps_.slotOf(phi) + index);

@@ -56,6 +56,7 @@ struct Site {
   bool isAlignedBarrier = false;
   bool isDivergentBarrier = false; ///< Only a simulation can tell whether all that it waits for comes.
   bool storesUniformValue = false; ///< The threads that run it together store the same value.
+  bool isFixedInLoop = false; ///< The innermost loop around it is not fully unrolled, and does not move its address.
 
   bool onlyReads() const { return kind == AccessKind::Read || llvm::isa<llvm::LoadInst>(instruction); }
   /// Of an asynchronous access.
@@ -108,6 +109,7 @@ struct ProgramBlock {
   std::vector<Step> steps;
   std::vector<Edge> edges;
   Slot condition = kNoSlot;
+  Slot left = kNoSlot, right = kNoSlot; ///< The integers that the condition compares, if it does.
   uint32_t rejoin = 0;                  ///< Where all the edges meet again, or the number of blocks.
   uint32_t dominator = 0;               ///< The immediate one.
   bool isResolvedAtCompileTime = false; ///< No branch is left between unrolled copies of the code.
@@ -116,6 +118,7 @@ struct ProgramBlock {
 
   uint32_t loopEnd = 0; ///< In a loop's header, one past its last block. A loop's blocks are contiguous.
   Unrolling unrolling = Unrolling::Full;
+  LoopCount count;
   std::vector<Slot> carried; ///< In a loop's header, its phis.
 };
 

@@ -393,6 +393,7 @@ void StepBuilder::translateCall(const CallBase &call) {
 SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, const Value &pointer, Align alignment,
                             Type *type) {
   const bool reads = memoryOperandsOf(instruction).reads == &pointer && kind != AccessKind::Write;
+  const Loop *loop = graph_.loops.getLoopFor(instruction.getParent());
   program_.sites.push_back({
       .instruction = &instruction,
       .kind = kind,
@@ -413,6 +414,7 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .isDescribed = instruction.hasMetadata(kDescribedMark),
       .mayWait = unmodelled_.waits.contains(&instruction),
       .storesUniformValue = isa<StoreInst>(instruction) && !threads_.varies(*instruction.getOperand(0)),
+      .isFixedInLoop = loop && compiler_.unrollingOf(*loop) != Unrolling::Full && compiler_.isInvariant(pointer, *loop),
   });
   return program_.sites.size() - 1;
 }

@@ -78,8 +78,9 @@ void bindArguments(const KernelGraph &graph, const Scenario &scenario, Trace &tr
   for (const Argument &parameter : graph.function.args()) {
     Type *record = parameter.getParamByValType();
     if (!record) {
-      registers[trace.program.parameters[parameter.getArgNo()]] =
-          binder.valueOf(parameter, {.type = parameter.getType()});
+      const BlockValue value = binder.valueOf(parameter, {.type = parameter.getType()});
+      registers[trace.program.parameters[parameter.getArgNo()]] = value;
+      trace.arguments[parameter.getArgNo()] = value.base;
       continue;
     }
     for (const Leaf &leaf : leavesOf(record, graph.function.getDataLayout(), kMostFields)) {

@@ -18,7 +18,7 @@ bool comparesLoadedValue(const ProgramBlock &block) {
 
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
     : trace_(trace), blocks_(trace.program.blocks), registers_(registers), waiting_(blocks_.size()),
-      reachable_(blocks_.size()), everyone_(ThreadSet::firstThreads(trace.block.count())) {
+      frequencies_(trace), reachable_(blocks_.size()), everyone_(ThreadSet::firstThreads(trace.block.count())) {
   waiting_[0] = {everyone_, everyone_, true, {everyone_}};
 }
 
@@ -57,11 +57,14 @@ void ControlFlow::enterBlock() {
   std::erase_if(guards_, [&](const Guard &guard) { return guard.rejoin <= index_; });
   if (blocks_[index_].loopEnd && (loops_.empty() || loops_.back().header != index_))
     enterLoop();
+  frequencies_.enterBlock(index_, active_,
+                          llvm::count_if(guards_, [](const Guard &guard) { return guard.isUnknown && !guard.isExit; }));
   steps_ += blocks_[index_].steps.size() + 1;
 }
 
 void ControlFlow::enterLoop() {
   ActiveLoop &loop = loops_.emplace_back();
+  frequencies_.enterLoop(index_);
   loop.header = index_;
   loop.end = blocks_[index_].loopEnd;
   loop.passId = ++ids_;
@@ -85,12 +88,14 @@ void ControlFlow::leaveLoop() {
   if (!loop.hasGoneRound)
     trace_.visits[loop.header].doubtsOfCount |= loop.waived;
   extent_ = loop.outerExtent;
+  frequencies_.leaveLoop();
   loops_.pop_back();
 }
 
 /// Makes the next pass stand for all the remaining ones, by forgetting what the loop carries. Its exits then become
 /// unknown branches, and its stores overwrite what they could reach.
 void ControlFlow::summarise(ActiveLoop &loop, LoopExtent extent) {
+  frequencies_.stopLoop(loop.passes, loop.hasUnknownExit);
   loop.isSummary = true;
   loop.hasUnknownExit = false;
   extent_ = extent;
@@ -146,7 +151,10 @@ void ControlFlow::noteSharedAccess(uint64_t request, uint64_t address) {
 }
 
 Context ControlFlow::context() const {
-  Context context{.extent = extent_, .premises = given_.premises, .stretch = fences_};
+  Context context{.extent = extent_,
+                  .premises = given_.premises,
+                  .stretch = fences_,
+                  .run = static_cast<uint32_t>(trace_.runs.size() - 1)};
   for (const Guard &guard : guards_) {
     context.guessed |= guard.guessed;
     context.guessedLarge |= guard.guessedLarge;
@@ -161,6 +169,8 @@ Context ControlFlow::context() const {
   }
   for (const ActiveLoop &loop : loops_) {
     context.isPastEnd |= loop.isPastEnd;
+    context.outerStretch = context.stretch;
+    context.outerPass = context.pass;
     const Unrolling unrolling = blocks_[loop.header].unrolling;
     if (unrolling == Unrolling::None)
       context.stretch = unknownFrom(context.stretch, loop.passId);
@@ -312,6 +322,7 @@ void ControlFlow::openGuard(const ProgramBlock &block, BlockValue condition, con
   if (!block.isResolvedAtCompileTime)
     guard->id = block.conditionVaries ? ++ids_ : unknownFrom(condition.base, condition.pattern) | 1;
   const bool isExit = llvm::any_of(block.edges, [&](const Edge &edge) { return leavesLoop(edge); });
+  guard->isExit = isExit;
   const bool onlyBounds = isUnanimous && ((condition.taint & kFromOrdering) || isExit);
   (onlyBounds ? guard->guessedLarge : guard->guessed) |= condition.taint & kGuessed;
   guard->isCountGuessed |=
@@ -373,6 +384,9 @@ void ControlFlow::branch(const ProgramBlock &block) {
                              trace_.values.intern(taken[0])});
   if (leaves) {
     ActiveLoop &loop = loops_.back();
+    if (const unsigned thread = active_.first(); block.left != kNoSlot)
+      frequencies_.noteDistance(index_, trace_.values.inThread(registers_[block.right], thread) -
+                                            trace_.values.inThread(registers_[block.left], thread));
     trace_.loopBounds |= condition.taint & kGuessed;
     loop.countDoubts |=
         (condition.taint & kGuessed) | (trace_.otherBlocks == OtherBlocks::All ? condition.taint & kFromBlockIndex : 0);

@@ -1,7 +1,7 @@
 // Decides which threads run which block next: divergence, reconvergence, unknown branches and the ends of loops.
 #pragma once
 
-#include "analysis/sim/Trace.h"
+#include "analysis/sim/Frequencies.h"
 
 namespace cudalint {
 
@@ -60,7 +60,7 @@ private:
     Taint guessed = 0, guessedLarge = 0, other = 0;
     uint32_t openTest = 0;
     bool isScattered = false, isChosenByBlock = false, isBoundedByBlock = false, mayLoseThreads = false;
-    bool isCountGuessed = false, isUnknown = false;
+    bool isCountGuessed = false, isUnknown = false, isExit = false;
     ThreadSet certain; ///< The threads that were certain before an unknown condition split them.
     Given given;       ///< Likewise.
     BlockValue choice; ///< That condition. Of several, the last that differed between threads.
@@ -111,6 +111,7 @@ private:
   std::vector<Waiting> waiting_;
   std::vector<Guard> guards_;
   std::vector<ActiveLoop> loops_;
+  Frequencies frequencies_;
   std::vector<BlockValue> incoming_;
   std::vector<std::vector<bool>> reachable_;
   llvm::DenseMap<std::tuple<unsigned, const llvm::Value *, const llvm::Value *>, uint32_t> testBits_;

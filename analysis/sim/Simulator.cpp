@@ -380,20 +380,27 @@ bool mayDifferInside(const Trace &trace, size_t ofFirst) {
 }
 
 void runBlocks(const PreparedKernel &kernel, const Scenario &scenario, Trace &trace) {
-  const auto run = [&](Dim3 index) { BlockSimulation(kernel, scenario, trace, index).run(); };
+  // `share` is the part of the grid that the block stands for.
+  const auto run = [&](Dim3 index, float share) {
+    const size_t earlier = trace.runs.size();
+    BlockSimulation(kernel, scenario, trace, index).run();
+    for (const auto &[position, each] : llvm::enumerate(trace.runs))
+      each.weight *= position < earlier ? 1 - share : share;
+  };
   if (!scenario.blockIndices.empty()) {
-    llvm::for_each(scenario.blockIndices, run);
+    for (const auto &[position, index] : llvm::enumerate(scenario.blockIndices))
+      run(index, 1 / static_cast<float>(position + 1));
     return;
   }
   const std::optional<Dim3> &grid = scenario.launch.grid;
   trace.otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
-  run({0, 0, 0});
+  run({0, 0, 0}, 1);
   if (!grid || grid->count() == 1 || !(trace.steeredBy & kFromBlockIndex) || trace.ranOutOfSteps)
     return;
   const size_t ofFirst = trace.events.size();
-  run({grid->x - 1, grid->y - 1, grid->z - 1});
+  run({grid->x - 1, grid->y - 1, grid->z - 1}, 0.5F);
   if (grid->count() > 2 && !trace.ranOutOfSteps && mayDifferInside(trace, ofFirst))
-    run({grid->x / 2, grid->y / 2, (grid->z - 1) / 2});
+    run({grid->x / 2, grid->y / 2, (grid->z - 1) / 2}, 1 - 2 / static_cast<float>(grid->count()));
 }
 
 } // namespace

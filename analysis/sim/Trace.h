@@ -73,6 +73,8 @@ struct Context {
   uint32_t guard = 0;     ///< Equal for accesses with no run-time branch between them.
   uint32_t stretch = 0;   ///< Changes at each fence, and at each pass of a loop that is not unrolled.
   uint32_t pass = 0;      ///< Changes also at each pass of a loop that is partly unrolled.
+  uint32_t outerStretch = 0, outerPass = 0; ///< The same two, as they were before the innermost loop.
+  uint32_t run = 0;                         ///< Index into `Trace::runs`.
 
   /// The inputs with which other threads than these might take part.
   Taint doubts() const { return guessed | unsure | (isChosenByBlock ? kFromBlockIndex : 0); }
@@ -161,6 +163,15 @@ struct BlockVisit {
   Taint doubtsOfCount = 0;
 };
 
+/// One execution of a basic block.
+struct BlockRun {
+  uint32_t block = 0;
+  uint8_t warps = 0;
+  bool isSolo = false; ///< By a single thread.
+  /// The executions that it stands for in an average thread block, given the passes and the blocks that were not run.
+  float weight = 1;
+};
+
 /// A branch at which known conditions sent threads different ways.
 struct Split {
   uint32_t eventsBefore = 0, block = 0;
@@ -172,6 +183,7 @@ struct Trace {
       : program(program), block(block), values(block.count()), visits(program.blocks.size()) {}
 
   const Site &siteOf(const Event &event) const { return program.sites[event.site]; }
+  const BlockRun &runOf(const Event &event) const { return runs[event.context.run]; }
   const ThreadSet &threadsOf(const Event &event) const { return values.threadSet(event.threads); }
   int64_t offsetOf(const Event &event, unsigned thread) const {
     return static_cast<int64_t>(values.inThread(event.offset, thread));
@@ -194,9 +206,11 @@ struct Trace {
   Dim3 block;
   BlockValues values;
   std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
+  llvm::DenseMap<unsigned, ThreadValue> arguments; ///< The parameters that are not structs, as given or guessed.
   std::vector<Event> events;
   Schedule schedule; ///< Empty where the order of `events` will do.
   std::vector<BlockVisit> visits;
+  std::vector<BlockRun> runs;
   std::vector<Split> splits;
   Premises premises;
   /// Each barrier that a thread skips, or not, by its own element, with the block whose branch tests that.

@@ -24,6 +24,8 @@ struct Candidate {
   /// For a new layout, what becomes of a finding's worst request.
   std::function<std::optional<Conflict>(const Finding &)> requestAfter;
   bool addsBarrier = false;
+  /// For a performance fix: the estimate below which it is not worth what it adds to the code, or the risk of a loss.
+  double leastSpeedup = 0.995;
 };
 
 struct Proposal {

@@ -1,5 +1,6 @@
 #include "driver/engine/FixChecker.h"
 
+#include "checks/Wording.h"
 #include "checks/fixes/Proposal.h"
 #include "driver/engine/EditedUnit.h"
 #include "driver/engine/Health.h"
@@ -21,6 +22,31 @@ struct Task {
   const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
   bool isSourceOnly() const { return infoOf(findings[0]->check).scope == Scope::Source; }
 };
+
+/// The estimates of two versions differ by this much where a loop is stopped at another pass.
+constexpr double kLeastSpeedupElsewhere = 0.99;
+
+/// A run before a fix, and the same run after it.
+using RunPair = std::pair<const KernelFacts *, const KernelFacts *>;
+
+std::vector<RunPair> pairsOf(const LintedKernel &before, const LintedKernel &after) {
+  std::vector<RunPair> pairs;
+  for (const KernelFacts &old : before.runs)
+    for (const KernelFacts &now : after.runs)
+      if (old.source->instantiation == now.source->instantiation && old.block == now.block && old.guess == now.guess &&
+          old.launch.runsLike(now.launch))
+        pairs.emplace_back(&old, &now);
+  return pairs;
+}
+
+/// In the launch that showed the finding.
+std::optional<double> speedupOf(llvm::ArrayRef<RunPair> pairs, const Finding &finding) {
+  for (const auto &[old, now] : pairs)
+    if (old->cost && now->cost && old->source->instantiation == finding.seenIn.instantiation &&
+        old->block == finding.seenIn.block && old->launch.runsLike(finding.seenIn.launch))
+      return old->cost->cycles() / now->cost->cycles();
+  return std::nullopt;
+}
 
 class FixChecker {
 public:
@@ -134,10 +160,23 @@ private:
       llvm::append_range(known, runChecks(run, withAllErrors(settings_.checks)).findings);
     for (const Finding &finding : after->result.findings)
       if (finding.severity > Severity::Note && llvm::none_of(known, [&](const Finding &old) {
-            return old.check == finding.check && old.severity >= finding.severity && edited.isSameAccess(old, finding);
+            // What is left takes a larger share of a faster kernel.
+            return old.check == finding.check && edited.isSameAccess(old, finding) &&
+                   (old.severity >= finding.severity || (old.share && old.weight >= finding.weight));
           }))
         return "the rewrite would cause a new " + nameOf(finding.check).str() + " " + nameOf(finding.severity);
     return "";
+  }
+
+  /// Why a performance fix is not worth having, if it is not.
+  std::string lossOf(const Task &task, const EditedUnit &edited, std::optional<double> speedup) const {
+    for (const LintedKernel *kernel : affectedBy(task))
+      for (const auto &[old, now] : pairsOf(*kernel, *edited.after(*kernel)))
+        if (old->cost && now->cost && old->cost->cycles() < now->cost->cycles() * kLeastSpeedupElsewhere)
+          return "the rewrite is expected to make '" + shortName(old->source->instantiation) + "' slower";
+    return speedup && *speedup < task.candidates[0].leastSpeedup
+               ? "the rewrite is expected to gain too little for what it adds"
+               : "";
   }
 
   /// Attaches the task's first candidate to the findings that it clears, or returns why it cannot be offered.
@@ -148,22 +187,27 @@ private:
     const Candidate &candidate = task.candidates[0];
     const LintedKernel &before = kernels_[task.kernel];
     const LintedKernel &after = *edited.after(before);
-    for (const KernelFacts &old : before.runs)
-      for (const KernelFacts &now : after.runs)
-        if (candidate.keepsMeaning && old.source->instantiation == now.source->instantiation &&
-            old.block == now.block && old.guess == now.guess && old.launch.runsLike(now.launch) &&
-            !candidate.keepsMeaning(old, now))
-          return "the rewrite would change which elements the kernel uses";
+    if (candidate.keepsMeaning && !llvm::all_of(pairsOf(before, after), [&](const RunPair &runs) {
+          return candidate.keepsMeaning(*runs.first, *runs.second);
+        }))
+      return "the rewrite would change which elements the kernel uses";
 
     const auto isCleared = [&](const Finding *old) {
       return llvm::none_of(after.result.findings, [&](const Finding &now) {
-        const bool isCutToNote = old->conflict && old->severity > Severity::Note && now.severity == Severity::Note;
+        const unsigned ways = settings_.checks.thresholds.conflictWays;
+        const bool isCutToNote =
+            old->conflict && now.conflict && old->conflict->cost.ways >= ways && now.conflict->cost.ways < ways;
         return now.check == old->check && now.buffer == old->buffer && edited.isSameAccess(*old, now) && !isCutToNote;
       });
     };
     if (!isCleared(task.findings[0]))
       return "the best rewrite would not remove the finding";
     Fix fix = candidate.fix;
+    if (task.findings[0]->share && !task.isSourceOnly()) {
+      fix.speedup = speedupOf(pairsOf(before, after), *task.findings[0]);
+      if (const std::string loss = lossOf(task, edited, fix.speedup); !loss.empty())
+        return loss;
+    }
     for (const LintedKernel *kernel : affectedBy(task))
       for (const Gap &gap : edited.after(*kernel)->result.gaps)
         if (candidate.addsBarrier &&

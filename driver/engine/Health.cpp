@@ -22,8 +22,9 @@ UnitHealth healthOf(const UnitJob &job, const UnitResult &result) {
     UnitHealth::Kernel &own = health.kernels[{kernel.place.file, kernel.name}].emplace_back(
         modelsOf(kernel.gaps), kernel.knowledge == LaunchKnowledge::None);
     for (const Finding &finding : kernel.findings)
-      if (finding.severity > Severity::Note)
-        ++own.findings[{finding.check, finding.severity}];
+      // A fix may raise the share of what is left, and so make a warning of a note.
+      if (finding.severity > Severity::Note || (finding.share && !finding.conflict))
+        ++own.findings[{finding.check, finding.share ? Severity::Warning : finding.severity}];
   }
   return health;
 }

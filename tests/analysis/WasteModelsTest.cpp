@@ -24,7 +24,7 @@ const std::string kUse = " __syncthreads(); out[t] = s[t];";
 TEST(BankConflicts, FollowTheStrideBetweenLanes) {
   for (const auto &[stride, ways] : {std::pair(1, 0U), {2, 2U}, {8, 8U}, {32, 32U}, {33, 0U}}) {
     const TestKernel kernel((kBuffer + "s[t * n] = 1;").append(kUse), launchWith(stride));
-    const ConflictFacts facts = findBankConflicts(*kernel.trace);
+    const ConflictFacts facts = findBankConflicts(*kernel.trace, issuedAccessesOf(*kernel.trace));
     EXPECT_EQ(facts.conflicts.empty() ? 0 : facts.conflicts.front().second.cost.ways, ways) << stride;
     EXPECT_EQ(facts.requests.empty(), ways == 0) << stride;
   }
@@ -32,7 +32,7 @@ TEST(BankConflicts, FollowTheStrideBetweenLanes) {
 
 TEST(BankConflicts, AreOnlyDoubtfulWhereDataPicksTheLanes) {
   const TestKernel kernel(kBuffer + "if (in[t]) s[t * 32] = 1;" + kUse);
-  const ConflictFacts facts = findBankConflicts(*kernel.trace);
+  const ConflictFacts facts = findBankConflicts(*kernel.trace, issuedAccessesOf(*kernel.trace));
   EXPECT_THAT(facts.conflicts, IsEmpty());
   EXPECT_EQ(facts.gaps.models(), kConflicts);
 }

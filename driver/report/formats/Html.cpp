@@ -3,6 +3,7 @@
 #include "driver/report/formats/BankMap.h"
 #include "driver/report/formats/Figures.h"
 #include "driver/report/formats/Formats.h"
+#include "driver/report/formats/HtmlIndex.h"
 #include "driver/report/formats/RunSummary.h"
 #include "driver/report/formats/Unchecked.h"
 #include "driver/report/formats/Verdicts.h"
@@ -34,8 +35,6 @@ body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(
 h1 { font-size: 1.5rem; margin: .5rem 0; } h2 { font-size: 1.1rem; margin: 0; } a { color: var(--note); }
 p { margin: .25rem 0; } p, dt, th, .number { color: var(--dim); }
 code, pre { font: 13px/1.55 ui-monospace, monospace; }
-.scroll { overflow-x: auto; margin: 1.25rem 0; } table { border-collapse: collapse; width: 100%; min-width: 44rem; }
-th, td { text-align: left; padding: .3rem .6rem; border-bottom: 1px solid var(--rule); overflow-wrap: break-word; }
 article, section { border: 1px solid var(--rule); border-radius: 8px; padding: 1rem 1.25rem; margin: 1.25rem 0; }
 article:target { border-color: var(--note); }
 .error { color: var(--error); } .warning { color: var(--warning); } .note { color: var(--note); }
@@ -52,18 +51,6 @@ figure { margin: .5rem 0; } figcaption { font-weight: 600; } svg { width: 100%; 
 </style></head><body>
 <h1>cudalint report</h1>
 )";
-
-void writeIndex(ArrayRef<const Finding *> ranked, bool hasVerdicts, raw_ostream &out) {
-  out << "<div class=\"scroll\"><table><thead><tr><th>#<th>Severity<th>Finding<th>Place<th>Kernel"
-      << (hasVerdicts ? "<th>GPU" : "") << "</thead><tbody>\n";
-  for (const auto &[index, finding] : enumerate(ranked))
-    out << formatv(
-               R"(<tr><td>{0}<td class="{1}">{1}<td><a href="#finding-{0}">{2}</a><td><code>{3}</code><td><code>{4}</code>)",
-               index + 1, nameOf(finding->severity), escapeHtml(finding->message),
-               escapeHtml(locationOf(finding->place, repositoryPath)), escapeHtml(finding->seenIn.kernel))
-        << (hasVerdicts ? "<td>" + shortVerdictOf(*finding) : "") << "\n";
-  out << "</tbody></table></div>\n";
-}
 
 void writeSource(const SourcePlace &place, const SourceFile &file, raw_ostream &out) {
   const unsigned lines = file.positionOf(StringRef(file.text).rtrim("\r\n").size()).first;
@@ -113,8 +100,8 @@ void writeFigures(const Finding &finding, raw_ostream &out) {
 }
 
 void writeArticle(const Finding &finding, size_t rank, Sources &sources, raw_ostream &out) {
-  out << formatv(R"(<article id="finding-{0}"><h2>{0}. <span class="{1}">{1}:</span> {2}</h2>)", rank,
-                 nameOf(finding.severity), escapeHtml(finding.message))
+  out << formatv(R"(<article id="finding-{0}" class="{3}"><h2>{0}. <span class="{1}">{1}:</span> {2}</h2>)", rank,
+                 nameOf(finding.severity), escapeHtml(finding.message), filterClassesOf(finding))
       << "\n<p><code class=\"place\">" << escapeHtml(locationOf(finding.place, repositoryPath)) << "</code> · "
       << nameOf(finding.check) << "</p>\n";
   writeSource(finding.place, sources.file(finding.place.file), out);
@@ -156,7 +143,7 @@ void writeHtml(const Report &report, Sources &sources, raw_ostream &out) {
   if (ranked.empty())
     out << "<section><h2>No findings</h2></section>\n";
   else
-    writeIndex(ranked, !verdicts.empty(), out);
+    writeHtmlIndex(ranked, out);
   for (const auto &[index, finding] : enumerate(ranked))
     writeArticle(*finding, index + 1, sources, out);
   writeSection("What was not checked", gapLinesOf(report, repositoryPath), out);

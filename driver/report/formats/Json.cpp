@@ -7,6 +7,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
+#include <cmath>
+
 namespace cudalint {
 namespace {
 
@@ -63,10 +65,9 @@ private:
     list("flags", assumedFlags.second);
   }
 
-  /// CUPTI counts in nanoseconds.
-  void microseconds(double time) {
-    json_.attributeBegin("gpu_us");
-    json_.rawValue(formatv("{0:f3}", time).str());
+  void rounded(StringRef key, double number) {
+    json_.attributeBegin(key);
+    json_.rawValue(formatv("{0:f3}", number).str());
     json_.attributeEnd();
   }
 
@@ -75,7 +76,7 @@ private:
     text("file", displayPath(kernel.place.file));
     json_.attribute("line", kernel.place.line);
     json_.attribute("calls", kernel.calls);
-    microseconds(kernel.microseconds);
+    rounded("gpu_us", kernel.microseconds);
   }
 
   void members(const ProgramRun &run) {
@@ -83,7 +84,7 @@ private:
     if (!run.problem.empty())
       text("problem", run.problem);
     json_.attribute("calls", run.calls);
-    microseconds(run.microseconds);
+    rounded("gpu_us", run.microseconds);
     list("kernels", run.kernels);
   }
 
@@ -127,6 +128,8 @@ private:
     text("description", fix.description);
     if (!fix.isSafe())
       text("condition", fix.condition);
+    if (fix.speedup)
+      rounded("expected_speedup", *fix.speedup);
     list("edits", fix.edits);
   }
 
@@ -143,7 +146,11 @@ private:
       json_.attribute("ways", finding.conflict->cost.ways);
       json_.attribute("wavefronts", finding.conflict->cost.wavefronts);
       json_.attribute("ideal", finding.conflict->cost.ideal);
+      if (finding.conflict->lineWavefronts)
+        json_.attribute("line_wavefronts", std::llround(*finding.conflict->lineWavefronts));
     }
+    if (finding.share)
+      rounded("share", *finding.share);
     if (!finding.seenIn.launch.chosen.empty())
       json_.attributeObject("witness", [&] {
         for (const auto &[name, value] : finding.seenIn.launch.chosen)

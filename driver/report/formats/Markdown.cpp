@@ -47,9 +47,9 @@ std::string folded(const std::string &title, const std::string &body, bool isOpe
 }
 
 std::string rowOf(const Finding &finding, size_t rank, bool hasVerdicts) {
-  return formatv("| {0} | {1} | {2} | {3} | {4} |{5}\n", rank, nameOf(finding.severity),
+  return formatv("| {0} | {1} | {2} | {3} | {4} | {5} | {6} |{7}\n", rank, nameOf(finding.severity),
                  codeInCell(locationOf(finding.place, repositoryPath)), prose(finding.message), nameOf(finding.check),
-                 hasVerdicts ? " " + shortVerdictOf(finding) + " |" : "");
+                 shortShareOf(finding), shortFixOf(finding), hasVerdicts ? " " + shortVerdictOf(finding) + " |" : "");
 }
 
 std::string detailsOf(const Finding &finding, size_t rank, Sources &sources) {
@@ -88,8 +88,10 @@ void writeMarkdown(const Report &report, Sources &sources, size_t mostBytes, raw
 
   const std::vector<const Finding *> ranked = worstFirst(report);
   if (!ranked.empty())
-    add(verdicts.empty() ? "| | Severity | Place | Finding | Check |\n| --: | --- | --- | --- | --- |\n"
-                         : "| | Severity | Place | Finding | Check | GPU |\n| --: | --- | --- | --- | --- | --- |\n");
+    add(verdicts.empty()
+            ? "| | Severity | Place | Finding | Check | Share | Fix |\n| --: | --- | --- | --- | --- | --: | --- |\n"
+            : "| | Severity | Place | Finding | Check | Share | Fix | GPU |\n| --: | --- | --- | --- | --- | --: | --- "
+              "| --- |\n");
   size_t rows = 0;
   while (rows < ranked.size() && add(rowOf(*ranked[rows], rows + 1, !verdicts.empty())))
     ++rows;

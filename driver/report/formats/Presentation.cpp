@@ -15,6 +15,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr double kLeastShownShare = 0.01;
+
 auto costOf(const Finding &finding) {
   // What has not been measured ranks between a confirmed gain and a measured lack of one.
   double saved = 0;
@@ -24,9 +26,10 @@ auto costOf(const Finding &finding) {
     saved = -1;
   const double timeInProgram =
       finding.validation && finding.validation->usage ? finding.validation->usage->microseconds : 0;
-  const unsigned wasted = finding.conflict ? finding.conflict->cost.wavefronts - finding.conflict->cost.ideal : 0;
+  // A warning with no share is of a mistake.
+  const double share = finding.share.value_or(finding.severity > Severity::Note ? 1 : 0);
   return std::tuple(finding.severity == Severity::Error, savedMicrosecondsOf(finding), finding.severity, saved,
-                    timeInProgram, finding.check == CheckId::UnusedResult, wasted);
+                    timeInProgram, share);
 }
 
 } // namespace
@@ -44,7 +47,8 @@ std::vector<const Finding *> inReportOrder(const Report &report) {
 }
 
 std::string describeFix(const Fix &fix) {
-  return fix.description + (fix.isSafe() ? "" : " (unsafe: right only if " + fix.condition + ")");
+  return fix.description + (fix.speedup ? formatv("; estimated speed-up {0:f2}x", *fix.speedup).str() : "") +
+         (fix.isSafe() ? "" : " (unsafe: right only if " + fix.condition + ")");
 }
 
 std::vector<Remark> remarksOf(const Finding &finding, PathStyle style) {
@@ -54,6 +58,9 @@ std::vector<Remark> remarksOf(const Finding &finding, PathStyle style) {
     add("note:", note.place.line ? note.text + ": " + locationOf(note.place, style) : note.text);
   for (const std::string &assumption : finding.assumptions)
     add("note:", assumption);
+  if (finding.share)
+    add("cost:", (*finding.share < kLeastShownShare ? "" : "about ") + shortShareOf(finding) +
+                     " of the kernel's time, by estimate");
   if (finding.fix)
     add("fix:", describeFix(*finding.fix));
   else
@@ -95,6 +102,16 @@ std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources) {
       lines.push_back(printable(line.rtrim("\r\t")));
   }
   return lines;
+}
+
+std::string shortShareOf(const Finding &finding) {
+  return !finding.share ? "" : *finding.share < kLeastShownShare ? "under 1%" : formatv("{0:P0}", *finding.share).str();
+}
+
+std::string shortFixOf(const Finding &finding) {
+  const std::optional<Fix> &fix = finding.fix;
+  return !fix ? ""
+              : (fix->isSafe() ? "safe" : "unsafe") + (fix->speedup ? formatv(", {0:f2}×", *fix->speedup).str() : "");
 }
 
 std::string shortVerdictOf(const Finding &finding) {

@@ -9,13 +9,13 @@ namespace cudalint {
 using PathStyle = std::string (*)(llvm::StringRef);
 
 /// Errors first. Then by the time that the fix saves in a run of the program, by severity, by the time that it saves in
-/// one launch, by the kernel's time in the program, and by the wavefronts that a conflict wastes.
+/// one launch, by the kernel's time in the program, and by the share.
 std::vector<const Finding *> worstFirst(const Report &report);
-/// By place or, after a run of the program, the worst first.
+/// For JSON: by place or, after a run of the program, the worst first.
 std::vector<const Finding *> inReportOrder(const Report &report);
 
 struct Remark {
-  llvm::StringRef label; ///< "note:", "fix:", "help:" or "gpu:". Empty for one that continues the last.
+  llvm::StringRef label; ///< "note:", "cost:", "fix:", "help:" or "gpu:". Empty for one that continues the last.
   std::string text;
 };
 std::vector<Remark> remarksOf(const Finding &finding, PathStyle style);
@@ -31,7 +31,9 @@ std::string locationOf(const SourcePlace &place, PathStyle style);
 /// The lines of a unified diff, each printable.
 std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources);
 
-/// The verdict and its speed-up, for a table. Empty where there is none.
+/// Cells of a table, each empty where there is nothing to say: "31%", "safe, 1.40×", and the verdict with its speed-up.
+std::string shortShareOf(const Finding &finding);
+std::string shortFixOf(const Finding &finding);
 std::string shortVerdictOf(const Finding &finding);
 
 /// A column in bytes as one in UTF-16 code units, which is how editors and browsers count.

@@ -115,7 +115,7 @@ void writeFinding(const Finding &finding, Sources &sources, PathStyle style, raw
 }
 
 void writeText(const Report &report, Sources &sources, bool showsBanks, raw_ostream &out) {
-  const std::vector<const Finding *> ordered = inReportOrder(report);
+  const std::vector<const Finding *> ordered = worstFirst(report);
   for (const Finding &finding : make_pointee_range(ordered)) {
     writeFinding(finding, sources, displayPath, out);
     if (showsBanks)
