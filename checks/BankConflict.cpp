@@ -32,6 +32,49 @@ std::string causeOf(const WorstRequest &worst) {
   return cause + llvm::formatv(": {0} wavefronts where {1} would do", cost.wavefronts, cost.ideal).str();
 }
 
+/// The first two lanes that wait for each other.
+std::pair<unsigned, unsigned> clashOf(const WorstRequest &worst) {
+  const WarpRequest &request = worst.issued.request;
+  const auto wordOf = [&](unsigned lane) { return request.offsets[lane] / kBankBytes; };
+  for (unsigned second = 1; second < kWarpSize; ++second)
+    for (unsigned first = 0; first < second; ++first)
+      if (request.isActive(first) && request.isActive(second) && wordOf(first) != wordOf(second) &&
+          (wordOf(first) - wordOf(second)) % kBanks == 0)
+        return {first, second};
+  return {0, 1};
+}
+
+std::string adviceOf(const KernelFacts &kernel, const SharedAccess &access) {
+  const WarpRequest &request = access.conflict->issued.request;
+  const SharedDeclaration &buffer = kernel.bufferOf(access).declaration;
+  const std::string name = bufferName(kernel, access);
+  const unsigned unit = std::max(request.width, kBankBytes);
+  const auto [first, second] = clashOf(*access.conflict);
+  const uint64_t stride = std::abs(request.offsets[second] - request.offsets[first]) / (second - first);
+  if (access.conflict->guessed)
+    return llvm::formatv("round the run-time pitch of '{0}' up to an odd multiple of {1} bytes", name, unit);
+  if (request.kind == RequestKind::Matrix)
+    return llvm::formatv(
+        "the rows of each matrix in '{0}' are {1} bytes apart; make that {2}, or swizzle their 16-byte pieces", name,
+        stride, stride + unit);
+  if (!strideOf(request))
+    return llvm::formatv("lanes {0} and {1} use {2} and {3}, in one bank; pad or swizzle so that their distance is no "
+                         "multiple of 128 bytes",
+                         first, second, elementName(buffer, request.offsets[first]),
+                         elementName(buffer, request.offsets[second]));
+  if (stride == buffer.elementBytes && !buffer.isDynamic)
+    return llvm::formatv(
+        "each lane uses {0} of the {1} bytes of an element of '{2}'; give each field an array of its own",
+        request.width, stride, name);
+  if (stride < kBanks * kBankBytes / 2)
+    return llvm::formatv("each lane has its own {0} bytes of '{1}'; interleave the lanes' elements, so that "
+                         "neighbouring lanes use neighbouring ones",
+                         stride, name);
+  return llvm::formatv(
+      "each lane has its own {0}-byte row of '{1}'; make the rows {2} bytes long, or let the lanes walk along a row",
+      stride, name, stride + unit);
+}
+
 std::optional<double> lineWavefrontsOf(const KernelFacts &kernel, const SharedAccess &access) {
   if (!kernel.isRealLaunch() || !kernel.launch.grid || kernel.usedGuesses)
     return std::nullopt;
@@ -51,9 +94,7 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
     Finding &finding = findings.add(access,
                                     llvm::formatv("{0}-way bank conflict {1} '{2}'", cost.ways,
                                                   participleOf(access.kind), bufferName(kernel, access)),
-                                    causeOf(*access.conflict),
-                                    "pad the rows or swizzle the index, so that neighbouring lanes use different banks",
-                                    access.conflict->guessed);
+                                    causeOf(*access.conflict), adviceOf(kernel, access), access.conflict->guessed);
     finding.severity = cost.ways >= findings.thresholds.conflictWays ? Severity::Warning : Severity::Note;
     finding.weight = cost.ways * 1000 + cost.wavefronts;
     finding.cause = finding.bufferPlace;

@@ -49,7 +49,10 @@ double Cost::shareOf(const Work &waste) const {
 }
 
 double Cost::largestShareOf(const Work &waste) const {
-  return std::max(std::ranges::max(cyclesOfUnits(waste, residentBlocks)) / cycles(), shareOf(waste));
+  const auto largestWith = [&](unsigned blocks) {
+    return std::ranges::max(cyclesOfUnits(waste, blocks)) / Cost{work, blocks}.cycles();
+  };
+  return std::max({shareOf(waste), largestWith(residentBlocks), largestWith(kMostBlocks)});
 }
 
 unsigned residentBlocksOf(Dim3 block, std::optional<Dim3> grid, uint64_t sharedBytes, unsigned registers) {

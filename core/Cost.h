@@ -24,7 +24,8 @@ struct Cost {
   double cycles() const;
   /// The share of the time that would be saved without this part of the work.
   double shareOf(const Work &waste) const;
-  /// The same if nothing else could go on meanwhile, which no GPU or input should exceed by much.
+  /// The same if nothing else could go on meanwhile, in this grid or in a larger one. No GPU or input should exceed it
+  /// by much.
   double largestShareOf(const Work &waste) const;
 };
 

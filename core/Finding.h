@@ -30,6 +30,8 @@ struct Fix {
   std::optional<Conflict> after; ///< For a new layout, what becomes of the finding's request.
   /// The names by which other kernels may reach the helper or the buffer that it changes. None within one kernel.
   std::vector<std::string> sharedNames;
+  std::string newSymbol;          ///< Of the finding's instantiation, where the fix changes a template's argument.
+  uint64_t extraDynamicBytes = 0; ///< That the finding's launch needs after the fix.
 
   bool isSafe() const { return condition.empty(); }
 };

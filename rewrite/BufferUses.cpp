@@ -143,6 +143,14 @@ const VarDecl *receiverOf(const KernelSyntax &syntax, const Stmt &pointer) {
 
 } // namespace
 
+const VarDecl *rowReceiverOf(const KernelSyntax &syntax, const ArrayUse &use) {
+  const Expr &passed = use.subscripts.empty() ? *static_cast<const Expr *>(use.name) : *use.subscripts.back();
+  const VarDecl *receiver =
+      isa_and_nonnull<CallExpr, DeclStmt>(syntax.userOf(passed)) ? receiverOf(syntax, passed) : nullptr;
+  const QualType target = receiver ? receiver->getType()->getPointeeType() : QualType();
+  return !target.isNull() && target->isArrayType() && !syntax.isModified(*receiver) ? receiver : nullptr;
+}
+
 std::vector<ArrayUse> usesThroughPointers(const KernelSyntax &syntax, const VarDecl &buffer) {
   const ASTContext &context = syntax.unit().context();
   const auto sizeOf = [&](const VarDecl &each) {

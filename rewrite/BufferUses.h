@@ -24,6 +24,9 @@ struct ArrayUse {
 /// `buffer` may also be a pointer.
 std::vector<ArrayUse> usesOfBuffer(const KernelSyntax &syntax, const clang::VarDecl &buffer);
 
+/// The parameter or variable that takes the array, or a part of it, with the type of its rows. Null if none does.
+const clang::VarDecl *rowReceiverOf(const KernelSyntax &syntax, const ArrayUse &use);
+
 /// The element accesses of a flat array, and those through each pointer that is set from it or passed it. Empty if
 /// some pointer goes where it cannot be followed.
 std::vector<ArrayUse> usesThroughPointers(const KernelSyntax &syntax, const clang::VarDecl &buffer);

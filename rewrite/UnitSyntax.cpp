@@ -75,12 +75,15 @@ SourceLocation UnitSyntax::firstUnseen(const NamedDecl &subject, ArrayRef<const 
     }
   };
   see(subject.getLocation());
-  for (const User *user : usersOf(subject))
+  const auto *local = dyn_cast<VarDecl>(&subject);
+  for (const User *user : usersOf(local && local->hasLocalStorage() ? *cast<Decl>(local->getDeclContext()) : subject))
     for (const Stmt *statement : user->syntax->statements())
       if (const auto *name = dyn_cast<DeclRefExpr>(statement))
         seeIfNamed(name->getDecl(), name->getLocation());
       else if (const auto *member = dyn_cast<MemberExpr>(statement))
         seeIfNamed(member->getMemberDecl(), member->getMemberLoc());
+      else if (const auto *axis = dyn_cast<MSPropertyRefExpr>(statement))
+        seeIfNamed(axis->getPropertyDecl(), axis->getMemberLoc());
   for (const Word *word : words)
     if (word->text == subject.getName() && !seen.contains(word->text.begin()))
       return word->location;

@@ -55,6 +55,7 @@ void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
     return;
   builds_[role] = builds_.at(Role::Original).withEdits(edits);
   builds_[role].prelude = role == Role::Keeping ? kKeepPrelude : "";
+  builds_[role].referencedKernel = symbolIn(role, builds_[role].referencedKernel);
 }
 
 std::vector<const BuildRequest *> Experiment::builds() const {
@@ -64,16 +65,22 @@ std::vector<const BuildRequest *> Experiment::builds() const {
   return requests;
 }
 
+std::string Experiment::symbolIn(Role role, const std::string &symbol) const {
+  const bool isRenamed = role == Role::Fixed && symbol == finding_.seenIn.symbol && !finding_.fix->newSymbol.empty();
+  return isRenamed ? finding_.fix->newSymbol : symbol;
+}
+
 std::optional<Version> Experiment::versionOf(Role role) const {
   if (!builds_.contains(role))
     return std::nullopt;
-  return Version{cubinIn(lab_.folderOf(builds_.at(role))), symbol_};
+  return Version{cubinIn(lab_.folderOf(builds_.at(role))), symbolIn(role, symbol_),
+                 role == Role::Fixed ? finding_.fix->extraDynamicBytes : 0};
 }
 
 std::string Experiment::codeOf(Role role, const std::string &symbol) const {
   const std::optional<Version> version = versionOf(role);
   const std::optional<Cubin> cubin = version ? expectedToOptional(Cubin::read(version->cubin)) : std::nullopt;
-  return cubin ? cubin->codeOf(symbol) : "";
+  return cubin ? cubin->codeOf(symbolIn(role, symbol)) : "";
 }
 
 bool Experiment::fixChanges(const std::string &symbol) const {

@@ -34,6 +34,7 @@ private:
   enum class Role : uint8_t { Original, Fixed, Keeping, WithoutStatements, WithoutLoops };
 
   void addVariant(Role role, const std::vector<Edit> &edits);
+  std::string symbolIn(Role role, const std::string &symbol) const;
   std::optional<Version> versionOf(Role role) const;
   SourcePlace lineIn(Role role) const;
   std::string codeOf(Role role, const std::string &symbol) const;

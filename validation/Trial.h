@@ -9,7 +9,8 @@ namespace cudalint {
 /// One build of the kernel.
 struct Version {
   std::string cubin;
-  std::string symbol; ///< As Clang mangles it.
+  std::string symbol;            ///< As Clang mangles it.
+  uint64_t extraSharedBytes = 0; ///< Of dynamic shared memory, beyond the plan's.
 };
 
 struct Trial {

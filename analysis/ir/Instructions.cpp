@@ -66,9 +66,20 @@ float slotsOf(const Instruction &instruction) {
   case Instruction::FPToUI:
   case Instruction::SIToFP:
   case Instruction::UIToFP: return kConversion;
+  case Instruction::Shl:
   case Instruction::And:
   case Instruction::Or:
-  case Instruction::Xor:
+  case Instruction::Xor: {
+    // One instruction does any logic on three values, and one a shift and a sum. Two shifts around a mask become one.
+    const auto *user = instruction.hasOneUse() ? cast<Instruction>(instruction.user_back()) : nullptr;
+    const bool isShift = instruction.getOpcode() == Instruction::Shl;
+    if (user && hasFactor() && (user->isBitwiseLogicOp() || (isShift ? isSum(*user) : user->isShift())))
+      return isShift && user->isBitwiseLogicOp() &&
+                     !match(instruction.getOperand(0), m_And(m_Shr(m_Value(), m_Constant()), m_Constant()))
+                 ? 1
+                 : 0;
+    return isShift ? 1 : kLogic;
+  }
   case Instruction::LShr:
   case Instruction::AShr:
   case Instruction::ICmp:

@@ -96,13 +96,26 @@ public:
         fillers[object].set(thread);
     }
     llvm::DenseSet<ObjectId> described;
+    std::vector<AccessId> fills;
     for (const auto &[key, solo] : solos) {
       const auto [object, thread, site] = key;
       // Where no store repeats, the first stands for an array or a struct that is filled statement by statement.
       const bool isFirstOfMany = !fillers.contains(object) && described.insert(object).second;
       if (!solo.stores.empty() && (solo.stores.size() > 1 ? fillers[object].count() == 1 : isFirstOfMany))
         describe(interval, solo, thread, elements[{object, thread}].size());
+      if (!solo.stores.empty() && facts.fills.contains(accessOf(trace_, *solo.stores[0])))
+        fills.push_back(accessOf(trace_, *solo.stores[0]));
     }
+    // The stores of one loop are shared out together, or not at all.
+    const auto loopOf = [&](const AccessId &access) {
+      return graph_.loops.getLoopFor(std::get<0>(access)->getParent());
+    };
+    for (const AccessId &fill : fills)
+      facts.fills[fill].needsEarlierStep |= loopOf(fill) && llvm::any_of(fills, [&](const AccessId &other) {
+                                              return loopOf(other) == loopOf(fill) &&
+                                                     std::get<ObjectId>(other) == std::get<ObjectId>(fill) &&
+                                                     facts.fills[other].needsEarlierStep;
+                                            });
   }
 
 private:

@@ -75,6 +75,36 @@ public:
     return finish();
   }
 
+  /// For a fill that threads share out along some axes, and repeat along the others. `whole` holds it, and no barrier.
+  Proposal guardAxes(const Stmt &fill, const Stmt &whole) {
+    const Effects effects = effectsOf(syntax_, &fill), around = effectsOf(syntax_, &whole);
+    const unsigned repeating = ~(variationOf(syntax_, &fill).byThread | variationOfGuards(syntax_, fill).byThread);
+    std::vector<std::string> tests;
+    for (unsigned axis = 0; axis < dimensions_; ++axis)
+      if (repeating >> axis & 1)
+        tests.push_back(llvm::formatv("threadIdx.{0} == 0", "xyz"[axis]));
+    if (tests.empty() || !(repeating >> 3 & 1))
+      return Proposal::refused("the threads that repeat a store do not differ in one component of threadIdx alone");
+    checkStores(effects, whole);
+    if (around.isOpaque || around.hasJump || llvm::any_of(around.uses, [&](const MemoryUse &use) {
+          return !use.isWrite && mayOverlap(use.regions, sharedPartOf(effects.written()));
+        }))
+      edits_.refuse("the fill's own loop reads the memory that it fills");
+    if (syntax_.countNamed(syntax_.functionOf(fill), "threadIdx") || isa<AttributedStmt, DeclStmt>(fill))
+      edits_.refuse("no guard can be put around the fill");
+    const Span span = edits_.spanOfStatement(fill), end = spanWithComment(whole);
+    const std::string indent = EditList::indentOf(span).str(), inner = indent + EditList::indentStepOf(span);
+    addsBarrier_ = mayMeet(syntax_, whole, Direction::After, effects);
+    const std::string barrier = addsBarrier_ ? "\n" + EditList::indentOf(end).str() + kBarrier : "";
+    if (mayMeet(syntax_, whole, Direction::Before, effects))
+      edits_.require("no thread uses these elements before the fill, unless a barrier comes between");
+    edits_.replace(span,
+                   "if (" + llvm::join(tests, " && ") + ")\n" + inner + EditList::reindent(span.text(), indent, inner));
+    if (addsBarrier_)
+      edits_.replace(end.atEnd(), barrier);
+    return finish("let only the threads with " + llvm::join(tests, " && ") + " make the stores");
+  }
+
   /// The fill is the statement of the guard's body with this index.
   Proposal rewriteGuard(const IfStmt &guard, size_t index) {
     if (guard.getElse() || guard.getInit() || guard.getConditionVariable())
@@ -189,16 +219,19 @@ private:
     return hasWord(syntax_.words().in(range), declared.getNameAsString());
   }
 
+  static Regions sharedPartOf(Regions regions) {
+    std::erase_if(regions, [](const Region &each) { return each.kind() == Region::Kind::Local; });
+    return regions;
+  }
+
   /// `whole` is the statement that all threads must reach: the guard, or the fill itself.
-  void checkFill(const Stmt &fill, const Effects &effects, const Stmt &whole) {
+  void checkStores(const Effects &effects, const Stmt &whole) {
     const Regions written = effects.written();
     if (effects.isOpaque || effects.hasBarrier || effects.hasJump || llvm::any_of(written, [&](const Region &region) {
           return region.kind() == Region::Kind::Local ? !isOnlyACounter(syntax_, *region.variable)
                                                       : region.kind() != Region::Kind::Shared;
         }))
       edits_.refuse("the loop does more than store to shared memory");
-    if (!variationOf(syntax_, &fill).isUniform())
-      edits_.refuse("the fill uses values that may differ between threads");
     if (!isa_and_nonnull<CompoundStmt>(syntax_.parentOf(whole)) || !isReachedTogether(syntax_, whole))
       edits_.refuse("not every thread reaches the fill");
     if (whole.getBeginLoc().isMacroID() && !isa<AttributedStmt>(whole))
@@ -206,6 +239,12 @@ private:
     for (const Word *word : syntax_.words().in(whole.getSourceRange(), SourceWords::Expansion::None))
       if (word->isDirective)
         edits_.refuse("it would have to move a preprocessor condition");
+  }
+
+  void checkFill(const Stmt &fill, const Effects &effects, const Stmt &whole) {
+    checkStores(effects, whole);
+    if (!variationOf(syntax_, &fill).isUniform())
+      edits_.refuse("the fill uses values that may differ between threads");
     for (const MemoryUse &read : effects.uses) {
       if (read.isWrite ||
           llvm::all_of(read.regions, [](const Region &each) { return each.kind() == Region::Kind::Local; }))
@@ -253,14 +292,13 @@ private:
     return llvm::join(kept, " && ");
   }
 
-  Proposal finish() {
+  Proposal finish(const std::string &description = kDescription) {
     if (addsBarrier_)
       requireNoWait(syntax_, edits_);
     Proposal proposal;
-    proposal.add(edits_,
-                 {.fix = {kDescription + std::string(addsBarrier_ ? ", with a barrier where one is needed" : "")},
-                  .keepsMeaning = std::bind_front(fillsTheSame, request_.finding.buffer),
-                  .addsBarrier = addsBarrier_});
+    proposal.add(edits_, {.fix = {description + (addsBarrier_ ? ", with a barrier where one is needed" : "")},
+                          .keepsMeaning = std::bind_front(fillsTheSame, request_.finding.buffer),
+                          .addsBarrier = addsBarrier_});
     return proposal;
   }
 
@@ -292,16 +330,34 @@ Proposal fixSingleThreadFill(const FixRequest &request) {
 Proposal fixRedundantFill(const FixRequest &request) {
   const KernelSyntax &syntax = request.syntax;
   const std::vector<const Expr *> frames = framesOf(request);
-  // The fill is the outermost loop or call around the store that has no barrier in it.
-  const Stmt *fill = nullptr;
+  // The loops and calls around the store that have no barrier in them, the outermost last.
+  std::vector<const Stmt *> nest;
   for (const Expr *frame : frames)
     for (const Stmt *node = frame; node && !effectsOf(syntax, node).hasBarrier; node = syntax.parentOf(*node))
       if (isa_and_nonnull<CompoundStmt>(syntax.parentOf(*node)))
-        fill = node;
-  if (!fill || (&syntax.statementOf(*frames[0]) == fill && !isa<CallExpr>(fill)))
+        nest.push_back(node);
+  if (nest.empty())
     return Proposal::refused("the store is not in a loop of its own");
+  const unsigned axes = variationOf(syntax, &syntax.statementOf(*frames[0])).byThread;
+  if (axes == 0 && &syntax.statementOf(*frames[0]) == nest.back() && !isa<CallExpr>(nest.back()))
+    return Proposal::refused("the store is not in a loop of its own");
+  if (axes == 0)
+    return proposeForEachCopy(request, *nest.back(), [&](const KernelSyntax &user, const Stmt &copy) {
+      return FillFix(request, user).rewriteUnguarded(copy);
+    });
+  // The outermost statement that depends on no more of the thread's index than the innermost one of its function does.
+  const FunctionDecl &function = syntax.functionOf(*nest.back());
+  std::erase_if(nest, [&](const Stmt *each) { return &syntax.functionOf(*each) != &function; });
+  const Stmt *fill = *llvm::find_if(llvm::reverse(nest), [&](const Stmt *each) {
+    return variationOf(syntax, each).byThread == variationOf(syntax, nest[0]).byThread;
+  });
   return proposeForEachCopy(request, *fill, [&](const KernelSyntax &user, const Stmt &copy) {
-    return FillFix(request, user).rewriteUnguarded(copy);
+    const Stmt *whole = &copy;
+    while (user.parentOf(*whole) && whole->getSourceRange() != nest.back()->getSourceRange())
+      whole = user.parentOf(*whole);
+    while (isa_and_nonnull<AttributedStmt>(user.parentOf(*whole)))
+      whole = user.parentOf(*whole);
+    return FillFix(request, user).guardAxes(copy, *whole);
   });
 }
 

@@ -56,7 +56,7 @@ public:
       declarator += dropped ? "" : "[" + edits_.textOf(*array.getSizeExpr()) + "]";
       array = array ? array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>() : array;
     }
-    edits_.replace(buffer_.declarationSpan(edits_), elementTypeName() + " " + declarator + ";");
+    edits_.replace(buffer_.declarationSpan(buffer_.variable, edits_), elementTypeName() + " " + declarator + ";");
     if (!startsAfresh())
       edits_.refuse("the buffer may carry values from one call or pass to the next");
     if (!isOwnToThread())
@@ -151,11 +151,11 @@ private:
     uint64_t bytes = context.getTypeSizeInChars(accesses_[0].element().getType()).getQuantity();
     QualType type = buffer_.variable.getType();
     for (const bool dropped : isDropped_) {
-      const ArrayType *array = context.getAsArrayType(type);
-      bytes *= !dropped && isa<ConstantArrayType>(array) ? cast<ConstantArrayType>(array)->getZExtSize() : 1;
-      type = array->getElementType();
+      const ConstantArrayType *array = context.getAsConstantArrayType(type);
+      bytes *= !dropped && array ? array->getZExtSize() : 1;
+      type = type->isPointerType() ? type->getPointeeType() : context.getAsArrayType(type)->getElementType();
     }
-    return bytes > kFewBytes && llvm::any_of(buffer_.request.unit.usersOf(buffer_.variable), [](const User *user) {
+    return bytes > kFewBytes && llvm::any_of(buffer_.request.unit.usersOf(buffer_.storage), [](const User *user) {
              return !user->instantiation->source.maxThreads &&
                     (user->launches.empty() || mayBeUsedOtherwise(*user->syntax) ||
                      llvm::any_of(user->launches, [](const Launch &launch) {
@@ -183,6 +183,11 @@ private:
 
   std::string elementTypeName() {
     TypeLoc type = buffer_.variable.getTypeSourceInfo()->getTypeLoc();
+    if (const auto pointer = type.getUnqualifiedLoc().getAsAdjusted<PointerTypeLoc>())
+      type = pointer.getPointeeLoc();
+    if (&buffer_.variable != &buffer_.storage &&
+        (type.getType()->isArrayType() || type.getType()->isPointerType() || type.getType()->getContainedAutoType()))
+      edits_.refuse("the type of an element of '" + name_ + "' is not written out");
     while (const auto array = type.getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
       type = array.getElementLoc();
     const ASTContext &context = syntax_.unit().context();

@@ -1,5 +1,6 @@
 #include "checks/fixes/LayoutSafety.h"
 
+#include "rewrite/BufferView.h"
 #include "rewrite/OtherBuilds.h"
 #include "rewrite/Ranges.h"
 #include "rewrite/Uniformity.h"
@@ -56,46 +57,80 @@ bool wasRunWhole(const User &user, llvm::ArrayRef<KernelFacts> runs) {
 
 } // namespace
 
-const Expr *lastExtentOf(const VarDecl &buffer) {
-  const Expr *extent = nullptr;
-  for (auto array = buffer.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>(); array;
-       array = array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>())
-    extent = array.getElementLoc().getType()->isArrayType() ? nullptr : array.getSizeExpr();
-  while (isa_and_nonnull<ImplicitCastExpr, ConstantExpr>(extent))
-    extent = cast<Expr>(*extent->child_begin());
-  return extent;
+std::vector<const Expr *> extentsOf(const VarDecl &variable) {
+  std::vector<const Expr *> extents;
+  TypeLoc type = variable.getTypeSourceInfo()->getTypeLoc();
+  for (; isa<ArrayType, PointerType, ReferenceType, ParenType, AdjustedType, AttributedType>(type.getTypePtr());
+       type = type.getUnqualifiedLoc().getNextTypeLoc())
+    if (const auto array = type.getUnqualifiedLoc().getAs<ArrayTypeLoc>()) {
+      const Expr *extent = array.getSizeExpr();
+      while (isa_and_nonnull<ImplicitCastExpr, ConstantExpr>(extent))
+        extent = cast<Expr>(*extent->child_begin());
+      extents.push_back(extent);
+    }
+  return type.getType()->isArrayType() ? std::vector<const Expr *>() : extents;
+}
+
+const Expr *lastExtentOf(const VarDecl &variable) {
+  const std::vector<const Expr *> extents = extentsOf(variable);
+  return extents.empty() ? nullptr : extents.back();
+}
+
+void LayoutSafety::addCopy(const User &user, const VarDecl &variable, const VarDecl &named) {
+  const SharedDeclaration *declaration = declarationOf(user, variable);
+  if (!declaration)
+    return;
+  Copy &copy = copies_.emplace_back(Copy{&user, &variable, &named, *declaration, {}, threadsOf(user, request_.runs)});
+  if (&named != &variable) {
+    const ASTContext &context = named.getASTContext();
+    QualType type = named.getType()->getPointeeType();
+    copy.shape.innerExtents.clear();
+    for (; const ConstantArrayType *row = context.getAsConstantArrayType(type); type = row->getElementType())
+      copy.shape.innerExtents.push_back(row->getZExtSize());
+    copy.shape.elementBytes = context.getTypeSizeInChars(type).getQuantity();
+  }
+  for (size_t next = 0; next <= copy.rowReceivers.size(); ++next)
+    for (const ArrayUse &use : usesOfBuffer(*user.syntax, next ? *copy.rowReceivers[next - 1] : named)) {
+      const VarDecl *receiver = copy.shape.innerExtents.empty() ? nullptr : rowReceiverOf(*user.syntax, use);
+      if (receiver && !llvm::is_contained(copy.rowReceivers, receiver))
+        copy.rowReceivers.push_back(receiver);
+      if (!receiver)
+        uses_.push_back({use, &user});
+    }
+  if (user.syntax == &request_.syntax)
+    std::swap(copies_.front(), copy);
 }
 
 LayoutSafety::LayoutSafety(const FixRequest &request, const VarDecl &buffer)
-    : request_(request), buffer_(buffer), name_(buffer.getName()), space_(request.unit, buffer) {
-  for (const User *user : request.unit.usersOf(buffer)) {
+    : request_(request), buffer_(buffer), named_(viewOf(request.syntax, buffer)), name_(named_.getName()),
+      space_(request.unit, buffer) {
+  // Each kernel has its own copy of shared memory, so a view concerns only those that reach the view.
+  for (const User *user : request.unit.usersOf(&named_ == &buffer ? buffer : *cast<Decl>(named_.getDeclContext()))) {
     const std::vector<SharedDeclaration> &declarations = user->instantiation->source.buffers;
     if (buffer.hasExternalStorage() && llvm::count_if(declarations, std::mem_fn(&SharedDeclaration::isDynamic)) > 1)
       refusal_ = "several declarations name the same dynamic shared memory";
-    for (const VarDecl *copy : user->syntax->sharedVariables())
-      if (const SharedDeclaration *declaration = declarationOf(*user, *copy);
-          declaration && copy->getLocation() == buffer.getLocation()) {
-        copies_.push_back({user, copy, declaration});
-        for (const ArrayUse &use : usesOfBuffer(*user->syntax, *copy))
-          uses_.push_back({use, user});
-      }
+    const size_t known = copies_.size();
+    for (const VarDecl *variable : user->syntax->sharedVariables())
+      if (const VarDecl &named = &named_ == &buffer ? *variable : viewOf(*user->syntax, *variable);
+          named.getLocation() == named_.getLocation())
+        addCopy(*user, *variable, named);
+    if (copies_.empty() || (&named_ != &buffer && copies_.size() == known))
+      refusal_ = "its kernels or instantiations need different rewrites";
   }
   // Pointers into a flat array are followed, and indexed in the same way, unless they can stay within padded pieces.
   if (has(ArrayUse::Kind::Whole) || (has(ArrayUse::Kind::Pointer) && buffer.hasExternalStorage()))
     followPointers();
-  if (has(ArrayUse::Kind::Whole))
-    refusal_ = "'" + name_ + "' is flattened, cast or passed on whole, and a new layout would not reach those accesses";
   // Tensor cores and bulk copies are told the length of a row, or take the rows to follow each other.
   for (const KernelFacts &run : request.runs)
-    if (llvm::any_of(run.gaps, [&](const Gap &gap) { return gap.cause == Cause::Escape && gap.subject == name_; }))
+    if (llvm::any_of(run.gaps,
+                     [&](const Gap &gap) { return gap.cause == Cause::Escape && gap.subject == buffer.getName(); }))
       refusal_ = "the address of '" + name_ + "' goes to code that may count on its layout";
   for (const Copy &copy : copies_) {
     uint64_t alignment = 1;
     for (const Use &use : uses_)
       if (use.user == copy.user)
         alignment = std::max({alignment, use.alignment, use.isLost ? kAlignmentOfLostAddress : 1});
-    shapes_[{copy.declaration->elementBytes, copy.declaration->innerExtents, bytesOf(*copy.variable), alignment}] =
-        copy.declaration;
+    shapes_[{copy.shape.elementBytes, copy.shape.innerExtents, bytesOf(*copy.variable), alignment}] = &copy.shape;
   }
 }
 
@@ -106,8 +141,8 @@ bool LayoutSafety::has(ArrayUse::Kind kind) const {
 void LayoutSafety::followPointers() {
   std::vector<Use> all;
   for (const Copy &copy : copies_) {
-    const std::vector<ArrayUse> own = usesThroughPointers(*copy.user->syntax, *copy.variable);
-    if (own.empty() || !copy.declaration->innerExtents.empty())
+    const std::vector<ArrayUse> own = usesThroughPointers(*copy.user->syntax, *copy.named);
+    if (own.empty() || !copy.shape.innerExtents.empty())
       return;
     for (const ArrayUse &use : own)
       all.push_back({use, copy.user});
@@ -117,7 +152,14 @@ void LayoutSafety::followPointers() {
 }
 
 bool LayoutSafety::allows(const Layout &layout) const {
-  if (!layout.isSwizzle() && (followsPointers_ || buffer_.hasExternalStorage()))
+  const bool isCast = &named_ != &buffer_ || buffer_.hasExternalStorage();
+  if (layout.kind == Layout::Kind::PadRows ? isCast
+      : !layout.padsRows()
+          ? isUsedWhole() || !copies_[0].rowReceivers.empty() || (!layout.isSwizzle() && (followsPointers_ || isCast))
+          : false)
+    return false;
+  if (layout.kind == Layout::Kind::Transpose &&
+      (shapes_.size() > 1 || !llvm::all_of(uses_, std::mem_fn(&Use::isDirect))))
     return false;
   for (const auto &[shape, declared] : shapes_) {
     const auto &[elementBytes, extents, bytes, alignment] = shape;
@@ -125,11 +167,17 @@ bool LayoutSafety::allows(const Layout &layout) const {
     if (!layout.keepsAlignment(*declared, alignment) || (layout.isSwizzle() && length % layout.group() != 0))
       return false;
   }
-  for (const Copy &copy : buffer_.hasExternalStorage() ? ArrayRef(copies_) : ArrayRef<Copy>())
+  for (const Copy &copy : buffer_.hasExternalStorage() && layout.isSwizzle() ? ArrayRef(copies_) : ArrayRef<Copy>())
     for (const Launch &launch : copy.user->launches)
-      if (launch.dynamicSharedBytes.value_or(0) % (layout.group() * copy.declaration->elementBytes) != 0)
+      if (launch.dynamicSharedBytes.value_or(0) % (layout.group() * copy.shape.elementBytes) != 0)
         return false;
-  return space_.allows(std::bind_front(&Layout::extraBytes, layout));
+  return space_.allows([&](const SharedDeclaration &own, uint64_t bytes) {
+    return layout.extraBytes(isCast ? copies_[0].shape : own, bytes);
+  });
+}
+
+bool LayoutSafety::wasSeenWhole(const User &user, const Expr &index) const {
+  return !variationOf(*user.syntax, &index).byLaunch && wasRunWhole(user, request_.runs);
 }
 
 bool LayoutSafety::staysInRows(const Use &use, bool checksAllIndices) const {
@@ -142,14 +190,14 @@ bool LayoutSafety::staysInRows(const Use &use, bool checksAllIndices) const {
     if (row && rangeOf(syntax, index, threadsOf(*use.user, request_.runs)).isWithin(0, row->getSExtSize() - 1))
       continue;
     // Then the comparison of the accesses before and after the fix has seen every value that it takes.
-    if (variationOf(syntax, &index).byLaunch || !wasRunWhole(*use.user, request_.runs))
+    if (!wasSeenWhole(*use.user, index))
       return false;
   }
   return true;
 }
 
 void LayoutSafety::addSwizzleConditions(const Layout &layout, EditList &edits) const {
-  const SharedDeclaration &declared = *copies_[0].declaration;
+  const SharedDeclaration &declared = copies_[0].shape;
   if (followsPointers_)
     edits.require(formatv("the parts of '{0}' that its pointers name start at multiples of {1} elements, and no other "
                           "array is passed for them",
@@ -159,7 +207,7 @@ void LayoutSafety::addSwizzleConditions(const Layout &layout, EditList &edits) c
         formatv("every launch provides a multiple of {0} elements of dynamic shared memory", layout.group()));
   if (layout.padding < 0)
     edits.require("nothing uses the old padding");
-  const Expr *extent = lastExtentOf(buffer_);
+  const Expr *extent = lastExtentOf(named_);
   if (extent && layout.padding < 0)
     extent = cast<BinaryOperator>(extent)->getLHS();
   if (!extent || divisorOf(request_.syntax, *extent) % layout.group() != 0)
@@ -172,20 +220,35 @@ void LayoutSafety::addConditions(const Layout &layout, EditList &edits) const {
     addSwizzleConditions(layout, edits);
   if (has(ArrayUse::Kind::Measured))
     edits.require("the code that takes the size of '" + name_ + "' does not mind a change");
-  if (has(ArrayUse::Kind::Pointer))
-    edits.require(layout.kind == Layout::Kind::PadRows
+  if (layout.padsRows() && (isUsedWhole() || followsPointers_))
+    edits.require("every address in '" + name_ +
+                  "' that is worked out by hand is a row times its pitch, plus a column");
+  else if (has(ArrayUse::Kind::Pointer))
+    edits.require(layout.padsRows()
                       ? "no pointer into '" + name_ + "' leaves its row"
                       : formatv("no pointer into '{0}' leaves the aligned group of {1} elements that it starts in",
                                 name_, layout.piece())
                             .str());
   if (llvm::any_of(uses_, std::mem_fn(&Use::isLost)))
     edits.require(formatv("no access to '{0}' needs more than {1}-byte alignment", name_, kAlignmentOfLostAddress));
-  if (!llvm::all_of(uses_, [&](const Use &use) { return staysInRows(use, layout.isSwizzle()); }))
+  if (!llvm::all_of(uses_, [&](const Use &use) {
+        return staysInRows(use, !layout.padsRows() && layout.kind != Layout::Kind::PadFlat);
+      }))
     edits.require("no index of '" + name_ + "' runs past its row");
-  if (const SourceLocation unseen = request_.unit.unseenUseOf(buffer_); unseen.isValid())
-    edits.require("the use of '" + name_ + "' at " + lineOf(request_.syntax, unseen) +
-                  ", and any other outside this build of the kernel, suits the new layout");
-  space_.addConditions(std::bind_front(&Layout::extraBytes, layout), edits);
+  std::vector<const VarDecl *> names = copies_[0].rowReceivers;
+  names.push_back(&named_);
+  // The memory of `SharedMemory<T>` goes by one name in several functions.
+  if (&named_ != &buffer_ && buffer_.getDeclContext() == named_.getDeclContext())
+    names.push_back(&buffer_);
+  for (const VarDecl *variable : names)
+    if (const SourceLocation unseen = request_.unit.unseenUseOf(*variable); unseen.isValid())
+      edits.require("the use of '" + variable->getName() + "' at " + lineOf(request_.syntax, unseen) +
+                    ", and any other outside this build of the kernel, suits the new layout");
+  space_.addConditions(
+      [&](const SharedDeclaration &own, uint64_t bytes) {
+        return layout.extraBytes(&named_ == &buffer_ ? own : copies_[0].shape, bytes);
+      },
+      edits);
   // Other types have other alignments, and other instantiations may hold other uses.
   for (const Use &use : uses_)
     if (const KernelSyntax &syntax = *use.user->syntax;

@@ -22,22 +22,25 @@ struct Sample {
   unsigned ideal = 0; ///< No layout serves the request in fewer wavefronts.
 };
 
-struct Score {
-  uint64_t wavefronts = 0, instructions = 0;
-  unsigned ways = 0;
-};
+/// In eighths of a cycle. A multiprocessor issues four instructions in the time of a wavefront.
+constexpr uint64_t kOfWavefront = 8, kOfInstruction = 2;
+/// The instructions that a new function adds to an index.
+constexpr uint64_t kInstructionsOfHelper = 2;
+/// One time in this many, nvcc is taken not to merge what it could.
+constexpr uint64_t kDoubtOfMerging = 8;
+/// More padding spends memory, and so occupancy, on what a swizzle does without.
+constexpr uint64_t kMostPaddingBytes = 32;
 
 /// Keeps a few requests of each shape, with the weight of them all.
 std::vector<Sample> samplesOf(llvm::ArrayRef<BufferInRun> buffers) {
   std::map<std::tuple<WarpRequest, uint64_t, std::vector<uint64_t>>, std::vector<Sample>> shapes;
-  for (const auto &[run, buffer] : buffers)
+  for (const auto &[run, buffer, declared] : buffers)
     for (const IssuedRequest &issued : buffer->requests) {
       WarpRequest shape = issued.request;
       const int64_t origin = shape.offsets[std::countr_zero(shape.active)];
       for (unsigned lane = 0; lane < kWarpSize; ++lane)
         shape.offsets[lane] -= shape.isActive(lane) ? origin : 0;
-      shapes[{shape, buffer->declaration.elementBytes, buffer->declaration.innerExtents}].push_back(
-          {&buffer->declaration, &issued, issued.count});
+      shapes[{shape, declared->elementBytes, declared->innerExtents}].push_back({declared, &issued, issued.count});
     }
   std::vector<Sample> samples;
   const size_t each = std::max<size_t>(kMostSamples / std::max<size_t>(shapes.size(), 1), 1);
@@ -52,8 +55,8 @@ std::vector<Sample> samplesOf(llvm::ArrayRef<BufferInRun> buffers) {
   return samples;
 }
 
-/// Adds what a request costs in the new layout. One that nvcc had merged falls apart where its elements do.
-bool addCost(const Layout &layout, const Sample &sample, int64_t start, unsigned width, Score &score) {
+/// What a part of a request costs in the new layout. One that nvcc had merged falls apart where its elements do.
+std::optional<uint64_t> costOf(const Layout &layout, const Sample &sample, int64_t start, unsigned width) {
   WarpRequest request = sample.issued->request;
   request.width = width;
   const auto step = static_cast<int64_t>(std::min<uint64_t>(sample.buffer->elementBytes, width));
@@ -67,48 +70,72 @@ bool addCost(const Layout &layout, const Sample &sample, int64_t start, unsigned
     for (int64_t part = step; part < width; part += step)
       staysWhole &= layout.move(*sample.buffer, old + part) == moved + part;
   }
-  if (!staysWhole)
-    return width > sample.issued->sourceWidth && addCost(layout, sample, start, width / 2, score) &&
-           addCost(layout, sample, start + width / 2, width / 2, score);
-  const BankCost cost = bankCostOf(request);
-  score.wavefronts += cost.wavefronts * sample.count;
-  score.instructions += sample.count;
-  score.ways = std::max(score.ways, cost.ways);
-  return true;
+  if (staysWhole)
+    return bankCostOf(request).wavefronts * kOfWavefront +
+           (layout.isPlain() ? 1 : 1 + kInstructionsOfHelper) * kOfInstruction;
+  const std::optional<uint64_t> low =
+      width > sample.issued->sourceWidth ? costOf(layout, sample, start, width / 2) : std::nullopt;
+  const std::optional<uint64_t> high = low ? costOf(layout, sample, start + width / 2, width / 2) : std::nullopt;
+  return high ? std::optional(*low + *high) : std::nullopt;
 }
 
-std::optional<Score> scoreOf(const Layout &layout, llvm::ArrayRef<Sample> samples, uint64_t mostWavefronts) {
-  Score score;
-  uint64_t leastToCome = 0;
+/// Nothing if it reaches `limit`, or would split an access.
+std::optional<uint64_t> costOf(const Layout &layout, llvm::ArrayRef<Sample> samples, uint64_t limit) {
+  const auto leastOf = [](const Sample &sample) {
+    return sample.ideal * kOfWavefront * kDoubtOfMerging * sample.count;
+  };
+  uint64_t total = 0;
   for (const Sample &sample : samples)
-    leastToCome += sample.ideal * sample.count;
+    total += leastOf(sample);
   for (const Sample &sample : samples) {
-    leastToCome -= sample.ideal * sample.count;
-    if (!addCost(layout, sample, 0, sample.issued->request.width, score) ||
-        score.wavefronts + leastToCome > mostWavefronts)
+    const unsigned width = sample.issued->request.width, written = sample.issued->sourceWidth;
+    const std::optional<uint64_t> merged = costOf(layout, sample, 0, width);
+    const std::optional<uint64_t> alone = merged && written < width ? costOf(layout, sample, 0, written) : merged;
+    if (!alone)
+      return std::nullopt;
+    total +=
+        (*merged * (kDoubtOfMerging - 1) + *alone * std::max(width / written, 1U)) * sample.count - leastOf(sample);
+    if (total >= limit)
       return std::nullopt;
   }
-  return score;
+  return total;
 }
 
-std::vector<Layout> candidatesOf(Kind kind, llvm::ArrayRef<Sample> samples, int oldPadding) {
-  const uint64_t element = samples[0].buffer->elementBytes;
+void addPaddings(Layout layout, uint64_t element, uint64_t row, std::vector<Layout> &layouts) {
+  const uint64_t most = std::max<uint64_t>(std::min(kMostPaddingBytes / element, row / 2), 1);
+  // A function is simplest with a power of two.
+  for (uint64_t padding = 1; padding <= most; padding += layout.isPlain() ? 1 : padding) {
+    layout.padding = static_cast<int>(padding);
+    layouts.push_back(layout);
+  }
+}
+
+std::vector<Layout> candidatesOf(Kind kind, const BufferInRun &buffer, llvm::ArrayRef<Sample> samples,
+                                 const LayoutChoices &choices) {
+  const uint64_t element = buffer.shape->elementBytes;
+  const std::vector<uint64_t> &extents = buffer.shape->innerExtents;
   const unsigned rowLog2 = std::bit_width(std::max<uint64_t>(kRowOfBanks / element, 2)) - 1;
   std::vector<Layout> layouts;
   if (kind == Kind::PadRows)
-    for (int padding = 1; padding < 1 << rowLog2; ++padding)
-      layouts.push_back({kind, padding});
+    addPaddings({kind}, element, extents.back(), layouts);
+  if (kind == Kind::PadPitch)
+    for (const Layout &pitch : choices.pitches)
+      addPaddings(pitch, element, pitch.period, layouts);
+  if (const uint64_t rows = kind != Kind::Transpose ? 0
+                            : extents.size() > 1    ? extents.end()[-2]
+                                                    : buffer.buffer->bytes / element / extents.back())
+    layouts.push_back({kind, 0, static_cast<unsigned>(rows)});
   if (kind == Kind::PadFlat) {
     std::set<uint64_t> periods{uint64_t{1} << rowLog2};
     for (const Sample &sample : samples)
       if (const WarpRequest &request = sample.issued->request; (request.active & 3) == 3 && periods.size() < 8)
         periods.insert(std::abs(request.offsets[1] - request.offsets[0]) / element);
     for (const uint64_t period : periods)
-      for (int padding = 1; padding * element <= 32 && static_cast<uint64_t>(padding) < period; padding *= 2)
-        layouts.push_back({kind, padding, static_cast<unsigned>(period)});
+      if (period > 1)
+        addPaddings({kind, 0, static_cast<unsigned>(period)}, element, period, layouts);
   }
   if (kind == Kind::SwizzleRows || kind == Kind::SwizzleFlat)
-    for (const int padding : std::set{0, kind == Kind::SwizzleRows ? -oldPadding : 0})
+    for (const int padding : std::set{0, kind == Kind::SwizzleRows ? -choices.oldPadding : 0})
       for (unsigned position = 0; position < rowLog2; ++position)
         for (unsigned bits = rowLog2 - position; bits > 0; --bits)
           for (unsigned shift = 0; shift < (kind == Kind::SwizzleRows ? 4 : 7); ++shift)
@@ -122,8 +149,12 @@ int64_t Layout::move(const SharedDeclaration &buffer, int64_t offset) const {
   const auto element = static_cast<int64_t>(buffer.elementBytes);
   const auto mix = [&](int64_t value) { return (value >> shift & ((int64_t{1} << bits) - 1)) << position; };
   int64_t index = offset / element;
-  if (kind == Kind::PadFlat) {
-    index += index / period * padding;
+  if (kind == Kind::PadFlat || kind == Kind::PadPitch) {
+    index += offset < begin || offset >= end ? 0 : (offset - begin) / element / period * padding;
+  } else if (kind == Kind::Transpose) {
+    const auto length = static_cast<int64_t>(buffer.innerExtents.back());
+    const int64_t within = index % (length * period);
+    index += within % length * period + within / length - within;
   } else if (kind == Kind::SwizzleFlat) {
     index ^= mix(buffer.innerExtents.empty() ? index : index % static_cast<int64_t>(buffer.innerExtents.back()));
   } else if (!buffer.innerExtents.empty()) {
@@ -139,47 +170,35 @@ int64_t Layout::move(const SharedDeclaration &buffer, int64_t offset) const {
 int64_t Layout::extraBytes(const SharedDeclaration &buffer, uint64_t bytes) const {
   if (padding == 0)
     return 0;
-  const uint64_t pieces = bytes / buffer.elementBytes / (kind == Kind::PadFlat ? period : buffer.innerExtents.back());
+  const uint64_t pieces = bytes / buffer.elementBytes / (period ? period : buffer.innerExtents.back());
   return static_cast<int64_t>(pieces * buffer.elementBytes) * padding;
 }
 
 bool Layout::keepsAlignment(const SharedDeclaration &buffer, uint64_t bytes) const {
   const auto isMultiple = [&](uint64_t elements) { return elements * buffer.elementBytes % bytes == 0; };
-  return isMultiple(std::abs(padding)) && (kind == Kind::PadRows || isMultiple(piece())) &&
+  return isMultiple(std::abs(padding)) && (padsRows() || isMultiple(piece())) &&
          (buffer.innerExtents.empty() || isMultiple(buffer.innerExtents.back()));
 }
 
-std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding,
+std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, const LayoutChoices &choices,
                                 llvm::function_ref<bool(const Layout &)> isAllowed) {
   const std::vector<Sample> samples = samplesOf(buffers);
-  const std::optional<Score> present = scoreOf({}, samples, ~uint64_t{0});
+  const std::optional<uint64_t> present = costOf({}, samples, ~uint64_t{0});
   if (samples.empty() || !present)
     return {};
-  const bool hasRows = !samples[0].buffer->innerExtents.empty();
-  using Rank = std::tuple<uint64_t, uint64_t, int64_t>;
-  std::vector<std::pair<Rank, Layout>> winners;
-  for (const Kind kind : hasRows ? std::vector{Kind::PadRows, Kind::SwizzleRows, Kind::SwizzleFlat}
-                                 : std::vector{Kind::PadFlat, Kind::SwizzleFlat}) {
-    std::optional<std::pair<Rank, Layout>> best;
-    unsigned ways = 0;
-    for (const Layout &layout : candidatesOf(kind, samples, oldPadding)) {
-      if (!isAllowed(layout))
-        continue;
-      const std::optional<Score> score =
-          scoreOf(layout, samples, best ? std::get<0>(best->first) : present->wavefronts - 1);
-      // Padded rows leave every access as it is written, which is worth their bytes.
-      const int64_t bytes = hasRows && layout.isSwizzle()
-                                ? INT32_MAX
-                                : layout.extraBytes(buffers[0].buffer->declaration, buffers[0].buffer->bytes);
-      if (score && (!best || Rank{score->wavefronts, score->instructions, bytes} < best->first)) {
-        best = {{score->wavefronts, score->instructions, bytes}, layout};
-        ways = score->ways;
-      }
-    }
+  std::vector<std::pair<uint64_t, Layout>> winners;
+  uint64_t plainCost = *present;
+  for (const Kind kind : buffers[0].shape->innerExtents.empty()
+                             ? std::vector{Kind::PadPitch, Kind::SwizzleFlat, Kind::PadFlat}
+                             : std::vector{Kind::PadRows, Kind::Transpose, Kind::SwizzleRows, Kind::SwizzleFlat}) {
+    std::optional<std::pair<uint64_t, Layout>> best;
+    for (const Layout &layout : candidatesOf(kind, buffers[0], samples, choices))
+      if (const auto cost = isAllowed(layout) ? costOf(layout, samples, best ? best->first : plainCost) : std::nullopt)
+        best = {*cost, layout};
     if (best)
       winners.push_back(*best);
-    if (kind == Kind::PadRows && ways == 1 && std::get<1>(winners[0].first) <= present->instructions)
-      break;
+    // A row's padding can always be written, so only what beats it is worth a look.
+    plainCost = best && kind == Kind::PadRows ? best->first : plainCost;
   }
   llvm::stable_sort(winners, llvm::less_first());
   const auto layouts = llvm::make_second_range(winners);

@@ -11,6 +11,8 @@ namespace cudalint {
 struct Layout {
   enum class Kind : uint8_t {
     PadRows,     ///< Each row is `padding` elements longer.
+    PadPitch,    ///< The same in a flat buffer, whose source multiplies by a pitch of `period` elements.
+    Transpose,   ///< The last two subscripts change places. The first of them has `period` values.
     SwizzleRows, ///< column ^ mix(row), in rows that are `padding` elements longer: 0, or minus an old padding.
     PadFlat,     ///< index + index / period * padding
     SwizzleFlat, ///< index ^ mix(index), for the last index
@@ -20,7 +22,11 @@ struct Layout {
   unsigned period = 0;
   /// mix(x) takes `bits` bits of x from `shift` up, and puts them at `position`.
   unsigned shift = 0, bits = 0, position = 0;
+  int64_t begin = 0, end = INT64_MAX; ///< The bytes that `PadPitch` concerns, where a buffer has several parts.
 
+  /// Whether it leaves the indices as simple as they are, with no new function.
+  bool isPlain() const { return kind <= Kind::Transpose; }
+  bool padsRows() const { return kind == Kind::PadRows || kind == Kind::PadPitch; }
   bool isSwizzle() const { return kind == Kind::SwizzleRows || kind == Kind::SwizzleFlat; }
   /// A swizzle moves elements only within aligned groups of this many.
   uint64_t group() const { return uint64_t{1} << (position + bits); }
@@ -36,11 +42,17 @@ struct Layout {
 struct BufferInRun {
   const KernelFacts *run = nullptr;
   const SharedBuffer *buffer = nullptr;
+  const SharedDeclaration *shape = nullptr; ///< With the element and the rows that the kernel sees.
 };
 
-/// The best allowed layout of each kind that improves on the present one: by wavefronts, then instructions, then bytes.
-/// `oldPadding` is the number that the declaration already adds to its rows.
-std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, int oldPadding,
+/// What the source offers.
+struct LayoutChoices {
+  int oldPadding = 0;          ///< The number that the declaration already adds to its rows.
+  std::vector<Layout> pitches; ///< Each `PadPitch` that can be written, with no padding yet.
+};
+
+/// The best allowed layout of each kind that costs less than the present one, the cheapest first.
+std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, const LayoutChoices &choices,
                                 llvm::function_ref<bool(const Layout &)> isAllowed);
 
 } // namespace cudalint

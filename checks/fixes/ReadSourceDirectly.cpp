@@ -42,7 +42,7 @@ public:
       edits_.remove(edits_.spanOfStatement(whole));
     else
       edits_.replace(edits_.spanOfStatement(whole), "{}");
-    edits_.remove(buffer_.declarationSpan(edits_));
+    edits_.remove(buffer_.declarationSpan(buffer_.variable, edits_));
     Regions origin = regionsOf(syntax_, value);
     origin.erase(Region());
     const std::string barriers = buffer_.finish(origin, edits_);
@@ -83,7 +83,7 @@ private:
         return;
       }
       const Expr &value = *variable->getInit();
-      if (variationOf(syntax_, &value).isUniform() && isInScope(*variable))
+      if ((variationOf(syntax_, &value).isUniform() || !movesThread_) && isInScope(*variable))
         return;
       expandDependents(value, boundAxes, names);
       const std::string expanded = names.apply(value);
@@ -119,6 +119,7 @@ private:
                                                : axisIn(stored);
       if (!effectsOf(syntax_, &wanted).isPure() || !effectsOf(syntax_, &stored).isPure())
         edits_.refuse("an index has side effects");
+      movesThread_ |= edits_.textOf(stored) != edits_.textOf(wanted);
       if (variable)
         names.bind(*variable, as(variable->getType()));
       if (axis)
@@ -146,7 +147,7 @@ private:
     const Effects effects = effectsOf(syntax_, parent);
     const bool holdsNothingElse = block ? block->size() == 1 && syntax_.parentOf(*block)
                                         : (isa<ForStmt, AttributedStmt>(parent) || (branch && !branch->getElse())) &&
-                                              !effects.isOpaque && effects.written() == Regions{{&buffer_.variable}};
+                                              !effects.isOpaque && effects.written() == Regions{{&buffer_.storage}};
     return holdsNothingElse ? wholeOf(parent) : *statement;
   }
 
@@ -155,6 +156,7 @@ private:
   const BufferAccess &store_;
   EditList edits_;
   bool isSameThread_;
+  bool movesThread_ = false; ///< Some read has another index than the store.
 };
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "checks/fixes/RemovedBuffer.h"
 
 #include "checks/fixes/SharedSpace.h"
+#include "rewrite/BufferView.h"
+#include "rewrite/NamedConstant.h"
 #include "rewrite/Neighbours.h"
 #include "rewrite/OtherBuilds.h"
 
@@ -11,14 +13,14 @@ namespace cudalint {
 
 using namespace clang;
 
-RemovedBuffer::RemovedBuffer(const FixRequest &request, const KernelSyntax &syntax, const VarDecl &variable)
-    : request(request), syntax(syntax), variable(variable) {
+RemovedBuffer::RemovedBuffer(const FixRequest &request, const KernelSyntax &syntax, const VarDecl &storage)
+    : request(request), syntax(syntax), storage(storage), variable(viewOf(syntax, storage)) {
   for (const ArrayUse &use : usesOfBuffer(syntax, variable))
     if (&syntax.functionOf(*use.name) != &syntax.functionOf(*syntax.declarationOf(variable)) ||
         (!addAccess(use, nullptr) && !addHelper(use)))
       refusal = "'" + variable.getNameAsString() + "' is used through a pointer, a cast or a lambda";
   // Another declaration of dynamic shared memory, in any function, names the same bytes.
-  if (variable.hasExternalStorage() &&
+  if (storage.hasExternalStorage() &&
       llvm::count_if(syntax.sharedVariables(), std::mem_fn(&VarDecl::hasExternalStorage)) > 1)
     refusal = "several declarations name the same dynamic shared memory";
 }
@@ -70,12 +72,12 @@ bool RemovedBuffer::addHelper(const ArrayUse &use) {
   return false;
 }
 
-Span RemovedBuffer::declarationSpan(EditList &edits) const {
-  const DeclStmt &declaration = *syntax.declarationOf(variable);
+Span RemovedBuffer::declarationSpan(const VarDecl &declared, EditList &edits) const {
+  const DeclStmt &declaration = *syntax.declarationOf(declared);
   Span span = edits.spanOf(declaration.getEndLoc());
   span.begin =
       edits.spanOf(syntax.unit().context().getSourceManager().getExpansionLoc(declaration.getBeginLoc())).begin;
-  if (variable.getLocation().isMacroID())
+  if (declared.getLocation().isMacroID())
     edits.refuse("it would have to change the body of a macro");
   return span;
 }
@@ -89,11 +91,19 @@ bool RemovedBuffer::wasSeenAs(SingleUse use) const {
 }
 
 std::string RemovedBuffer::finish(const Regions &readOnly, EditList &edits) const {
-  SharedSpace(request.unit, variable)
+  for (const VarDecl *source :
+       &variable == &storage ? llvm::SmallSetVector<const VarDecl *, 4>() : effectsOf(syntax, variable.getInit()).named)
+    if (const DeclStmt *declaration = syntax.declarationOf(*source);
+        declaration && declaration->isSingleDecl() &&
+        &syntax.functionOf(*declaration) == &syntax.functionOf(*variable.getInit()) &&
+        isNamedOnlyAt(syntax, *source, {syntax.usesOf(*source)[0]->getLocation()}) &&
+        effectsOf(syntax, declaration).isPure())
+      edits.remove(declarationSpan(*source, edits));
+  SharedSpace(request.unit, storage)
       .addConditions([](const SharedDeclaration &, uint64_t bytes) { return -static_cast<int64_t>(bytes); }, edits);
   const bool isOfKernel = &syntax.functionOf(*syntax.declarationOf(variable)) == &syntax.kernel();
   std::vector<const Stmt *> idle = isOfKernel && otherCodeIn(syntax).isInvalid()
-                                       ? idleBarriersOf(syntax, variable, readOnly)
+                                       ? idleBarriersOf(syntax, storage, readOnly)
                                        : std::vector<const Stmt *>();
   std::erase_if(idle, [](const Stmt *barrier) { return barrier->getBeginLoc().isMacroID(); });
   for (const Stmt *barrier : idle)

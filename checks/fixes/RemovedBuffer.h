@@ -20,20 +20,22 @@ struct BufferAccess {
 
 class RemovedBuffer {
 public:
-  RemovedBuffer(const FixRequest &request, const KernelSyntax &syntax, const clang::VarDecl &variable);
+  RemovedBuffer(const FixRequest &request, const KernelSyntax &syntax, const clang::VarDecl &storage);
 
   const FixRequest &request;
   const KernelSyntax &syntax;
-  const clang::VarDecl &variable;
+  const clang::VarDecl &storage;
+  const clang::VarDecl &variable; ///< The one that the accesses name: `storage`, or its view.
   std::vector<BufferAccess> accesses;
   std::string refusal; ///< Why it cannot be removed. Empty if it may.
 
   /// From the first keyword, which may be a macro that the AST leaves out of the statement.
-  Span declarationSpan(EditList &edits) const;
+  Span declarationSpan(const clang::VarDecl &declared, EditList &edits) const;
   /// Whether some simulation found it to be of this use.
   bool wasSeenAs(SingleUse use) const;
-  /// Removes the barriers that order nothing without it, where nothing writes the `readOnly` regions. Adds the
-  /// conditions that follow from the space which it frees. Returns the end of the fix's description.
+  /// Removes what only served its view, and the barriers that order nothing without it, where nothing writes the
+  /// `readOnly` regions. Adds the conditions that follow from the space which it frees. Returns the end of the fix's
+  /// description.
   std::string finish(const Regions &readOnly, EditList &edits) const;
 
 private:

@@ -1,7 +1,7 @@
 // The fix for shared-out-of-bounds: the `sizeof` that a launch lacks, where it counts elements for bytes.
 #include "checks/fixes/Proposal.h"
 #include "checks/fixes/SharedSpace.h"
-#include "frontend/UnitIndex.h"
+#include "rewrite/LaunchSite.h"
 #include "rewrite/OtherBuilds.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -10,23 +10,6 @@ namespace cudalint {
 namespace {
 
 using namespace clang;
-
-struct LaunchSite {
-  const Expr *bytes = nullptr;
-  bool isInTemplate = false;
-};
-
-LaunchSite siteAt(const TranslationUnit &unit, const SourcePlace &place) {
-  LaunchSite site;
-  for (const FunctionDecl *function : UnitIndex(unit).hostFunctions)
-    forEachStatement(function->getBody(), [&](const Stmt &statement) {
-      if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&statement);
-          launch && launch->getConfig() && launch->getConfig()->getNumArgs() > 2 &&
-          unit.placeOf(launch->getBeginLoc()) == place && !launch->getConfig()->getArg(2)->isDefaultArgument())
-        site = {launch->getConfig()->getArg(2), function->isTemplateInstantiation()};
-    });
-  return site;
-}
 
 /// Whether the size would be about right as a count of elements. If not, more memory would only hide a wrong index.
 bool countsElements(const FixRequest &request) {
@@ -57,7 +40,7 @@ Proposal fixSharedOutOfBounds(const FixRequest &request) {
   const VarDecl *buffer = syntax.sharedVariableAt(request.finding.bufferPlace);
   if (!buffer || !buffer->hasExternalStorage() || !countsElements(request))
     return Proposal::refused("it depends on the author's intent");
-  const LaunchSite site = siteAt(syntax.unit(), launch.place);
+  const LaunchSite site = launchSiteAt(syntax.unit(), launch.place);
   const std::string type = elementTypeOf(*buffer, site.isInTemplate);
   if (!site.bytes || type.empty())
     return Proposal::refused("the launch cannot be rewritten from this file");

@@ -1,17 +1,25 @@
 // The fix for single-use-shared: keeps the value in a register or reads its source directly, and removes the buffer.
 #include "checks/fixes/RemovedBuffer.h"
+#include "rewrite/BufferView.h"
 
 namespace cudalint {
 
 Proposal fixSingleUseShared(const FixRequest &request) {
   using namespace clang;
-  const VarDecl *variable = request.syntax.sharedVariableAt(request.finding.bufferPlace);
+  const VarDecl *storage = request.syntax.sharedVariableAt(request.finding.bufferPlace);
+  const VarDecl *variable = storage ? &viewOf(request.syntax, *storage) : nullptr;
   const DeclStmt *declaration = variable ? request.syntax.declarationOf(*variable) : nullptr;
-  if (!declaration || !declaration->isSingleDecl() || request.unit.unseenUseOf(*variable).isValid())
+  if (!declaration || !declaration->isSingleDecl() || request.unit.unseenUseOf(*variable).isValid() ||
+      (storage->getDeclContext() == variable->getDeclContext() && request.unit.unseenUseOf(*storage).isValid()))
     return Proposal::refused("'" + request.finding.buffer +
                              "' is declared with others, or is also used outside this build of the kernel");
   return proposeForEachCopy(request, *declaration, [&](const KernelSyntax &syntax, const Stmt &copy) {
-    const RemovedBuffer buffer(request, syntax, *cast<VarDecl>(cast<DeclStmt>(copy).getSingleDecl()));
+    const auto *const own = llvm::find_if(syntax.sharedVariables(), [&](const VarDecl *each) {
+      return &viewOf(syntax, *each) == cast<DeclStmt>(copy).getSingleDecl();
+    });
+    if (own == syntax.sharedVariables().end())
+      return Proposal::refused("'" + request.finding.buffer + "' is used in other ways there");
+    const RemovedBuffer buffer(request, syntax, **own);
     if (!buffer.refusal.empty())
       return Proposal::refused(buffer.refusal);
     Proposal proposal = keepInRegister(buffer);

@@ -5,6 +5,7 @@
 #include "driver/engine/EditedUnit.h"
 #include "driver/engine/Health.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Path.h>
 
 #include <list>
@@ -29,23 +30,52 @@ constexpr double kLeastSpeedupElsewhere = 0.99;
 /// A run before a fix, and the same run after it.
 using RunPair = std::pair<const KernelFacts *, const KernelFacts *>;
 
+/// The position of the run's instantiation among the kernel's. A fix may change its template arguments.
+size_t ordinalOf(const LintedKernel &kernel, const KernelFacts &run) {
+  llvm::SmallSetVector<const KernelSource *, 8> sources;
+  for (const KernelFacts &each : kernel.runs)
+    if (sources.insert(each.source); each.source == run.source)
+      break;
+  return sources.size();
+}
+
 std::vector<RunPair> pairsOf(const LintedKernel &before, const LintedKernel &after) {
+  const auto key = [](const KernelFacts &run) {
+    return std::tie(run.block, run.guess, run.launch.block, run.launch.grid, run.launch.arguments);
+  };
   std::vector<RunPair> pairs;
-  for (const KernelFacts &old : before.runs)
+  for (const KernelFacts &old : before.runs) {
+    const bool keepsName =
+        llvm::any_of(after.runs, [&](const KernelFacts &now) { return now.source->symbol == old.source->symbol; });
+    const KernelFacts *best = nullptr;
     for (const KernelFacts &now : after.runs)
-      if (old.source->instantiation == now.source->instantiation && old.block == now.block && old.guess == now.guess &&
-          old.launch.runsLike(now.launch))
-        pairs.emplace_back(&old, &now);
+      if (key(old) == key(now) && (!best || old.launch.runsLike(now.launch)) &&
+          (keepsName ? now.source->symbol == old.source->symbol : ordinalOf(before, old) == ordinalOf(after, now)))
+        best = &now;
+    if (best)
+      pairs.emplace_back(&old, best);
+  }
   return pairs;
 }
 
-/// In the launch that showed the finding.
-std::optional<double> speedupOf(llvm::ArrayRef<RunPair> pairs, const Finding &finding) {
+uint64_t dynamicBytesOf(const KernelFacts &run) {
+  uint64_t used = 0;
+  for (const SharedBuffer &buffer : run.buffers)
+    used = std::max(used, buffer.declaration.isDynamic ? buffer.usedBytes : 0);
+  return run.launch.dynamicSharedBytes.value_or(used);
+}
+
+/// Adds what the fix does to the launch that showed the finding.
+void describeEffect(llvm::ArrayRef<RunPair> pairs, const Finding &finding, Fix &fix) {
   for (const auto &[old, now] : pairs)
-    if (old->cost && now->cost && old->source->instantiation == finding.seenIn.instantiation &&
-        old->block == finding.seenIn.block && old->launch.runsLike(finding.seenIn.launch))
-      return old->cost->cycles() / now->cost->cycles();
-  return std::nullopt;
+    if (old->source->symbol == finding.seenIn.symbol && old->block == finding.seenIn.block &&
+        old->launch.runsLike(finding.seenIn.launch) && !fix.speedup) {
+      fix.newSymbol = now->source->symbol == old->source->symbol ? "" : now->source->symbol;
+      fix.extraDynamicBytes =
+          llvm::alignTo(std::max(dynamicBytesOf(*now), dynamicBytesOf(*old)) - dynamicBytesOf(*old), 16);
+      if (old->cost && now->cost && finding.share)
+        fix.speedup = old->cost->cycles() / now->cost->cycles();
+    }
 }
 
 class FixChecker {
@@ -75,15 +105,20 @@ private:
   void propose(size_t kernel) {
     LintedKernel &linted = kernels_[kernel];
     settings_.monitor.begin("looking for fixes to kernel '" + linted.result.name + "'");
-    std::map<SourcePlace, Task> layouts;
+    std::map<SourcePlace, Task> shared; // One layout serves a whole buffer, and one choice of threads a whole kernel.
     std::vector<Task> own;
     for (Finding &finding : linted.result.findings) {
       if (infoOf(finding.check).hasFix && syntax_.find(finding.seenIn.symbol))
-        (finding.conflict ? layouts[finding.bufferPlace] : own.emplace_back()).findings.push_back(&finding);
+        (finding.conflict                              ? shared[finding.bufferPlace]
+         : finding.check == CheckId::UncoalescedAccess ? shared[linted.result.place]
+                                                       : own.emplace_back())
+            .findings.push_back(&finding);
     }
-    llvm::append_range(own, llvm::make_second_range(layouts));
+    llvm::append_range(own, llvm::make_second_range(shared));
     for (Task &task : own) {
-      llvm::stable_sort(task.findings, [](const Finding *a, const Finding *b) { return a->isWorseThan(*b); });
+      llvm::stable_sort(task.findings, [](const Finding *a, const Finding *b) {
+        return std::tie(a->severity, a->share) > std::tie(b->severity, b->share);
+      });
       const Finding &finding = *task.findings[0];
       Proposal proposal = proposeFix({finding, syntax_, *syntax_.find(finding.seenIn.symbol), linted.runs});
       std::erase_if(proposal.candidates, [&](const Candidate &candidate) {
@@ -187,9 +222,11 @@ private:
     const Candidate &candidate = task.candidates[0];
     const LintedKernel &before = kernels_[task.kernel];
     const LintedKernel &after = *edited.after(before);
-    if (candidate.keepsMeaning && !llvm::all_of(pairsOf(before, after), [&](const RunPair &runs) {
-          return candidate.keepsMeaning(*runs.first, *runs.second);
-        }))
+    const std::vector<RunPair> pairs = pairsOf(before, after);
+    if (candidate.keepsMeaning && pairs.empty())
+      return "the rewritten kernel could not be checked";
+    if (candidate.keepsMeaning &&
+        !llvm::all_of(pairs, [&](const RunPair &runs) { return candidate.keepsMeaning(*runs.first, *runs.second); }))
       return "the rewrite would change which elements the kernel uses";
 
     const auto isCleared = [&](const Finding *old) {
@@ -203,11 +240,11 @@ private:
     if (!isCleared(task.findings[0]))
       return "the best rewrite would not remove the finding";
     Fix fix = candidate.fix;
-    if (task.findings[0]->share && !task.isSourceOnly()) {
-      fix.speedup = speedupOf(pairsOf(before, after), *task.findings[0]);
+    if (!task.isSourceOnly())
+      describeEffect(pairs, *task.findings[0], fix);
+    if (task.findings[0]->share && !task.isSourceOnly() && !getenv("CUDALINT_ALL"))
       if (const std::string loss = lossOf(task, edited, fix.speedup); !loss.empty())
         return loss;
-    }
     for (const LintedKernel *kernel : affectedBy(task))
       for (const Gap &gap : edited.after(*kernel)->result.gaps)
         if (candidate.addsBarrier &&
@@ -215,7 +252,7 @@ private:
           addCondition(fix.condition,
                        "no thread of '" + kernel->result.name + "' waits for another but at a block barrier");
     for (Finding *finding : task.findings) {
-      finding->whyNoFix = isCleared(finding) ? "" : "the best layout for the buffer leaves this access as it is";
+      finding->whyNoFix = isCleared(finding) ? "" : "the best rewrite for its cause leaves this access as it is";
       if (finding->whyNoFix.empty()) {
         finding->fix = fix;
         finding->fix->after = candidate.requestAfter ? candidate.requestAfter(*finding) : std::nullopt;

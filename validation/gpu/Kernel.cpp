@@ -12,7 +12,7 @@ constexpr int kStaticSharedBytes = 1, kRegisters = 4, kMaxDynamicSharedBytes = 8
 
 } // namespace
 
-Kernel::Kernel(Gpu &gpu, const Version &version) : gpu_(gpu) {
+Kernel::Kernel(Gpu &gpu, const Version &version) : gpu_(gpu), extraSharedBytes_(version.extraSharedBytes) {
   if (llvm::Error error = Cubin::read(version.cubin).moveInto(cubin_))
     gpu.fail("cannot be loaded: " + toString(std::move(error)));
   gpu.call("cuModuleLoadData", &module_, cubin_.image().data());
@@ -27,7 +27,7 @@ int Kernel::attribute(int which) const {
 
 /// More than 48 KB has to be asked for, as the user's host code must.
 unsigned Kernel::reserveSharedBytes(const LaunchPlan &plan) const {
-  const auto bytes = static_cast<int>(std::min<uint64_t>(plan.sharedBytes, INT32_MAX));
+  const auto bytes = static_cast<int>(std::min<uint64_t>(plan.sharedBytes + extraSharedBytes_, INT32_MAX));
   if (bytes > attribute(kMaxDynamicSharedBytes))
     gpu_.call("cuFuncSetAttribute", function_, kMaxDynamicSharedBytes, bytes);
   return bytes;

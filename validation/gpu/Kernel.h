@@ -22,6 +22,7 @@ private:
   unsigned reserveSharedBytes(const LaunchPlan &plan) const;
 
   Gpu &gpu_;
+  uint64_t extraSharedBytes_;
   Cubin cubin_;
   Handle module_ = nullptr, function_ = nullptr;
 };
