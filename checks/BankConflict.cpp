@@ -75,15 +75,6 @@ std::string adviceOf(const KernelFacts &kernel, const SharedAccess &access) {
       stride, name, stride + unit);
 }
 
-std::optional<double> lineWavefrontsOf(const KernelFacts &kernel, const SharedAccess &access) {
-  if (!kernel.isRealLaunch() || !kernel.launch.grid || kernel.usedGuesses)
-    return std::nullopt;
-  double wavefronts = 0;
-  for (const SharedAccess &other : kernel.sharedAccesses)
-    wavefronts += other.where.frames[0].onSameLine(access.where.frames[0]) ? other.work.wavefronts : 0;
-  return wavefronts * static_cast<double>(kernel.launch.grid->count());
-}
-
 } // namespace
 
 void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
@@ -98,7 +89,9 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
     finding.severity = cost.ways >= findings.thresholds.conflictWays ? Severity::Warning : Severity::Note;
     finding.weight = cost.ways * 1000 + cost.wavefronts;
     finding.cause = finding.bufferPlace;
-    finding.conflict = {access.conflict->issued.request, cost, lineWavefrontsOf(kernel, access)};
+    finding.conflict = {access.conflict->issued.request, cost,
+                        kernel.isRealLaunch() && !kernel.usedGuesses ? kernel.wavefrontsOf(access.where.frames[0])
+                                                                     : std::nullopt};
     findings.weigh(access.conflict->waste);
   }
 }

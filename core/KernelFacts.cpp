@@ -18,6 +18,15 @@ bool KernelFacts::exercises(const KernelFacts &run, const Race &race) const {
   return false;
 }
 
+std::optional<double> KernelFacts::wavefrontsOf(const SourcePlace &line) const {
+  if (!launch.grid || !cost)
+    return std::nullopt;
+  double wavefronts = 0;
+  for (const SharedAccess &access : sharedAccesses)
+    wavefronts += access.where.frames[0].onSameLine(line) ? access.work.wavefronts : 0;
+  return wavefronts * static_cast<double>(launch.grid->count());
+}
+
 bool KernelFacts::leavesBuffer() const {
   return std::ranges::any_of(sharedAccesses, [](const SharedAccess &access) { return access.outOfBounds.has_value(); });
 }

@@ -225,6 +225,8 @@ struct KernelFacts {
   /// enough threads take part to give it a chance.
   bool exercises(const KernelFacts &run, const Race &race) const;
   bool leavesBuffer() const;
+  /// Of all shared accesses on the line, in the whole launch. Nothing if the grid or the cost is not known.
+  std::optional<double> wavefrontsOf(const SourcePlace &line) const;
   /// One phrase for each guessed input.
   std::vector<std::string> assumptionsIn(Guesses guessed) const;
 };

@@ -19,7 +19,7 @@ const VarDecl *receiverOf(const KernelSyntax &syntax, const Stmt &start) {
   const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(user);
   const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
   if (isa_and_nonnull<ExplicitCastExpr>(user) || (element && constantOf(syntax, *element->getIdx()) == 0) ||
-      (unary && unary->getOpcode() == UO_AddrOf)) {
+      (unary && llvm::is_contained({UO_AddrOf, UO_Plus}, unary->getOpcode()))) {
     const auto *conversion = dyn_cast<CastExpr>(syntax.parentOf(*user));
     return conversion && conversion->getCastKind() == CK_LValueToRValue ? nullptr : receiverOf(syntax, *user);
   }

@@ -48,7 +48,8 @@ private:
       followObject(*element, isAtStart && constantOf(syntax_, *element->getIdx()) == 0);
     } else if (unary && unary->getOpcode() == UO_Deref) {
       followObject(*unary, isAtStart);
-    } else if (isa_and_nonnull<ParenExpr, CastExpr, ConditionalOperator, FullExpr>(user)) {
+    } else if (isa_and_nonnull<ParenExpr, CastExpr, ConditionalOperator, FullExpr>(user) ||
+               (unary && unary->getOpcode() == UO_Plus)) {
       followAddress(*cast<Expr>(user), isAtStart);
     } else if (binary && llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, binary->getOpcode())) {
       add(*(binary->getLHS() == &address ? binary->getRHS() : binary->getLHS()), address, false);

@@ -120,6 +120,7 @@ Validation Experiment::replay(const std::string &symbol, LaunchPlan plan, bool i
   usesCounters_ = isThorough;
   plan.tolerance = preparation_.plan.tolerance;
   preparation_.plan = std::move(plan);
+  preparation_.lineWavefronts.reset();
   Validation validation = conclude(false);
   // Memory that a program uses again may hold the result already, and then only other contents show what is written.
   const auto isOutput = [](const BufferPlan &buffer) { return !buffer.isRead && buffer.address; };
@@ -265,6 +266,8 @@ void Experiment::countRequests(Validation &validation) {
     count.after = after->measured;
   }
   validation.counts.push_back(count);
+  if (traffic == Traffic::SharedWavefronts)
+    validation.counts.push_back({"wavefronts of the line", before->lineTotal, {}, preparation_.lineWavefronts});
 }
 
 } // namespace cudalint

@@ -20,6 +20,7 @@ struct Preparation {
   std::optional<LaunchPlan> fullPlan;
   bool needsReference = false; ///< Nothing in the file makes nvcc emit the kernel.
   DeadCodeEdits deadCode;
+  std::optional<double> lineWavefronts; ///< Those of the finding's line, as the simulator counts them in `plan`.
 };
 
 struct UnitPreparation {

@@ -1,6 +1,7 @@
 #include "checks/fixes/RowPadding.h"
 
 #include "checks/fixes/IndexHelper.h"
+#include "rewrite/Effects.h"
 #include "rewrite/LaunchSite.h"
 #include "rewrite/NamedConstant.h"
 
@@ -205,7 +206,8 @@ void RowPadding::checkHelpers(const Found &found, Fix &fix, EditList &edits) con
 void RowPadding::checkColumns(const Layout &layout, const Found &found, EditList &edits) const {
   const auto longest = static_cast<int64_t>(found.pitchBytes);
   for (const auto &[index, offset, parts] : llvm::enumerate(found.sites.all, found.uses.offsets))
-    if (layout.kind == Layout::Kind::PadPitch && !(parts.column && parts.column->isWithin(0, longest - 1)) &&
+    if (layout.kind == Layout::Kind::PadPitch && (index < found.sites.addresses || parts.hasPitch) &&
+        !(parts.column && parts.column->isWithin(0, longest - 1)) &&
         (index >= found.sites.addresses || !buffer_.wasSeenWhole(*found.copy->user, *offset.expression)))
       edits.require(formatv("each index of '{0}', and its size, is a row times the pitch plus less than one row",
                             buffer_.name()));
@@ -223,13 +225,16 @@ void RowPadding::growSizes(const Layout &layout, const Found &found, EditList &e
        llvm::drop_begin(llvm::zip(found.sites.all, found.uses.offsets), found.sites.addresses)) {
     if (parts.hasPitch)
       continue;
-    const int64_t rows =
-        parts.column ? llvm::divideCeilSigned(parts.column->most, static_cast<int64_t>(found.pitchBytes)) : 0;
-    if (rows <= 0 || layout.kind == Layout::Kind::PadRows)
-      edits.refuse("the size of '" + buffer_.name() + "' is not written in terms of its rows");
-    widen(*size.expression,
-          static_cast<int64_t>(llvm::divideCeil(rows * layout.padding * found.copy->shape.elementBytes, size.unit)),
-          false, edits);
+    if (layout.kind == Layout::Kind::PadRows || !effectsOf(*found.copy->user->syntax, size.expression).isPure() ||
+        found.pitchBytes % size.unit != 0)
+      return edits.refuse("the size of '" + buffer_.name() + "' is not written in terms of its rows");
+    const Expr &written = writtenPartOf(*size.expression, edits);
+    const std::string old = edits.operandOf(written);
+    const uint64_t padding = llvm::divideCeil(layout.padding * found.copy->shape.elementBytes, size.unit);
+    edits.replace(edits.spanOf(written.getSourceRange()),
+                  formatv("{0} + {0} / {1}{2}", old, found.pitchBytes / size.unit,
+                          padding == 1 ? "" : " * " + std::to_string(padding))
+                      .str());
   }
 }
 
@@ -331,9 +336,12 @@ std::string RowPadding::changeConstant(const Layout &layout, Fix &fix, EditList 
   const uint64_t element = copy.shape.elementBytes;
   const PitchUses uses = usesOfPitch(
       syntax, sitesOf(copy), (layout.period ? layout.period : copy.shape.innerExtents.back()) * element, copy.threads);
-  const Expr *padding = uses.mentions.empty() ? nullptr : paddingTermOf(syntax, *uses.mentions[0].expression);
+  const auto padded =
+      llvm::find_if(uses.mentions, [&](const PitchMention &each) { return paddingTermOf(syntax, *each.expression); });
+  const PitchMention *first = padded != uses.mentions.end() ? &*padded : uses.mentions.data();
+  const Expr *padding = uses.mentions.empty() ? nullptr : paddingTermOf(syntax, *first->expression);
   const std::optional<NamedConstant> constant =
-      uses.mentions.empty() ? std::nullopt : namedConstantIn(syntax, padding ? *padding : *uses.mentions[0].expression);
+      uses.mentions.empty() ? std::nullopt : namedConstantIn(syntax, padding ? *padding : *first->expression);
   std::vector<SourceRange> places;
   for (const PitchMention &mention : constant ? ArrayRef(uses.mentions) : ArrayRef<PitchMention>()) {
     const Expr *own = padding ? paddingTermOf(syntax, *mention.expression) : mention.expression;
@@ -341,12 +349,12 @@ std::string RowPadding::changeConstant(const Layout &layout, Fix &fix, EditList 
       places.push_back(own->IgnoreParenImpCasts()->getSourceRange());
   }
   const bool isOwn = constant && places.size() == uses.mentions.size() && isNamedOnlyAt(syntax, *constant, places);
-  if (!constant || (!padding && !isOwn) || layout.padding * element % uses.mentions[0].unit != 0) {
+  if (!constant || (!padding && !isOwn) || layout.padding * element % first->unit != 0) {
     edits.refuse("no constant stands for the pitch alone");
     return "";
   }
   const std::string value = std::to_string(constant->literals[0]->getValue().getLimitedValue(INT32_MAX) +
-                                           layout.padding * element / uses.mentions[0].unit);
+                                           layout.padding * element / first->unit);
   for (const IntegerLiteral *literal : constant->literals) {
     const Span span = edits.spanOf(syntax.unit().context().getSourceManager().getSpellingLoc(literal->getLocation()));
     edits.replace(span, value + span.text().substr(span.text().rtrim("uUlL").size()).str());

@@ -9,20 +9,6 @@ namespace {
 
 using namespace llvm;
 
-Scenario scenarioOf(const LaunchPlan &plan, Dim3 blockIndex) {
-  Launch launch{.block = plan.block, .grid = plan.grid};
-  for (const ArgumentPlan &argument : plan.arguments) {
-    LaunchArgument &given = launch.arguments.emplace_back(LaunchArgument{argument.parameter, argument.offset});
-    if (argument.buffer)
-      given.buffer = *argument.buffer + 1;
-    else if (isReal(argument.type))
-      given.real = decode(argument.type, argument.bits);
-    else
-      given.integer = static_cast<int64_t>(argument.bits);
-  }
-  return {.launch = launch, .block = plan.block, .blockIndices = {blockIndex}};
-}
-
 void record(const Trace &trace, const Event &event, BufferUse &use) {
   const Site &site = trace.siteOf(event);
   use.sites.insert(&site);
@@ -40,6 +26,20 @@ void record(const Trace &trace, const Event &event, BufferUse &use) {
 }
 
 } // namespace
+
+Scenario scenarioOf(const LaunchPlan &plan) {
+  Launch launch{.block = plan.block, .grid = plan.grid};
+  for (const ArgumentPlan &argument : plan.arguments) {
+    LaunchArgument &given = launch.arguments.emplace_back(LaunchArgument{argument.parameter, argument.offset});
+    if (argument.buffer)
+      given.buffer = *argument.buffer + 1;
+    else if (isReal(argument.type))
+      given.real = decode(argument.type, argument.bits);
+    else
+      given.integer = static_cast<int64_t>(argument.bits);
+  }
+  return {.launch = launch, .block = plan.block};
+}
 
 bool BlockUse::collidesWith(const BlockUse &other) const {
   for (const auto &[mine, theirs] : zip(buffers, other.buffers))
@@ -74,7 +74,9 @@ DenseMap<ObjectId, unsigned> KernelProbe::buffersByObject(const LaunchPlan &plan
 }
 
 BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
-  const std::unique_ptr<Trace> trace = simulate(kernel_, scenarioOf(plan, blockIndex));
+  Scenario scenario = scenarioOf(plan);
+  scenario.blockIndices = {blockIndex};
+  const std::unique_ptr<Trace> trace = simulate(kernel_, scenario);
   const DenseMap<ObjectId, unsigned> buffers = buffersByObject(plan);
   BlockUse use{.buffers = std::vector<BufferUse>(plan.buffers.size())};
   std::map<ObjectId, BufferUse> statics;

@@ -31,6 +31,8 @@ struct BlockUse {
   bool collidesWith(const BlockUse &other) const;
 };
 
+Scenario scenarioOf(const LaunchPlan &plan);
+
 class KernelProbe {
 public:
   /// `kernel` must outlive it.

@@ -1,12 +1,16 @@
 #include "validation/planning/PrepareUnit.h"
 
 #include "analysis/ir/Flatten.h"
+#include "analysis/models/DescribeRun.h"
 #include "frontend/LoweredUnit.h"
 #include "frontend/TranslationUnit.h"
 #include "validation/planning/DeadCode.h"
+#include "validation/planning/KernelProbe.h"
 #include "validation/planning/Planner.h"
 
 #include <llvm/IR/Module.h>
+
+#include <deque>
 
 namespace cudalint {
 namespace {
@@ -35,16 +39,27 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
     return any_of(findings, [&](const Finding *finding) { return finding->seenIn.kernelPlace == place; });
   });
   Flattener flattener(*lowered.module);
-  std::vector<std::pair<const LaunchedKernel *, Preparation>> planned;
-  const auto planOf = [&](const LaunchedKernel &seenIn, const LoweredInstantiation &kernel) -> Preparation {
-    for (const auto &[other, preparation] : planned)
-      if (other->symbol == seenIn.symbol && other->block == seenIn.block && other->launch.runsLike(seenIn.launch))
-        return preparation;
+  struct Planned {
+    const LaunchedKernel *seenIn;
+    Preparation preparation;
+    KernelFacts facts; ///< Of the planned launch.
+  };
+  std::deque<Planned> planned;
+  const auto planOf = [&](const LaunchedKernel &seenIn, const LoweredInstantiation &kernel) -> const Planned & {
+    for (const Planned &each : planned)
+      if (each.seenIn->symbol == seenIn.symbol && each.seenIn->block == seenIn.block &&
+          each.seenIn->launch.runsLike(seenIn.launch))
+        return each;
     auto prepared = PreparedKernel::create(flattener, *kernel.function, kernel.source);
     if (!prepared)
-      return {.problem = toString(prepared.takeError())};
-    const KernelSpec stated = spec->find(seenIn.kernel, seenIn.instantiation);
-    return planned.emplace_back(&seenIn, planLaunch(**prepared, seenIn, stated)).second;
+      return planned.emplace_back(&seenIn, Preparation{.problem = toString(prepared.takeError())});
+    Planned &own =
+        planned.emplace_back(&seenIn, planLaunch(**prepared, seenIn, spec->find(seenIn.kernel, seenIn.instantiation)));
+    Simulations simulations(**prepared);
+    const Scenario scenario = scenarioOf(own.preparation.plan);
+    if (own.preparation.problem.empty())
+      own.facts = describeRun(simulations, scenario, *simulations.run(scenario), /*keepsFootprints=*/false);
+    return own;
   };
 
   const std::set<std::string> &userFiles = (*unit)->record().userFiles;
@@ -52,7 +67,9 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
   for (const Finding *finding : findings) {
     Preparation &preparation = result.findings.emplace_back();
     if (const LoweredInstantiation *kernel = findInstantiation(lowered, finding->seenIn.symbol); spec && kernel) {
-      preparation = planOf(finding->seenIn, *kernel);
+      const Planned &own = planOf(finding->seenIn, *kernel);
+      preparation = own.preparation;
+      preparation.lineWavefronts = own.facts.wavefrontsOf(finding->frames[0]);
       preparation.needsReference = kernel->launches.empty() &&
                                    (kernel->source.hasGuessedTemplateArguments || kernel->function->hasLocalLinkage());
     } else if (spec) {

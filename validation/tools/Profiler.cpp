@@ -38,6 +38,7 @@ std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &li
   SmallVector<StringRef> header;
   bool isInFile = false;
   unsigned current = 0;
+  double total = 0;
   for (const StringRef row : split(table, '\n')) {
     const SmallVector<StringRef> cells = cellsOf(row);
     if (cells.size() < 2)
@@ -54,8 +55,11 @@ std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &li
       const RequestCost cost{numberIn(cells, header, column) / requests, ideal / requests};
       if (requests > 0 && (!worst || cost.measured / cost.ideal > worst->measured / worst->ideal))
         worst = cost;
+      total += numberIn(cells, header, column);
     }
   }
+  if (worst)
+    worst->lineTotal = total;
   return worst;
 }
 

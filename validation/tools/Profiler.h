@@ -12,7 +12,8 @@ enum class Traffic : uint8_t { SharedWavefronts, GlobalSectors };
 /// The mean over a machine instruction's requests.
 struct RequestCost {
   double measured = 0;
-  double ideal = 0; ///< What the profiler says the same bytes could cost.
+  double ideal = 0;     ///< What the profiler says the same bytes could cost.
+  double lineTotal = 0; ///< The sum over all requests of all instructions of the line.
 };
 
 /// The options that make `ncu` print a table for `worstRequestAt`. They leave the GPU's clocks alone.
