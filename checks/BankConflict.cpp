@@ -24,7 +24,7 @@ std::string causeOf(const WorstRequest &worst) {
   std::string cause;
   if (request.width > worst.issued.sourceWidth)
     cause = llvm::formatv("nvcc merges neighbouring accesses into {0} bytes a lane; ", request.width);
-  if (const std::optional<int64_t> stride = worst.guessed ? std::nullopt : strideOf(request))
+  if (const std::optional<int64_t> stride = worst.hasGuessedStride ? std::nullopt : strideOf(request))
     cause += llvm::formatv("lanes are {0} bytes apart, so {1}{2} hit bank {3}", std::abs(*stride),
                            cost.ways == kWarpSize ? "all " : "", cost.ways, cost.worstBank);
   else
@@ -51,7 +51,7 @@ std::string adviceOf(const KernelFacts &kernel, const SharedAccess &access) {
   const unsigned unit = std::max(request.width, kBankBytes);
   const auto [first, second] = clashOf(*access.conflict);
   const uint64_t stride = std::abs(request.offsets[second] - request.offsets[first]) / (second - first);
-  if (access.conflict->guessed)
+  if (access.conflict->hasGuessedStride)
     return llvm::formatv("round the run-time pitch of '{0}' up to an odd multiple of {1} bytes", name, unit);
   if (request.kind == RequestKind::Matrix)
     return llvm::formatv(

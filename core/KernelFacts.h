@@ -38,6 +38,7 @@ struct WorstRequest {
   IssuedRequest issued;
   BankCost cost;
   Guesses guessed = 0;
+  bool hasGuessedStride = false; ///< A guess bears on the addresses, and not only on whether the access runs.
   Work waste; ///< By all conflicts of the access.
 };
 

@@ -180,7 +180,6 @@ CompilerModel::Bits CompilerModel::transfer(const Instruction &instruction) cons
   case Instruction::Add:
   case Instruction::Sub:
   case Instruction::Or:
-  case Instruction::Xor:
   case Instruction::Trunc:
   case Instruction::ZExt:
   case Instruction::SExt:
@@ -191,6 +190,9 @@ CompilerModel::Bits CompilerModel::transfer(const Instruction &instruction) cons
   case Instruction::Freeze:
   case Instruction::ExtractValue:
   case Instruction::InsertValue: return all;
+  // nvcc does not take a counter back out of a swizzle, so the copies are no constant distance apart.
+  case Instruction::Xor:
+    return a.known < kAll && b.known < kAll && all.varies ? Bits{std::min(all.known, all.zero), all.zero, true} : all;
   case Instruction::Mul: return product(a, b);
   case Instruction::Shl: return product(a, {b.known >= kAll ? kAll : 0, amount, b.varies});
   case Instruction::And: {

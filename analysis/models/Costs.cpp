@@ -12,7 +12,7 @@ namespace {
 using namespace llvm;
 
 // Latencies, in cycles.
-constexpr double kOfInstruction = 3, kOfWavefront = 2, kOfBarrier = 30, kOfL1 = 30, kOfMemory = 450;
+constexpr double kOfInstruction = 3, kOfWavefront = 2, kOfBarrier = 30, kOfL1 = 30, kOfMemory = 600;
 /// The loads that a thread has in flight at once, where no branch or barrier parts them.
 constexpr double kLoadsInFlight = 8;
 /// For a warp whose addresses are data: the wavefronts in shared memory, and the lanes that share a sector.
@@ -170,11 +170,17 @@ void Costs::addShared(ArrayRef<IssuedAccess> issued) {
 void Costs::addGlobal() {
   DenseMap<std::tuple<PatternId, ThreadSetId, uint64_t>, Traffic> known;
   DenseSet<std::tuple<ObjectId, PatternId, uint64_t>> loaded;
+  bool followsStore = false;
   for (const Event &event : trace_.events) {
     if (event.kind == EventKind::BlockStart)
       loaded.clear();
     if (!trace_.isAccess(event, Space::Global) || trace_.runOf(event).weight == 0)
       continue;
+    // A load cannot start before a store that may overlap it, which in turn waits for the loads before it.
+    const auto *parameter = dyn_cast_or_null<Argument>(trace_.objects[event.object].value);
+    if ((!parameter || !parameter->hasNoAliasAttr()) &&
+        std::exchange(followsStore, !trace_.siteOf(event).onlyReads()) && trace_.siteOf(event).onlyReads())
+      waits_.clear();
     const auto [entry, isNew] =
         known.try_emplace({event.offset.pattern, event.threads, event.offset.base % kLineBytes});
     const Traffic traffic = isNew ? entry->second = trafficOf(trace_, event) : entry->second;

@@ -60,7 +60,8 @@ std::optional<uint64_t> costOf(const Layout &layout, const Sample &sample, int64
   WarpRequest request = sample.issued->request;
   request.width = width;
   const auto step = static_cast<int64_t>(std::min<uint64_t>(sample.buffer->elementBytes, width));
-  bool staysWhole = true;
+  // nvcc merges no accesses through a swizzle.
+  bool staysWhole = !layout.isSwizzle() || width <= sample.issued->sourceWidth;
   for (unsigned lane = 0; lane < kWarpSize && staysWhole; ++lane) {
     if (!request.isActive(lane))
       continue;

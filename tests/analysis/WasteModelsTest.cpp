@@ -121,7 +121,7 @@ TEST(Sectors, CountBytesThatANeighbouringAccessUsesAsNeeded) {
 TEST(GlobalAccesses, AreNamedAndKnowAStrideThatMayBeOne) {
   const TestKernel kernel("out[t] = in[n * t];");
   const GlobalFacts facts = findGlobalAccesses(*kernel.prepared, *kernel.trace);
-  EXPECT_EQ(facts.accesses.at(0).buffer, "in");
+  EXPECT_EQ(facts.accesses.front().second.buffer, "in");
   EXPECT_EQ(facts.possibleStrides, guessOfParameter(2));
   EXPECT_THAT(writeOnlyParametersOf(*kernel.prepared), ElementsAre(1));
 }
