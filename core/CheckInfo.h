@@ -39,6 +39,7 @@ enum class Evidence : uint8_t {
   Wavefronts,    ///< A timing, and Nsight Compute's count of shared wavefronts.
   Sectors,       ///< A timing, and its count of global sectors.
   DeadCode,      ///< The kernel is compared with a version that lacks the work.
+  Poison,        ///< The kernel runs after shared memory was filled in two ways.
   Racecheck,     ///< These three are tools of compute-sanitizer.
   Synccheck,
   Memcheck,

@@ -68,6 +68,7 @@ struct Finding {
   std::optional<Validation> validation;
   /// Where one change would cure it and others of its check and buffer, if that is not at the finding itself.
   SourcePlace cause;
+  std::vector<Fix> alternatives; ///< To `fix`, for a GPU to choose among.
 
   /// One finding is reported for each.
   auto key() const {

@@ -31,11 +31,17 @@ struct LocalVariable {
   bool mayBeUnused = false; ///< Marked so, or in a helper whose other callers may need it.
 };
 
-/// An integer that a kernel takes: a parameter, or a field of a struct that is passed by value.
-struct IntegerArgument {
+/// A number or a pointer that a kernel takes: a parameter, or a field of a struct that is passed by value.
+struct ScalarArgument {
   std::string name; ///< Such as "rows" or "params.rows".
   unsigned parameter = 0;
   uint64_t offset = 0;
+
+  /// A field also goes by its offset, as in "params+16".
+  bool hasName(const std::string &given) const {
+    const size_t dot = name.find('.');
+    return given == name || (dot != std::string::npos && given == name.substr(0, dot) + "+" + std::to_string(offset));
+  }
 };
 
 struct Parameter {
@@ -57,7 +63,7 @@ struct KernelSource {
   std::string symbol;        ///< Mangled.
   SourcePlace place;
   std::vector<Parameter> parameters;
-  std::vector<IntegerArgument> integers;
+  std::vector<ScalarArgument> integers, otherScalars;
   std::vector<SharedDeclaration> buffers;
   std::map<unsigned, LocalVariable> variables;
   /// Each mention of a variable that points into a part of dynamic shared memory, with the name of that part.

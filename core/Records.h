@@ -30,7 +30,7 @@ CUDALINT_RECORD(Timing, a, b, c, d, e, f, g, h)
 CUDALINT_RECORD(Resources, a, b, c)
 CUDALINT_RECORD(Count, a, b, c, d)
 CUDALINT_RECORD(Usage, a, b, c, d, e)
-CUDALINT_RECORD(Validation, a, b, c, d, e, f, g, h, i, j, k, l, m)
-CUDALINT_RECORD(Finding, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s)
+CUDALINT_RECORD(Validation, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+CUDALINT_RECORD(Finding, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t)
 
 } // namespace cudalint

@@ -67,6 +67,10 @@ struct Validation {
   std::vector<Count> counts;
   std::string spec; ///< A spec to complete, where the launch could not be inferred. It has several lines.
   std::optional<Usage> usage;
+  /// For a finding with no fix: against a version that lacks only the cost, and so gives wrong results.
+  std::optional<Timing> bound;
+  std::optional<bool> isBuilt;     ///< Set only where nothing was to run.
+  std::vector<std::string> rivals; ///< The other fixes that were timed, each with its result.
 };
 
 } // namespace cudalint

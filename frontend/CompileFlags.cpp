@@ -8,6 +8,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace cudalint {
@@ -21,6 +22,7 @@ constexpr unsigned kDeepestOptionsFile = 8;
 struct ValueOption {
   StringLiteral name, alias;
   bool mayJoin = false;
+  bool changesBuild = false; ///< It goes into `CompileFlags::buildOptions`.
 };
 
 // Longer names come before the short ones that they start with.
@@ -35,14 +37,27 @@ constexpr std::array kValueOptions = std::to_array<ValueOption>({
     {"-std", "--std"},
     {"-rdc", "--relocatable-device-code"},
     {"-Xcompiler", "--compiler-options"},
+    {"-ccbin", "--compiler-bindir", false, true},
+    {"-Xptxas", "--ptxas-options", false, true},
+    {"-Xnvlink", "--nvlink-options", false, true},
+    {"-Xcicc", "--cicc-options", false, true},
+    {"-maxrregcount", "--maxrregcount", false, true},
+    {"-ftz", "--ftz", false, true},
+    {"-fmad", "--fmad", false, true},
+    {"-prec-div", "--prec-div", false, true},
+    {"-prec-sqrt", "--prec-sqrt", false, true},
+    {"-dopt", "--dopt", false, true},
+    {"-Ofc", "--Ofast-compile", false, true},
+    {"-jtd", "--jump-table-density", false, true},
+    {"-default-stream", "--default-stream", false, true},
+    {"-ftemplate-depth", "--ftemplate-depth", false, true},
+    {"-device-stack-protector", "--device-stack-protector", false, true},
+    {"-static-global-template-stub", "--static-global-template-stub", false, true},
     // These are read only so that their values are not taken for flags.
     {"-code", "--gpu-code"},
     {"-Xcudafe", "-Xclang"},
-    {"-Xptxas", "--ptxas-options"},
     {"-Xlinker", "--linker-options"},
-    {"-Xnvlink", "--nvlink-options"},
     {"-Xfatbin", "-Xcuda-ptxas"},
-    {"-ccbin", "--compiler-bindir"},
     {"-o", "--output-file"},
     {"-MF", "--dependency-output"},
     {"-MT", "--dependency-target-name"},
@@ -51,6 +66,21 @@ constexpr std::array kValueOptions = std::to_array<ValueOption>({
     {"-D", "--define-macro", true},
     {"-U", "--undefine-macro", true},
 });
+
+/// The same for the options that take no value, without their dashes.
+constexpr std::array<StringLiteral, 13> kBuildSwitches{"allow-unsupported-compiler",
+                                                       "G",
+                                                       "device-debug",
+                                                       "restrict",
+                                                       "extra-device-vectorization",
+                                                       "ewp",
+                                                       "extensible-whole-program",
+                                                       "noeh",
+                                                       "no-exceptions",
+                                                       "nohdinitlist",
+                                                       "no-host-device-initializer-list",
+                                                       "nohdmoveforward",
+                                                       "no-host-device-move-forward"};
 
 } // namespace
 
@@ -77,6 +107,7 @@ void CompileFlags::append(const CompileFlags &later) {
   append_range(systemFolders, later.systemFolders);
   append_range(guessedFolders, later.guessedFolders);
   append_range(forcedIncludes, later.forcedIncludes);
+  append_range(buildOptions, later.buildOptions);
   standard = later.standard.empty() ? standard : later.standard;
   architecture = later.architecture.empty() ? architecture : later.architecture;
   usesFastMath |= later.usesFastMath;
@@ -112,6 +143,8 @@ void FlagTranslator::read(ArrayRef<std::string> flags, unsigned depth) {
       flags_.macros.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__");
     if (flag.ends_with("-extended-lambda"))
       flags_.macros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
+    if (flag.starts_with("-") && is_contained(kBuildSwitches, flag.ltrim('-')))
+      keepForBuild(flag, "");
 
     for (const ValueOption &option : kValueOptions) {
       StringRef value = flag;
@@ -121,10 +154,19 @@ void FlagTranslator::read(ArrayRef<std::string> flags, unsigned depth) {
         value = flags[++index];
       else if (!value.consume_front("=") && !option.mayJoin)
         continue;
-      apply(option.name, value, depth);
+      option.changesBuild ? keepForBuild(option.name, value) : apply(option.name, value, depth);
       break;
     }
   }
+}
+
+/// The host compiler also preprocesses the device side, and its target and dialect choose what the headers define.
+void FlagTranslator::readHostOptions(ArrayRef<std::string> options, unsigned depth) {
+  for (const StringRef option : options)
+    if (option.starts_with("-m") || option == "-fopenmp" || option.ends_with("signed-char"))
+      keepForBuild("-Xcompiler", option);
+  const SaveAndRestore inHostOptions(isOfHostCompiler_, true);
+  read(options, depth);
 }
 
 void FlagTranslator::readFile(StringRef path, unsigned depth) {
@@ -157,8 +199,20 @@ void FlagTranslator::apply(StringRef option, StringRef value, unsigned depth) {
     else if (option == "-optf")
       readFile(item, depth);
     else if (option == "-Xcompiler" && depth < kDeepestOptionsFile)
-      // The host compiler also preprocesses the device side.
-      read(wordsOfCommand(item), depth + 1);
+      readHostOptions(wordsOfCommand(item), depth + 1);
+}
+
+void FlagTranslator::keepForBuild(StringRef option, StringRef value) {
+  // Clang and the host compiler give some of these names other meanings.
+  if (!splitsAtCommas_ || isOfHostCompiler_)
+    return;
+  if (option == "-ccbin" || value.empty())
+    return flags_.buildOptions.push_back(
+        value.empty()
+            ? option.str()
+            : "-ccbin=" + (value.contains('/') && !value.starts_with("/") ? folder_ + "/" : "") + value.str());
+  for (const std::string &word : wordsOfCommand(value))
+    flags_.buildOptions.push_back(option.str() + "=" + word);
 }
 
 /// Only the virtual architectures count, since `code=` changes nothing in how the source is read.

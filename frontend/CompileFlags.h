@@ -22,6 +22,8 @@ struct CompileFlags {
   bool usesFastMath = false;
   bool isRelocatable = false;
   bool isCuda = false; ///< The command compiles its input as CUDA, whatever its extension.
+  /// nvcc's other options that choose its host compiler or change the device code, each with `=` before its value.
+  std::vector<std::string> buildOptions;
 
   /// Adds `later`, which wins where only one value can hold.
   void append(const CompileFlags &later);
@@ -31,8 +33,7 @@ struct CompileFlags {
 constexpr llvm::StringLiteral kDefaultArchitecture = "sm_90";
 constexpr llvm::StringLiteral kDefaultStandard = "c++17";
 
-/// Reads one command line. Relative paths start from `folder`. Flags that do not affect a device-side parse are
-/// dropped.
+/// Reads one command line. Relative paths start from `folder`. Flags that do not affect the device side are dropped.
 class FlagTranslator {
 public:
   explicit FlagTranslator(std::string folder) : folder_(std::move(folder)) {}
@@ -43,8 +44,10 @@ public:
 
 private:
   void read(llvm::ArrayRef<std::string> flags, unsigned depth);
+  void readHostOptions(llvm::ArrayRef<std::string> options, unsigned depth);
   void readFile(llvm::StringRef path, unsigned depth);
   void apply(llvm::StringRef option, llvm::StringRef value, unsigned depth);
+  void keepForBuild(llvm::StringRef option, llvm::StringRef value);
   void readArchitecture(llvm::StringRef option, llvm::StringRef value);
   std::vector<std::string> listOf(llvm::StringRef value) const;
   std::string pathOf(llvm::StringRef path) const;
@@ -54,6 +57,7 @@ private:
   std::vector<std::string> openFiles_; ///< The options files that are being read.
   std::optional<Architecture> lastArchOption_, newestOfOthers_;
   bool splitsAtCommas_ = true; ///< As nvcc does, and Clang does not.
+  bool isOfHostCompiler_ = false;
 };
 
 /// Splits the text as a shell would.

@@ -46,24 +46,23 @@ bool handsBackResults(const FunctionDecl &function) {
                                  }));
 }
 
-void addIntegers(const IntegerArgument &whole, QualType type, const ASTContext &context,
-                 std::vector<IntegerArgument> &integers) {
+void addScalars(const ScalarArgument &whole, QualType type, const ASTContext &context, KernelSource &source) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (type->isIntegralOrEnumerationType())
-    integers.push_back(whole);
+  if (type->isScalarType())
+    (type->isIntegralOrEnumerationType() ? source.integers : source.otherScalars).push_back(whole);
   if (!record || !record->hasDefinition() || record->isInvalidDecl() || record->isDependentContext())
     return;
   const ASTRecordLayout &layout = context.getASTRecordLayout(record);
   for (const CXXBaseSpecifier &base : record->bases())
     if (!base.isVirtual())
-      addIntegers({whole.name, whole.parameter,
-                   whole.offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()},
-                  base.getType(), context, integers);
+      addScalars({whole.name, whole.parameter,
+                  whole.offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()},
+                 base.getType(), context, source);
   for (const FieldDecl *field : record->fields())
     if (!field->isBitField())
-      addIntegers({whole.name + "." + field->getNameAsString(), whole.parameter,
-                   whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8},
-                  field->getType(), context, integers);
+      addScalars({whole.name + "." + field->getNameAsString(), whole.parameter,
+                  whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8},
+                 field->getType(), context, source);
 }
 
 /// The text also covers inactive branches, and templates that nothing instantiates.
@@ -186,8 +185,8 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
   };
   source.isUnused = isUnused(pattern ? *pattern : kernel, source.place.file) && !kernel.isReferenced();
   for (const auto &[index, parameter] : llvm::enumerate(kernel.parameters()))
-    addIntegers({parameter->getNameAsString(), static_cast<unsigned>(index)}, parameter->getType(), unit_.context(),
-                source.integers);
+    addScalars({parameter->getNameAsString(), static_cast<unsigned>(index)}, parameter->getType(), unit_.context(),
+               source);
   if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
       bounds && !bounds->getMaxThreads()->isValueDependent())
     if (const std::optional<llvm::APSInt> threads = bounds->getMaxThreads()->getIntegerConstantExpr(unit_.context()))

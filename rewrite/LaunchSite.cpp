@@ -15,7 +15,7 @@ LaunchSite launchSiteAt(const TranslationUnit &unit, const SourcePlace &place) {
       if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&statement);
           launch && launch->getConfig() && launch->getConfig()->getNumArgs() > 2 &&
           unit.placeOf(launch->getBeginLoc()) == place && !launch->getConfig()->getArg(2)->isDefaultArgument())
-        site = {launch->getConfig()->getArg(2), function->isTemplateInstantiation()};
+        site = {launch->getConfig()->getArg(2), function->isTemplateInstantiation(), launch};
     });
   return site;
 }

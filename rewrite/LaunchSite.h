@@ -10,6 +10,7 @@ namespace cudalint {
 struct LaunchSite {
   const clang::Expr *bytes = nullptr; ///< Null if the launch is not in this file, or does not write a size.
   bool isInTemplate = false;
+  const clang::CallExpr *call = nullptr;
 };
 
 LaunchSite launchSiteAt(const TranslationUnit &unit, const SourcePlace &place);

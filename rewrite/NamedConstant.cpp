@@ -69,6 +69,14 @@ bool areAllAt(const KernelSyntax &syntax, ArrayRef<const Word *> words, StringRe
   return llvm::count_if(words, [&](const Word *word) { return word->text == name && !known.contains(word); }) == 1;
 }
 
+/// What a header defines may serve files that are not in view.
+bool isOnlyAtInFile(const KernelSyntax &syntax, StringRef name, ArrayRef<SourceRange> places) {
+  const ArrayRef<const Word *> words = syntax.words().occurrencesOf(name);
+  return areAllAt(syntax, words, name, places) && llvm::all_of(words, [&](const Word *word) {
+           return StringRef(syntax.unit().placeOf(word->location).file).ends_with(".cu");
+         });
+}
+
 } // namespace
 
 std::optional<NamedConstant> namedConstantIn(const KernelSyntax &syntax, const Expr &expression) {
@@ -102,7 +110,7 @@ bool isNamedOnlyAt(const KernelSyntax &syntax, const VarDecl &variable, ArrayRef
       }))
     return false;
   if (!variable.isLocalVarDeclOrParm())
-    return areAllAt(syntax, syntax.words().occurrencesOf(variable.getName()), variable.getName(), places);
+    return isOnlyAtInFile(syntax, variable.getName(), places);
   const DeclStmt *declaration = syntax.declarationOf(variable);
   const SourceLocation end =
       declaration ? syntax.parentOf(*declaration)->getEndLoc() : cast<Decl>(variable.getDeclContext())->getEndLoc();
@@ -115,8 +123,7 @@ bool isNamedOnlyAt(const KernelSyntax &syntax, const NamedConstant &constant, Ar
     return &bareName(*variable.getInit()) == constant.literals[0] && constant.literals[0]->getLocation().isFileID();
   };
   return constant.variable ? isDirect(*constant.variable) && isNamedOnlyAt(syntax, *constant.variable, places)
-                           : !constant.isTemplateParameter &&
-                                 areAllAt(syntax, syntax.words().occurrencesOf(constant.name), constant.name, places);
+                           : !constant.isTemplateParameter && isOnlyAtInFile(syntax, constant.name, places);
 }
 
 } // namespace cudalint

@@ -62,7 +62,8 @@ private:
   }
 
   void add(const Expr &offset, const Expr &address, bool isLinear) {
-    const QualType target = address.getType()->getPointeeType();
+    const ArrayType *array = address.getType()->getAsArrayTypeUnsafe();
+    const QualType target = array ? array->getElementType() : address.getType()->getPointeeType();
     const bool isBytes = target.isNull() || target->isIncompleteType();
     if (offset.getType()->isIntegerType() && (isBytes || !target->isArrayType()))
       offsets.all.push_back(
@@ -99,7 +100,7 @@ private:
     } else if (name.starts_with("__cvta_")) {
       followAddress(call, isAtStart);
     } else if (name == "load_matrix_sync" || name == "store_matrix_sync") {
-      add(*call.getArg(2), value, false);
+      add(*call.getArg(2), value.getType()->isVoidPointerType() ? *value.IgnoreImpCasts() : value, false);
     }
   }
 

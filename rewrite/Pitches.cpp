@@ -33,8 +33,8 @@ RowsAndColumn combine(const RowsAndColumn &a, const RowsAndColumn &b, bool subtr
 
 class PitchFinder {
 public:
-  PitchFinder(const KernelSyntax &syntax, const Offsets &offsets, uint64_t pitch, Dim3 threads)
-      : syntax_(syntax), offsets_(offsets), pitch_(pitch), threads_(threads) {}
+  PitchFinder(const KernelSyntax &syntax, const Offsets &offsets, Pitch pitch, Dim3 threads)
+      : syntax_(syntax), offsets_(offsets), pitch_(std::move(pitch)), threads_(threads) {}
 
   std::set<uint64_t> constants;
 
@@ -71,13 +71,16 @@ private:
   }
 
   bool isPitch(const Expr &expression, uint64_t unit) {
+    if (!pitch_.variables.empty())
+      return unit == pitch_.unit && pitch_.variables.contains(variableIn(&expression));
     const uint64_t bytes = valueOf(expression).value_or(0) * unit;
     constants.insert(bytes);
-    return bytes != 0 && bytes == pitch_;
+    return bytes != 0 && bytes == pitch_.bytes;
   }
 
   RowsAndColumn mention(const Expr &expression, uint64_t unit, bool isFactor) {
-    if (const VarDecl *variable = variableIn(&expression); variable && !isHostLocal(*variable))
+    if (const VarDecl *variable = variableIn(&expression);
+        variable && !isHostLocal(*variable) && !pitch_.variables.contains(variable))
       if (const RowsAndColumn parts = walkVariable(expression, unit); parts.hasPitch)
         return parts;
     uses_.mentions.push_back({&expression, unit, isFactor});
@@ -104,7 +107,8 @@ private:
     } else if (variableIn(&expression)) {
       parts = walkVariable(expression, unit);
     }
-    if (const Range range = parts.hasPitch || !pitch_ ? Range() : rangeOf(syntax_, written, threads_); !parts.hasPitch)
+    if (const Range range = parts.hasPitch || !pitch_.bytes ? Range() : rangeOf(syntax_, written, threads_);
+        !parts.hasPitch)
       parts.column =
           range.isWithin(-kLargest, kLargest)
               ? std::optional(Range{range.least * static_cast<int64_t>(unit), range.most * static_cast<int64_t>(unit)})
@@ -134,7 +138,7 @@ private:
       if (!valueOf(*factor))
         if (const RowsAndColumn parts = walk(*factor, step); parts.hasPitch)
           return parts;
-    return {.hasLargerStep = step * unit >= pitch_};
+    return {.hasLargerStep = step * unit >= pitch_.bytes};
   }
 
   RowsAndColumn walkVariable(const Expr &name, uint64_t unit) {
@@ -168,7 +172,7 @@ private:
 
   const KernelSyntax &syntax_;
   const Offsets &offsets_;
-  uint64_t pitch_;
+  Pitch pitch_;
   Dim3 threads_;
   PitchUses uses_;
   llvm::MapVector<const VarDecl *, RowsAndColumn> entered_;
@@ -179,14 +183,14 @@ private:
 } // namespace
 
 std::set<uint64_t> possiblePitchesIn(const KernelSyntax &syntax, const Offsets &offsets) {
-  PitchFinder finder(syntax, offsets, 0, {});
+  PitchFinder finder(syntax, offsets, {}, {});
   finder.find();
   finder.constants.erase(0);
   return std::move(finder.constants);
 }
 
-PitchUses usesOfPitch(const KernelSyntax &syntax, const Offsets &offsets, uint64_t pitchBytes, Dim3 threads) {
-  return PitchFinder(syntax, offsets, pitchBytes, threads).find();
+PitchUses usesOfPitch(const KernelSyntax &syntax, const Offsets &offsets, const Pitch &pitch, Dim3 threads) {
+  return PitchFinder(syntax, offsets, pitch, threads).find();
 }
 
 } // namespace cudalint

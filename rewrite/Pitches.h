@@ -8,8 +8,16 @@
 
 namespace cudalint {
 
+struct Pitch {
+  uint64_t bytes = 0;
+  /// For a pitch that comes at run time: the kernel's parameter, and what its launches pass for that. They count
+  /// elements of `unit` bytes.
+  std::set<const clang::VarDecl *> variables;
+  uint64_t unit = 1;
+};
+
 struct PitchMention {
-  const clang::Expr *expression = nullptr; ///< A constant whose value, times the unit, is the pitch.
+  const clang::Expr *expression = nullptr; ///< Its value, times the unit, is the pitch.
   uint64_t unit = 1;
   bool isFactor = false;
 };
@@ -32,6 +40,6 @@ std::set<uint64_t> possiblePitchesIn(const KernelSyntax &syntax, const Offsets &
 
 /// It looks into a variable only if that serves nothing but these offsets, so that changing a mention changes no other
 /// value. An offset may also be the buffer's size, in its declarator or in a launch.
-PitchUses usesOfPitch(const KernelSyntax &syntax, const Offsets &offsets, uint64_t pitchBytes, Dim3 threads);
+PitchUses usesOfPitch(const KernelSyntax &syntax, const Offsets &offsets, const Pitch &pitch, Dim3 threads);
 
 } // namespace cudalint

@@ -10,6 +10,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr uint64_t kLargeStep = 32;
+
 bool isLoadedBefore(const Value &value, const Loop &loop, unsigned depth = 0) {
   constexpr unsigned kDeepest = 6;
   const auto *instruction = dyn_cast<Instruction>(&value);
@@ -28,9 +30,17 @@ void addExit(const Loop &loop, const BasicBlock &exiting, ScalarEvolution &evolu
   const auto *test = dyn_cast<ICmpInst>(exiting.getTerminator()->getOperand(0));
   if (!test)
     return;
-  count.runsToLoadedLength |= test->isRelational() && any_of(test->operand_values(), [&](const Value *each) {
-                                return isLoadedBefore(*each, loop);
-                              });
+  // Threads that share a length out between them each make only a few passes.
+  const bool hasSmallStep = any_of(test->operand_values(), [&](const Value *each) {
+    const auto *counter = evolution.isSCEVable(each->getType())
+                              ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(const_cast<Value *>(each)))
+                              : nullptr;
+    const auto *step = counter ? dyn_cast<SCEVConstant>(counter->getStepRecurrence(evolution)) : nullptr;
+    return step && step->getAPInt().abs().ult(kLargeStep);
+  });
+  count.runsToLoadedLength |=
+      test->isRelational() && hasSmallStep &&
+      any_of(test->operand_values(), [&](const Value *each) { return isLoadedBefore(*each, loop); });
   const SCEV *passes = evolution.getExitCount(&loop, &exiting);
   if (isa<SCEVCouldNotCompute>(passes))
     return;

@@ -13,8 +13,13 @@ std::vector<NamedArgument> namedArgumentsOf(const llvm::Function &kernel, const 
     const bool isNamed = index < source.parameters.size() && !source.parameters[index].name.empty();
     const std::string name = isNamed ? source.parameters[index].name : "argument" + std::to_string(index + 1);
     llvm::Type *record = parameter.getParamByValType();
-    for (const Leaf &leaf : leavesOf(record ? record : parameter.getType(), kernel.getDataLayout(), kMostFields))
-      arguments.push_back({record ? name + "+" + std::to_string(leaf.offset) : name, index, leaf.offset, leaf.type});
+    for (const Leaf &leaf : leavesOf(record ? record : parameter.getType(), kernel.getDataLayout(), kMostFields)) {
+      const std::string position = record ? name + "+" + std::to_string(leaf.offset) : name;
+      NamedArgument &argument = arguments.emplace_back(position, position, index, leaf.offset, leaf.type);
+      for (const ScalarArgument &field : llvm::concat<const ScalarArgument>(source.integers, source.otherScalars))
+        if (record && isNamed && field.parameter == index && field.offset == leaf.offset)
+          argument.name = field.name;
+    }
   }
   return arguments;
 }

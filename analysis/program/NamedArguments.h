@@ -11,7 +11,8 @@ class Type;
 namespace cudalint {
 
 struct NamedArgument {
-  std::string name; ///< A field of a struct is named by its offset, as in "params+8".
+  std::string name;     ///< As the source writes it, such as "params.rows", or else by its offset.
+  std::string position; ///< The same, but always by its offset for a field, as in "params+8".
   unsigned parameter = 0;
   uint64_t offset = 0;
   llvm::Type *type = nullptr;

@@ -15,8 +15,8 @@ using namespace llvm;
 /// Empty when it names what the kernel no longer has.
 std::optional<Launch> launchOf(const ObservedLaunch &observed, ArrayRef<NamedArgument> arguments) {
   Launch launch{observed.block, observed.grid, observed.sharedBytes};
-  for (const auto &[name, parameter, offset, type] : arguments) {
-    const auto value = observed.arguments.find(name);
+  for (const auto &[name, position, parameter, offset, type] : arguments) {
+    const auto value = observed.arguments.find(observed.arguments.contains(name) ? name : position);
     if (value == observed.arguments.end())
       continue;
     LaunchArgument &argument = launch.arguments.emplace_back(LaunchArgument{parameter, offset});

@@ -21,7 +21,7 @@ constexpr size_t kMostVariations = 4;
 /// Gives each argument that matters a term, and keeps shifts in range.
 LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const SharedInputs &shared,
                        const Launch &written) {
-  for (const auto &[name, parameter, offset, type] : namedArgumentsOf(kernel.graph.function, kernel.source)) {
+  for (const auto &[name, position, parameter, offset, type] : namedArgumentsOf(kernel.graph.function, kernel.source)) {
     if (!type->isIntegerTy() || written.argumentAt(parameter, offset) || !shared.bears(parameter, offset))
       continue;
     auto argument = find_if(family.arguments, [&](const ArgumentTerm &each) {
@@ -313,7 +313,7 @@ Launch SearchSpace::launchAt(const Point &point) const {
   // An input with no name is shown through the arguments that it decides.
   for (const ArgumentTerm &argument : family_.arguments) {
     const LaunchArgument *given = launch.argumentAt(argument.parameter, argument.offset);
-    const auto named = find_if(kernel_.source.integers, [&](const IntegerArgument &each) {
+    const auto named = find_if(kernel_.source.integers, [&](const ScalarArgument &each) {
       return each.parameter == argument.parameter && each.offset == argument.offset;
     });
     if (given && named != kernel_.source.integers.end() && shared_.bears(argument.parameter, argument.offset) &&

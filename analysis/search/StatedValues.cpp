@@ -10,7 +10,7 @@ namespace {
 using namespace llvm;
 
 /// Everything that is computed from the argument's term then sees the value.
-void pin(LaunchFamily &family, const IntegerArgument &integer, int64_t value) {
+void pin(LaunchFamily &family, const ScalarArgument &integer, int64_t value) {
   const auto argument = find_if(family.arguments, [&](const ArgumentTerm &each) {
     return each.parameter == integer.parameter && each.offset == integer.offset;
   });
@@ -33,8 +33,8 @@ std::vector<Launch> withStatedValues(const Launch &written, const KernelSource &
   std::vector<std::pair<LaunchFamily, ChosenValues>> pinned;
   for (const LaunchFamily &family : written.families.empty() ? std::vector{LaunchFamily()} : written.families)
     pinned.emplace_back(family, ChosenValues());
-  for (const IntegerArgument &integer : source.integers) {
-    const auto values = stated.values.find(integer.name);
+  for (const ScalarArgument &integer : source.integers) {
+    const auto values = find_if(stated.values, [&](const auto &each) { return integer.hasName(each.first); });
     if (values == stated.values.end() || written.argumentAt(integer.parameter, integer.offset))
       continue;
     for (const auto &before : std::exchange(pinned, {}))

@@ -125,6 +125,7 @@ private:
                                                    layout.padding == 1 ? "" : "s", price, change)
                                                .str();
     Candidate candidate{fix, onlyMovesElements, std::bind_front(requestAfter, layout, shapes_)};
+    candidate.layout = 1 + static_cast<unsigned>(layout.kind);
     if (!layout.isPlain())
       candidate.leastSpeedup = kLeastSpeedupWithHelper;
     proposal.add(edits, std::move(candidate));

@@ -121,7 +121,7 @@ std::vector<Layout> candidatesOf(Kind kind, const BufferInRun &buffer, llvm::Arr
     addPaddings({kind}, element, extents.back(), layouts);
   if (kind == Kind::PadPitch)
     for (const Layout &pitch : choices.pitches)
-      addPaddings(pitch, element, pitch.period, layouts);
+      addPaddings(pitch, element, pitch.parameter ? 1 : pitch.period, layouts);
   if (const uint64_t rows = kind != Kind::Transpose ? 0
                             : extents.size() > 1    ? extents.end()[-2]
                                                     : buffer.buffer->bytes / element / extents.back())
@@ -131,7 +131,8 @@ std::vector<Layout> candidatesOf(Kind kind, const BufferInRun &buffer, llvm::Arr
     for (const Sample &sample : samples)
       if (const WarpRequest &request = sample.issued->request; (request.active & 3) == 3 && periods.size() < 8)
         periods.insert(std::abs(request.offsets[1] - request.offsets[0]) / element);
-    for (const uint64_t period : periods)
+    // Of two that do as well, the longer period needs fewer bytes.
+    for (const uint64_t period : llvm::reverse(periods))
       if (period > 1)
         addPaddings({kind, 0, static_cast<unsigned>(period)}, element, period, layouts);
   }
@@ -188,18 +189,20 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, const Layou
   if (samples.empty() || !present)
     return {};
   std::vector<std::pair<uint64_t, Layout>> winners;
-  uint64_t plainCost = *present;
   for (const Kind kind : buffers[0].shape->innerExtents.empty()
                              ? std::vector{Kind::PadPitch, Kind::SwizzleFlat, Kind::PadFlat}
                              : std::vector{Kind::PadRows, Kind::Transpose, Kind::SwizzleRows, Kind::SwizzleFlat}) {
     std::optional<std::pair<uint64_t, Layout>> best;
     for (const Layout &layout : candidatesOf(kind, buffers[0], samples, choices))
-      if (const auto cost = isAllowed(layout) ? costOf(layout, samples, best ? best->first : plainCost) : std::nullopt)
+      if (const auto cost = isAllowed(layout) ? costOf(layout, samples, best ? best->first : *present) : std::nullopt)
         best = {*cost, layout};
     if (best)
       winners.push_back(*best);
-    // A row's padding can always be written, so only what beats it is worth a look.
-    plainCost = best && kind == Kind::PadRows ? best->first : plainCost;
+    // Padded rows can nearly always be written, and nothing beats them if they leave no conflict.
+    if (best && kind == Kind::PadRows && llvm::all_of(samples, [&](const Sample &sample) {
+          return costOf(best->second, sample, 0, sample.issued->request.width) < (sample.ideal + 1) * kOfWavefront;
+        }))
+      break;
   }
   llvm::stable_sort(winners, llvm::less_first());
   const auto layouts = llvm::make_second_range(winners);

@@ -23,6 +23,8 @@ struct Layout {
   /// mix(x) takes `bits` bits of x from `shift` up, and puts them at `position`.
   unsigned shift = 0, bits = 0, position = 0;
   int64_t begin = 0, end = INT64_MAX; ///< The bytes that `PadPitch` concerns, where a buffer has several parts.
+  /// The kernel's parameter that is its pitch, and that is made odd. `period` is then the value in one run.
+  std::optional<unsigned> parameter;
 
   /// Whether it leaves the indices as simple as they are, with no new function.
   bool isPlain() const { return kind <= Kind::Transpose; }

@@ -26,6 +26,7 @@ struct Candidate {
   bool addsBarrier = false;
   /// For a performance fix: the estimate below which it is not worth what it adds to the code, or the risk of a loss.
   double leastSpeedup = 0.995;
+  unsigned layout = 0; ///< Equal for candidates that only write one layout in different ways.
 };
 
 struct Proposal {

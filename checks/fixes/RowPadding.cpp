@@ -81,15 +81,30 @@ const IntegerLiteral *paddingIn(const Expr *expression) {
                                                                                                       : nullptr;
 }
 
-std::string widen(const Expr &expression, int64_t padding, bool isFactor, EditList &edits) {
+std::string widen(const Expr &expression, std::optional<int64_t> padding, bool isFactor, EditList &edits) {
   const Expr &written = writtenPartOf(expression, edits);
   const Span span = edits.spanOf(written.getSourceRange());
   const bool isEnclosed = span.source.take_front(span.begin).rtrim().ends_with("(") &&
                           span.source.substr(span.end).ltrim().starts_with(")") && written.getBeginLoc().isFileID();
-  const bool isAlone = StringRef("[,=").contains(span.source.take_front(span.begin).rtrim().take_back()) && !isFactor;
-  const std::string text = widened(written, padding, edits);
+  const bool isAlone = StringRef("[,=").contains(span.source.take_front(span.begin).rtrim().take_back()) && !isFactor &&
+                       (padding || StringRef("],;").contains(span.source.substr(span.end).ltrim().take_front()));
+  const std::string text = padding ? widened(written, *padding, edits) : edits.operandOf(written) + " | 1";
   edits.replace(span, isEnclosed || isAlone ? text : "(" + text + ")");
   return text;
+}
+
+Pitch RowPadding::pitchOf(const Layout &layout, const Copy &copy, uint64_t bytes) {
+  Pitch pitch{bytes, {}, copy.shape.elementBytes};
+  if (!layout.parameter)
+    return pitch;
+  const KernelSyntax &syntax = *copy.user->syntax;
+  pitch.variables.insert(syntax.kernel().getParamDecl(*layout.parameter));
+  for (const Launch &launch : copy.user->launches)
+    if (const CallExpr *call = launchSiteAt(syntax.unit(), launch.place).call;
+        call && *layout.parameter < call->getNumArgs())
+      pitch.variables.insert(variableIn(call->getArg(*layout.parameter)));
+  pitch.variables.erase(nullptr);
+  return pitch;
 }
 
 RowPadding::Sites RowPadding::sitesOf(const Copy &copy) const {
@@ -124,23 +139,39 @@ std::vector<Layout> RowPadding::pitches() const {
   const auto [begin, end] =
       copy.shape.isDynamic ? partOf(*seen->first, *seen->second) : std::pair(int64_t{0}, INT64_MAX);
   const Sites sites = sitesOf(copy);
+  const uint64_t element = copy.shape.elementBytes;
   std::vector<Layout> layouts;
-  for (const uint64_t pitch : possiblePitchesIn(request_.syntax, sites)) {
-    if (pitch < kShortestPitch || pitch % copy.shape.elementBytes != 0)
-      continue;
-    const PitchUses uses = usesOfPitch(request_.syntax, sites, pitch, copy.threads);
+  for (const uint64_t pitch : possiblePitchesIn(request_.syntax, sites))
+    if (pitch >= kShortestPitch && pitch % element == 0)
+      layouts.push_back({.period = static_cast<unsigned>(pitch / element)});
+  // Where each lane has a row, their distance is the value that a parameter had.
+  const WarpRequest &request = request_.finding.conflict->request;
+  const uint64_t stride = (request.active & 3) == 3 ? std::abs(request.offsets[1] - request.offsets[0]) : 0;
+  for (const ParmVarDecl *parameter : request_.syntax.kernel().parameters())
+    if (const LaunchArgument *given = request_.finding.seenIn.launch.argumentAt(parameter->getFunctionScopeIndex());
+        copy.shape.isDynamic && stride >= kShortestPitch && parameter->getType()->isIntegerType() &&
+        !request_.syntax.isModified(*parameter) && (!given || given->integer == static_cast<int64_t>(stride / element)))
+      layouts.push_back(
+          {.period = static_cast<unsigned>(stride / element), .parameter = parameter->getFunctionScopeIndex()});
+
+  std::vector<std::pair<size_t, Layout>> used;
+  for (Layout layout : layouts) {
+    const uint64_t pitch = layout.period * element;
+    const PitchUses uses = usesOfPitch(request_.syntax, sites, pitchOf(layout, copy, pitch), copy.threads);
     const ArrayRef<RowsAndColumn> addresses = ArrayRef(uses.offsets).take_front(sites.addresses);
-    const bool hasOtherParts = begin > 0 || end < INT64_MAX;
-    if (llvm::any_of(addresses, std::mem_fn(&RowsAndColumn::hasPitch)) &&
-        llvm::none_of(addresses, [&](const RowsAndColumn &each) {
-          return each.hasLargerStep && (each.hasPitch || !hasOtherParts);
-        }))
-      layouts.push_back({.kind = Layout::Kind::PadPitch,
-                         .period = static_cast<unsigned>(pitch / copy.shape.elementBytes),
-                         .begin = begin,
-                         .end = end});
+    const auto ignoresRows = [&, isWhole = begin == 0 && end == INT64_MAX](const RowsAndColumn &each) {
+      const bool isLinear = !each.hasPitch && each.column && each.column->most >= static_cast<int64_t>(pitch);
+      return (each.hasLargerStep || isLinear) && (each.hasPitch || isWhole);
+    };
+    std::tie(layout.kind, layout.begin, layout.end) = std::tuple(Layout::Kind::PadPitch, begin, end);
+    if (const size_t count = llvm::count_if(addresses, std::mem_fn(&RowsAndColumn::hasPitch));
+        count && llvm::none_of(addresses, ignoresRows))
+      used.emplace_back(count, layout);
   }
-  return layouts;
+  // Of two that do as well, the first is taken.
+  std::ranges::stable_sort(used, std::greater(), &std::pair<size_t, Layout>::first);
+  const auto ordered = llvm::make_second_range(used);
+  return {ordered.begin(), ordered.end()};
 }
 
 /// In another instantiation, the pitch is whatever value the same mentions have there.
@@ -156,10 +187,10 @@ std::vector<RowPadding::Found> RowPadding::findInAllCopies(const Layout &layout,
     const bool hasRows = !copy.shape.innerExtents.empty();
     const size_t known = all.size();
     for (const uint64_t pitch :
-         hasRows || all.empty()
+         hasRows || layout.parameter || all.empty()
              ? std::set{(hasRows ? copy.shape.innerExtents.back() : layout.period) * copy.shape.elementBytes}
              : possiblePitchesIn(syntax, sites)) {
-      PitchUses uses = usesOfPitch(syntax, sites, pitch, copy.threads);
+      PitchUses uses = usesOfPitch(syntax, sites, pitchOf(layout, copy, pitch), copy.threads);
       if (all.size() == known && !uses.mentions.empty() && (all.empty() || rangesOf(uses) == rangesOf(all[0].uses)))
         all.push_back({&copy, sites, pitch, std::move(uses)});
     }
@@ -225,8 +256,8 @@ void RowPadding::growSizes(const Layout &layout, const Found &found, EditList &e
        llvm::drop_begin(llvm::zip(found.sites.all, found.uses.offsets), found.sites.addresses)) {
     if (parts.hasPitch)
       continue;
-    if (layout.kind == Layout::Kind::PadRows || !effectsOf(*found.copy->user->syntax, size.expression).isPure() ||
-        found.pitchBytes % size.unit != 0)
+    if (layout.kind == Layout::Kind::PadRows || layout.parameter ||
+        !effectsOf(*found.copy->user->syntax, size.expression).isPure() || found.pitchBytes % size.unit != 0)
       return edits.refuse("the size of '" + buffer_.name() + "' is not written in terms of its rows");
     const Expr &written = writtenPartOf(*size.expression, edits);
     const std::string old = edits.operandOf(written);
@@ -306,7 +337,8 @@ std::string RowPadding::writeOut(const Layout &layout, Fix &fix, EditList &edits
           layout.kind == Layout::Kind::PadPitch)
         edits.require("each macro that is given the pitch uses it for '" + buffer_.name() + "' alone");
       if (name.empty())
-        text = widen(*expression, static_cast<int64_t>(bytes / unit), isFactor, edits);
+        text =
+            widen(*expression, layout.parameter ? std::nullopt : std::optional<int64_t>(bytes / unit), isFactor, edits);
       else
         edits.replace(edits.spanOf(writtenPartOf(*expression, edits).getSourceRange()), name);
     }
@@ -335,7 +367,8 @@ std::string RowPadding::changeConstant(const Layout &layout, Fix &fix, EditList 
   const Copy &copy = buffer_.copies()[0];
   const uint64_t element = copy.shape.elementBytes;
   const PitchUses uses = usesOfPitch(
-      syntax, sitesOf(copy), (layout.period ? layout.period : copy.shape.innerExtents.back()) * element, copy.threads);
+      syntax, sitesOf(copy),
+      pitchOf(layout, copy, (layout.period ? layout.period : copy.shape.innerExtents.back()) * element), copy.threads);
   const auto padded =
       llvm::find_if(uses.mentions, [&](const PitchMention &each) { return paddingTermOf(syntax, *each.expression); });
   const PitchMention *first = padded != uses.mentions.end() ? &*padded : uses.mentions.data();

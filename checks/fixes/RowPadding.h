@@ -8,8 +8,9 @@ namespace cudalint {
 
 /// The number that the expression adds last, as in `N + 1`. Null unless it is written there as a number.
 const clang::IntegerLiteral *paddingIn(const clang::Expr *expression);
-/// Changes the expression by that much. It must be a whole size or a term of a sum, unless it `isFactor`.
-std::string widen(const clang::Expr &expression, int64_t padding, bool isFactor, EditList &edits);
+/// Changes the expression by that much or, with no padding, makes it odd. It must be a whole size or a term of a sum,
+/// unless it `isFactor`. Returns its new text.
+std::string widen(const clang::Expr &expression, std::optional<int64_t> padding, bool isFactor, EditList &edits);
 
 class RowPadding {
 public:
@@ -37,6 +38,7 @@ private:
     PitchUses uses;
   };
 
+  static Pitch pitchOf(const Layout &layout, const Copy &copy, uint64_t bytes);
   Sites sitesOf(const Copy &copy) const;
   std::vector<Found> findInAllCopies(const Layout &layout, EditList &edits) const;
   void checkHelpers(const Found &found, Fix &fix, EditList &edits) const;

@@ -26,22 +26,19 @@ bool mayTellThreadsApart(const KernelSyntax &syntax, const Stmt &statement) {
 
 Proposal swapAxes(const FixRequest &request, const KernelSyntax &syntax) {
   EditList edits(syntax.unit());
-  size_t mentions = 0;
   for (const Stmt *statement : syntax.statements()) {
-    const auto *name = dyn_cast<DeclRefExpr>(statement);
-    mentions += name && name->getDecl()->getNameAsString() == "threadIdx" ? 1 : 0;
+    // The name is hidden inside an expression such as `threadIdx.x`.
+    if (const auto *name = dyn_cast<DeclRefExpr>(statement); name && name->getDecl()->getNameAsString() == "threadIdx")
+      return Proposal::refused("`threadIdx` is used as a whole");
     if (mayTellThreadsApart(syntax, *statement))
       return Proposal::refused("the kernel's code may depend on which threads form a warp");
     const std::optional<unsigned> axis =
         isa<PseudoObjectExpr>(statement) ? axisIn(*cast<Expr>(statement)) : std::nullopt;
-    mentions -= axis ? 1 : 0;
     if (axis && &syntax.functionOf(*statement) != &syntax.kernel())
       return Proposal::refused("a helper reads the thread's index");
     if (axis && *axis < 2)
       edits.replace(edits.spanOf(statement->getEndLoc()), *axis ? "x" : "y");
   }
-  if (mentions != 0)
-    return Proposal::refused("`threadIdx` is used as a whole");
   for (const User *user : request.unit.usersOf(syntax.kernel()))
     if (llvm::any_of(user->launches, [](const Launch &launch) { return launch.block && !isSquare(launch.block); }))
       return Proposal::refused("some launch has a block that is not square");

@@ -23,7 +23,10 @@ ExitStatus statusOf(const Options &options, const Report &report) {
   const bool hasFindings = options.failOn && any_of(report.findings, [&](const Finding &finding) {
                              return finding.severity >= *options.failOn;
                            });
-  return hasFindings || any_of(report.kernels, std::mem_fn(&KernelEntry::failsRun)) ? kFindings : kClean;
+  const bool lacksBuild = options.validation.requiresBuilds && any_of(report.findings, [](const Finding &finding) {
+                            return finding.validation && finding.validation->isBuilt == false;
+                          });
+  return hasFindings || lacksBuild || any_of(report.kernels, std::mem_fn(&KernelEntry::failsRun)) ? kFindings : kClean;
 }
 
 bool mayApply(const Finding &finding, const Options &options) {
@@ -50,6 +53,8 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
       if (Error error = (problems.empty() ? std::move(fixed) : lint()).moveInto(*report))
         return error;
       append_range(report->problems, problems);
+      if (options.command == Command::Validate)
+        report->applied = fixer.applied();
     }
   }
   markFailingKernels(*report, options);
@@ -66,8 +71,8 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
                           : writeReport(output, options, *report, sources, shard))
       return error;
   if (options.fixMode != FixMode::None)
-    errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ") << counted(fixer.applied(), "finding")
-           << "\n";
+    errs() << (options.fixMode == FixMode::Apply ? "fixed " : "the patch fixes ")
+           << counted(fixer.applied().size(), "finding") << "\n";
   writeSummary(withoutRepeats(*report), options.showsUnchecked, errs());
   return statusOf(options, *report);
 }

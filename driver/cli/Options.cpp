@@ -240,6 +240,9 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
     return error;
   if (Error error = options.command == Command::Merge ? checkOptionsOfMerge(options) : Error::success())
     return error;
+  // `merge` finds each fix again, and could not know which one a shard's GPU chose.
+  options.lint.listsAlternatives =
+      options.command == Command::Validate && !options.validation.compilesOnly && !options.shard;
   return options;
 }
 

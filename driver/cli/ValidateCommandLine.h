@@ -14,6 +14,8 @@ struct ValidateCommandLine {
   llvm::cl::cat in{group};
   llvm::cl::opt<bool> compileOnly{"compile-only",
                                   llvm::cl::desc("Plan the launches and build both versions, without a GPU"), in};
+  llvm::cl::opt<bool> requireBuilt{
+      "require-built", llvm::cl::desc("With --compile-only, also fail when a kernel cannot be planned or built"), in};
   llvm::cl::opt<std::string> spec{"spec", llvm::cl::desc("Launch shapes and arguments to use"),
                                   llvm::cl::value_desc("FILE"), in};
   llvm::cl::opt<std::string> run{"run", llvm::cl::desc("Run this program, and measure the fixes on its own launches"),

@@ -2,6 +2,11 @@
 
 namespace cudalint {
 
+/// A conflict that is as wide in both runs is no milder for being seldom reached in one.
+static bool isMilder(const Finding &a, const Finding &b) {
+  return a.severity < b.severity && (!a.conflict || a.conflict->cost.ways * 2 <= b.conflict->cost.ways);
+}
+
 Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> needsAll) {
   Outcome agreed;
   for (const Outcome &outcome : outcomes) {
@@ -20,7 +25,7 @@ Outcome agree(llvm::ArrayRef<Outcome> outcomes, llvm::function_ref<bool(Scope)> 
             other.reached.contains(lineOnly(finding.place)) && other.reached.contains(lineOnly(finding.frames[0]));
         if (same == other.findings.end() && (scope == Scope::Source || isReached))
           mildest = nullptr;
-        else if (same != other.findings.end() && mildest && same->severity < mildest->severity)
+        else if (same != other.findings.end() && mildest && isMilder(*same, *mildest))
           mildest = &*same;
       }
       if (mildest)

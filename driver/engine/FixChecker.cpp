@@ -21,11 +21,13 @@ struct Task {
   bool needsOwnParse = false;
 
   const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
+  bool hasFix() const { return findings[0]->fix.has_value(); }
   bool isSourceOnly() const { return infoOf(findings[0]->check).scope == Scope::Source; }
 };
 
 /// The estimates of two versions differ by this much where a loop is stopped at another pass.
 constexpr double kLeastSpeedupElsewhere = 0.99;
+constexpr size_t kMostAlternatives = 2;
 
 /// A run before a fix, and the same run after it.
 using RunPair = std::pair<const KernelFacts *, const KernelFacts *>;
@@ -87,8 +89,10 @@ public:
   void run() {
     for (size_t kernel = 0; kernel < kernels_.size(); ++kernel)
       propose(kernel);
-    tasks_.sort([](const Task &a, const Task &b) { return a.findings[0]->severity > b.findings[0]->severity; });
     for (unsigned parses = 0; parses < kMostFixParses && !tasks_.empty(); ++parses) {
+      tasks_.sort([](const Task &a, const Task &b) {
+        return std::pair(!a.hasFix(), a.findings[0]->severity) > std::pair(!b.hasFix(), b.findings[0]->severity);
+      });
       tryBatch();
       tasks_.remove_if([](const Task &task) { return task.candidates.empty(); });
     }
@@ -99,7 +103,7 @@ public:
 private:
   static void refuse(const Task &task, const std::string &reason) {
     for (Finding *finding : task.findings)
-      finding->whyNoFix = reason;
+      finding->whyNoFix = task.hasFix() ? finding->whyNoFix : reason;
   }
 
   void propose(size_t kernel) {
@@ -180,8 +184,11 @@ private:
       const std::string fault = parses ? judge(*task, edited) : "the rewrite would not compile";
       if (!fault.empty())
         refuse(*task, fault);
-      task->candidates.erase(task->candidates.begin(),
-                             fault.empty() ? task->candidates.end() : std::next(task->candidates.begin()));
+      const unsigned layout = task->candidates[0].layout;
+      task->candidates.erase(task->candidates.begin());
+      const bool wantsMore = settings_.listsAlternatives && task->findings[0]->alternatives.size() < kMostAlternatives;
+      if (fault.empty())
+        std::erase_if(task->candidates, [&](const Candidate &each) { return !wantsMore || each.layout == layout; });
     }
   }
 
@@ -242,7 +249,7 @@ private:
     Fix fix = candidate.fix;
     if (!task.isSourceOnly())
       describeEffect(pairs, *task.findings[0], fix);
-    if (task.findings[0]->share && !task.isSourceOnly() && !getenv("CUDALINT_ALL"))
+    if (task.findings[0]->share && !task.isSourceOnly())
       if (const std::string loss = lossOf(task, edited, fix.speedup); !loss.empty())
         return loss;
     for (const LintedKernel *kernel : affectedBy(task))
@@ -251,12 +258,13 @@ private:
             llvm::is_contained({Cause::UnseenCall, Cause::UnknownBarrier, Cause::LockOrFlag}, gap.cause))
           addCondition(fix.condition,
                        "no thread of '" + kernel->result.name + "' waits for another but at a block barrier");
+    const bool isFirst = !task.hasFix();
     for (Finding *finding : task.findings) {
-      finding->whyNoFix = isCleared(finding) ? "" : "the best rewrite for its cause leaves this access as it is";
-      if (finding->whyNoFix.empty()) {
-        finding->fix = fix;
-        finding->fix->after = candidate.requestAfter ? candidate.requestAfter(*finding) : std::nullopt;
-      }
+      fix.after = candidate.requestAfter ? candidate.requestAfter(*finding) : std::nullopt;
+      if (isFirst)
+        finding->whyNoFix = isCleared(finding) ? "" : "the best rewrite for its cause leaves this access as it is";
+      if (finding->whyNoFix.empty() && isCleared(finding))
+        (isFirst ? finding->fix.emplace() : finding->alternatives.emplace_back()) = fix;
     }
     return "";
   }

@@ -15,6 +15,7 @@ struct FixSettings {
   const CheckSettings &checks;
   const std::set<std::string> &editable;
   Monitor &monitor;
+  bool listsAlternatives = false;
 };
 
 void attachFixes(const TranslationUnit &unit, const LoweredUnit &lowered, std::vector<LintedKernel> &kernels,

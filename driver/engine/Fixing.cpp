@@ -102,7 +102,7 @@ bool Fixer::blame(ArrayRef<const Finding *> round, const Report &before, const R
 }
 
 Expected<Report> Fixer::fix(Report report, FixFilter accepts, Relint relint) {
-  for (std::vector<const Finding *> round; !(round = chooseRound(report, accepts)).empty();) {
+  for (std::vector<const Finding *> round; !report.wasInterrupted && !(round = chooseRound(report, accepts)).empty();) {
     const std::map<std::string, std::string> texts = apply(round);
     Expected<Report> next = relint();
     if (!next)
@@ -115,7 +115,7 @@ Expected<Report> Fixer::fix(Report report, FixFilter accepts, Relint relint) {
     originals_.insert(texts.begin(), texts.end());
     for (const Finding *finding : round) {
       ++history_[subjectOf(*finding)].tries;
-      applied_.push_back(filesOf(*finding->fix));
+      applied_.push_back(*finding);
     }
     report = std::move(*next);
   }
@@ -130,8 +130,9 @@ Expected<Report> Fixer::fix(Report report, FixFilter accepts, Relint relint) {
 Fixer::Files Fixer::filesSavedWith(const std::string &file) const {
   Files group{file};
   for (size_t size = 0; std::exchange(size, group.size()) != group.size();)
-    for (const Files &files : applied_)
-      if (any_of(files, [&](const std::string &each) { return group.contains(each); }))
+    for (const Finding &finding : applied_)
+      if (const Files files = filesOf(*finding.fix);
+          any_of(files, [&](const std::string &each) { return group.contains(each); }))
         group.insert(files.begin(), files.end());
   return group;
 }
@@ -165,7 +166,7 @@ std::vector<Problem> Fixer::save() {
       problems.push_back({failed, "the fixes were not saved: " + toString(std::move(error))});
       for (const std::string &file : group)
         sources_.replace(file, originals_.at(file));
-      std::erase_if(applied_, [&](const Files &files) { return group.contains(*files.begin()); });
+      std::erase_if(applied_, [&](const Finding &finding) { return group.contains(finding.fix->edits[0].file); });
     }
   }
   return problems;

@@ -21,8 +21,8 @@ public:
   std::vector<Problem> save();
   /// A patch for `git apply`.
   void writePatch(llvm::raw_ostream &out) const;
-  /// The findings that were fixed. After `save`, only those that it saved.
-  size_t applied() const { return applied_.size(); }
+  /// The findings that were fixed, as they were. After `save`, only those that it saved.
+  const std::vector<Finding> &applied() const { return applied_; }
 
 private:
   /// What a fix is about, in a form that lasts from round to round: the kernel's file and name, the check and the
@@ -48,7 +48,7 @@ private:
   Sources &sources_;
   std::map<std::string, std::string> originals_;
   std::map<Subject, History> history_;
-  std::vector<Files> applied_; ///< For each fixed finding, the files that its fix changed.
+  std::vector<Finding> applied_;
 };
 
 } // namespace cudalint

@@ -55,7 +55,7 @@ public:
     for (const LoweredInstantiation &instantiation : kernel.instantiations)
       for (const std::string &name : llvm::make_first_range(stated_.values))
         linted_.result.statedArguments[name] |=
-            llvm::any_of(instantiation.source.integers, [&](const IntegerArgument &each) { return each.name == name; });
+            llvm::any_of(instantiation.source.integers, [&](const ScalarArgument &each) { return each.hasName(name); });
   }
 
   LintedKernel lint(Flattener &flattener) {

@@ -145,7 +145,8 @@ UnitJob Plan::jobFor(const std::string &file) {
   UnitJob job{.input = {.file = file, .flags = flagsToParse(file), .projectRoot = tree.project.root()},
               .hints = {.fallback = settings.block},
               .checks = settings_.findsAllErrors ? withAllErrors(settings.checks) : settings.checks,
-              .reaches = includes.files};
+              .reaches = includes.files,
+              .listsAlternatives = settings_.listsAlternatives};
   // A kernel's header may be one that only the flags lead to.
   copy_if(settings_.observedLaunches, std::back_inserter(job.hints.observed), [&](const ObservedLaunch &launch) {
     return includes.files.contains(launch.file) || !isWithin(launch.file, tree.project.root());

@@ -6,12 +6,12 @@
 
 namespace cudalint {
 
-CUDALINT_RECORD(CompileFlags, a, b, c, d, e, f, g, h, i, j)
+CUDALINT_RECORD(CompileFlags, a, b, c, d, e, f, g, h, i, j, k)
 CUDALINT_RECORD(LinkedFile, a, b)
 CUDALINT_RECORD(ParseInput, a, b, c, d, e, f)
 CUDALINT_RECORD(Thresholds, a, b, c)
 CUDALINT_RECORD(CheckSettings, a, b)
-CUDALINT_RECORD(UnitJob, a, b, c, d, e, f)
+CUDALINT_RECORD(UnitJob, a, b, c, d, e, f, g)
 CUDALINT_RECORD(ParseError, a, b, c, d)
 CUDALINT_RECORD(InactiveRegion, a, b, c, d)
 CUDALINT_RECORD(ParseRecord, a, b, c, d, e, f, g, h)

@@ -67,9 +67,13 @@ struct Report {
   Search search;
   Hidden hidden;
   std::optional<ProgramRun> run;
+  std::vector<Finding> applied; ///< Those that `validate --fix` has fixed, with their verdicts and their old places.
+  bool wasInterrupted = false;  ///< Before every finding had its verdict.
 
   /// Whether cudalint could not do its whole job, whatever it found.
-  bool hasFailed() const { return !problems.empty() || (run && (run->status || !run->problem.empty())); }
+  bool hasFailed() const {
+    return !problems.empty() || wasInterrupted || (run && (run->status || !run->problem.empty()));
+  }
   size_t count(KernelStatus status) const { return std::ranges::count(kernels, status, &KernelEntry::status); }
   size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }
 };

@@ -56,7 +56,8 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   monitor.lowered(result);
   result.kernels.clear();
   std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks, monitor});
-  attachFixes(**unit, *lowered, kernels, {environment, job.hints, job.checks, job.editable, monitor});
+  attachFixes(**unit, *lowered, kernels,
+              {environment, job.hints, job.checks, job.editable, monitor, job.listsAlternatives});
   for (LintedKernel &kernel : kernels) {
     for (Finding &finding : kernel.result.findings)
       noteOrigin(finding, job, result);

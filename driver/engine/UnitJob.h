@@ -15,6 +15,7 @@ struct UnitJob {
   std::set<std::string> reaches;  ///< The project's files that it may include, itself too.
   std::set<std::string> editable; ///< Those of them that lie in the paths given.
   bool isSecondPass = false;      ///< It takes the place of an earlier job for its file.
+  bool listsAlternatives = false;
 };
 
 /// In hexadecimal. `salt` is hashed with it.

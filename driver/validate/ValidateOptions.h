@@ -16,7 +16,8 @@ struct ValidateOptions {
   unsigned captureMegabytes = 16384;
   std::string newLaunchFile;
   std::string trialFile; ///< Set only in the child process that uses the GPU.
-  std::string program;   ///< The cudalint that runs those; by default, this process's own.
+  bool requiresBuilds = false;
+  std::string program; ///< The cudalint that runs those; by default, this process's own.
 };
 
 } // namespace cudalint

@@ -11,7 +11,8 @@ struct LintSettings {
   std::string configFile;         ///< Used in place of each file's nearest one. "none" means no configuration.
   std::string database;           ///< compile_commands.json or its folder. With none, each project's own is looked for.
   std::vector<ObservedLaunch> observedLaunches;
-  bool findsAllErrors = false; ///< For `Report::health`, run the checks for errors even where they are off.
+  bool findsAllErrors = false;    ///< For `Report::health`, run the checks for errors even where they are off.
+  bool listsAlternatives = false; ///< Check several layouts for each buffer, and not only the first that will do.
 
   // These are applied over the configuration.
   std::string checks; ///< A list for `selectChecks`.

@@ -26,7 +26,7 @@ template <class T> __global__ void few_each(const T *in, T *out)
         out[k * 128 + threadIdx.x] = held[3 - k][threadIdx.x];
 }
 
-__global__ void tile_copy(const float *in, float *out)
+__global__ void tile_copy(const float *__restrict__ in, float *__restrict__ out)
 {
     __shared__ float tile[32][32];
     const int at = threadIdx.y * 32 + threadIdx.x;

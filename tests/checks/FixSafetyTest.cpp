@@ -49,8 +49,9 @@ struct LayoutSafety : FixSafety {
 
 TEST_F(LayoutSafety, FollowsFromEachUseOfTheArray) {
   EXPECT_THAT(withTile(""), StartsWith("safe: pad each row by 1"));
-  EXPECT_THAT(withTile("out[T + 32] = ((float *)s)[T + 40];"), StartsWith("none: 's' is flattened"));
-  EXPECT_THAT(withTile("out[T + 32] = (&s[0][0])[T + 40];"), StartsWith("none: "));
+  EXPECT_THAT(withTile("out[T + 32] = ((float *)s)[T + 40];"), StartsWith("unsafe: every address in 's'"));
+  EXPECT_THAT(withTile("out[T + 32] = (&s[0][0])[T + 40];"), StartsWith("unsafe: "));
+  EXPECT_THAT(withTile("const float *p = &s[0][0] + T; out[T + 32] = p[40];"), StartsWith("none: "));
   EXPECT_THAT(withTile("out[32] = sizeof(s);"), StartsWith("unsafe: the code that takes the size"));
   EXPECT_EQ(withTile("const float *row = s[1]; out[T + 32] = row[T];"), "unsafe: no pointer into 's' leaves its row");
   EXPECT_THAT(withTile("#ifdef OTHER\nmemset(s, 0, 4096);\n#endif"), StartsWith("unsafe: the use of 's' at line 6"));
@@ -81,7 +82,7 @@ TEST_F(LayoutSafety, KeepsTheAlignmentOfAccessesThatNoRunReaches) {
 
 TEST_F(LayoutSafety, KeepsTheAlignmentThatANeighbourHasByLuck) {
   const std::string use = " float b[128]; b[T] = in[T]; __syncthreads(); out[T] += ((float4 *)b)[T].x;";
-  EXPECT_THAT(withTile("__shared__" + use, "[33][32]"), StartsWith("safe: swizzle"));
+  EXPECT_THAT(withTile("__shared__" + use, "[33][32]"), StartsWith("safe: swap the last two subscripts"));
   EXPECT_THAT(withTile("__shared__ __align__(16)" + use, "[33][32]"), StartsWith("safe: pad"));
 }
 
@@ -142,12 +143,12 @@ TEST_F(LayoutSafety, TrustsNoRunForABoundThatMayDiffer) {
   EXPECT_EQ(withTile("for (int i = 0; i < COUNT; i++) out[T] += s[0][i];"),
             "unsafe: no index of 's' runs past its row");
   before = "template <int N> __device__ float last(const float (&row)[N]) { return row[N - 1]; }";
-  EXPECT_THAT(withTile("if (blockIdx.x == 1) out[T] = last(s[1]);"), StartsWith("none: "));
+  EXPECT_THAT(withTile("if (blockIdx.x == 1) out[T] = last(s[1]);"), StartsWith("unsafe: the code that deduces"));
 }
 
 TEST_F(LayoutSafety, ANewFunctionIsInEveryBuildThatCallsIt) {
   launch = "32";
-  const std::string body = "__shared__ float s[1024]; s[T * 32] = in[T]; __syncthreads(); out[T] = s[992 - T * 32];";
+  const std::string body = "__shared__ float s[1024]; s[T << 5] = in[T]; __syncthreads(); out[T] = s[992 - (T << 5)];";
   before = "/* Two lines\n   of comment. */";
   EXPECT_THAT(fixFor(body), StartsWith("safe"));
   before = "#ifdef TUNED\n__launch_bounds__(32)\n#endif";
@@ -157,7 +158,7 @@ TEST_F(LayoutSafety, ANewFunctionIsInEveryBuildThatCallsIt) {
 TEST_F(LayoutSafety, MacroBodiesAndOtherFilesAreLeftAlone) {
   launch = "32";
   before = "#define AT(i) s[i]";
-  EXPECT_THAT(fixFor("__shared__ float s[1024]; AT(T * 32) = in[T]; __syncthreads(); out[T] = AT(T);"),
+  EXPECT_THAT(fixFor("__shared__ float s[1024]; AT(T << 5) = in[T]; __syncthreads(); out[T] = AT(T);"),
               HasSubstr("body of a macro"));
   before = "#define DECLARE(n) __shared__ float s[32][n]; constexpr int kColumns = n";
   fixFor("DECLARE(32); s[T][0] = in[T * kColumns]; __syncthreads(); out[T] = s[0][0];");
@@ -227,8 +228,8 @@ TEST_F(FillSafety, KeepsTypesNamesAndBytes) {
   EXPECT_THAT(fill("if (T == 0) for (long i = -4; i < 60; i++) s[i + 4] = i;"), Not(StartsWith("safe")));
   fill("if (T == 0) memcpy(s, in, 258);");
   EXPECT_THAT(fixed(), HasSubstr("reinterpret_cast<unsigned char *>(s)[i]"));
-  before = "constexpr int base = 4;\n__device__ void ramp(float *to, float steps) {\n"
-           "for (int i = 0; i < 64; i++) to[i] = i / steps + base; }\n"
+  before = "constexpr int base = 4; __device__ float table[64];\n__device__ void ramp(float *to, float steps) {\n"
+           "for (int i = 0; i < 64; i++) to[i] = i / steps + base + table[i]; }\n"
            "template <int N> __device__ void add(float *to) { for (int i = 0; i < 64; i++) to[i] = i + N; }";
   fill("if (T == 0) ramp(s, 64);");
   EXPECT_THAT(fixed(), HasSubstr("i / static_cast<float>(64) + base"));

@@ -66,6 +66,8 @@ TEST_P(MarkedInputs, GiveExactlyTheMarkedFindings) {
     const StringRef check = *finding.getString("check");
     const std::string text = readFile(folder + "/" + finding.getString("file")->str());
     const StringRef only = StringRef(text).split("// checks: ").second.split('\n').first;
+    if (*finding.getString("severity") == "note" && StringRef(text).contains("// notes: allowed"))
+      continue;
     if (only.empty() ? findCheck(check)->isOnByDefault : only.contains(check))
       found.insert(llvm::formatv("{0}:{1} {2}{3}", *finding.getString("file"), *finding.getInteger("line"), check,
                                  finding.get("ways") ? " ways=" + std::to_string(*finding.getInteger("ways")) : ""));
@@ -85,7 +87,7 @@ TEST_P(MarkedInputs, GiveExactlyTheMarkedFindings) {
 }
 
 std::vector<std::string> folders() {
-  std::vector<std::string> names{"cases", "dialect"};
+  std::vector<std::string> names{"cases", "cost", "dialect"};
   for (const CheckInfo &check : allChecks())
     names.push_back(check.name.str());
   return names;

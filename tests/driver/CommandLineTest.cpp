@@ -48,8 +48,9 @@ TEST_F(CommandLine, TextTeachesTheFinding) {
     4 |   out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
       |                                         ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
   note: lanes are 128 bytes apart, so all 32 hit bank 0: 32 wavefronts where 1 would do (block 32x32, launched at line 6)
-  fix:  pad each row by 1 element, for 128 more bytes: tile[32][32 + 1]
-)"));
+  cost: about )"));
+  EXPECT_THAT(result.out,
+              HasSubstr("  fix:  pad each row by 1 element, for 128 more bytes: tile[32][32 + 1]; estimated"));
   EXPECT_THAT(result.err, HasSubstr("1 kernel: 1 analysed, 0 partial, 0 skipped"));
 }
 

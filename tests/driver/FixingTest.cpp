@@ -48,7 +48,7 @@ TEST_F(Fixing, UndoesOnlyTheFixThatHarmsAUnit) {
   };
   const Report report = llvm::cantFail(fixer.fix(lintText(), any, lintText));
   EXPECT_EQ(sources.file(path("a.cu")).text, "ONE two");
-  EXPECT_EQ(fixer.applied(), 1U);
+  EXPECT_EQ(fixer.applied().size(), 1U);
   ASSERT_EQ(report.findings.size(), 1U);
   EXPECT_THAT(report.findings[0].whyNoFix, HasSubstr("it was undone, as it caused a parse error"));
 }
@@ -165,7 +165,7 @@ TEST_F(Fixing, SavesNoFileOfAFixIfOneHasChangedMeanwhile) {
   EXPECT_EQ(problems[0].file, path("b.h"));
   EXPECT_THAT(problems[0].reason, HasSubstr("changed since it was read"));
   EXPECT_EQ(shell("cat *; ls -A | wc -l").out, "oldthe user's editold3\n");
-  EXPECT_EQ(fixer.applied(), 0U);
+  EXPECT_EQ(fixer.applied().size(), 0U);
 }
 
 } // namespace

@@ -30,8 +30,8 @@ TEST_F(OutputFiles, NeverReplaceAnInput) {
 
 TEST_F(OutputFiles, LeaveTheOldFileWhenTheDiskIsFull) {
   write("report.json", "old");
-  const CommandResult result =
-      shell("trap '' XFSZ; ulimit -f 1; CUDALINT_CACHE_DIR= cudalint --cuda-path none --format sarif=report.json");
+  const CommandResult result = shell(
+      "trap '' XFSZ; ulimit -f 1; CUDALINT_CACHE_DIR= cudalint --cuda-path none --format sarif=report.json >/dev/null");
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("cannot write 'report.json'"));
   EXPECT_EQ(read("report.json"), "old");

@@ -28,10 +28,30 @@ def test_findings_are_ranked_and_linked(page: Page, tree: Scratch) -> None:
     tree.write("a.cu", program("mild", "34") + program("middle", "36") + program() + RACE)
     tree.lint("--format=html=report.html")
     show(page, tree)
-    assert page.locator("tbody td:nth-child(5)").all_inner_texts() == ["race", "flip", "middle", "mild"]
+    assert page.locator(".kernel b").all_inner_texts() == ["race", "flip", "middle", "mild"]
     page.locator("tbody a").nth(3).click()
     assert "2-way bank conflict" in page.locator("article:target h2").inner_text()
     assert page.evaluate("scrollY") > 0
+
+
+def test_index_sorts_and_filters_without_a_script(page: Page, tree: Scratch) -> None:
+    tree.write("a.cu", program("mild", "34") + program() + RACE)
+    tree.lint("--format=html=report.html")
+    show(page, tree)
+
+    def shown() -> list[str]:
+        """The kernels of the visible rows, from the top down."""
+        rows = [(row.bounding_box(), row.locator("small").text_content()) for row in page.locator("tr.finding").all()]
+        return [name or "" for _, name in sorted((box["y"], name) for box, name in rows if box)]
+
+    assert shown() == ["race", "flip", "mild"]
+    page.locator("label:has(#by-place)").click()
+    assert shown() == ["mild", "flip", "race"]
+    page.locator("label:has(#by-share)").click()
+    assert shown() == ["flip", "mild", "race"]
+    page.locator("label:has(#show-warning)").click()
+    assert shown() == ["flip"]
+    assert page.locator("article:visible").count() == 1
 
 
 def test_source_diff_bank_maps_and_timing(page: Page, tree: Scratch) -> None:

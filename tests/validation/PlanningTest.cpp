@@ -76,7 +76,7 @@ TEST(Planning, FillsStructsAndConstants) {
                        "void run() { View v{7}; cudaMalloc(&v.data, 9000); kernel<<<8, 128>>>(v); }"))
           .prepare()
           .plan;
-  EXPECT_EQ(plan.text(), "grid 8, block 128, view+0=7");
+  EXPECT_EQ(plan.text(), "grid 8, block 128, view.skip=7");
   ASSERT_EQ(plan.buffers.size(), 2U);
   EXPECT_EQ(plan.buffers[0].bytes, 9000U);
   EXPECT_EQ(plan.buffers[0].fields.at(0).type, Scalar::F64);

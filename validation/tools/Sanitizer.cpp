@@ -19,6 +19,7 @@ const char *sanitizerToolFor(CheckId check) {
   case Evidence::RoundedTiming:
   case Evidence::Wavefronts:
   case Evidence::Sectors:
+  case Evidence::Poison:
   case Evidence::DeadCode: break;
   }
   return nullptr;

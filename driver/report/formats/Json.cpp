@@ -31,6 +31,13 @@ public:
       list("assumed_flags", report.assumedFlags);
       if (report.run)
         json_.attributeObject("run", [&] { members(*report.run); });
+      if (!report.applied.empty())
+        json_.attributeArray("applied", [&] {
+          for (const Finding &finding : report.applied)
+            json_.object([&] { membersOfApplied(finding); });
+        });
+      if (report.wasInterrupted)
+        json_.attribute("interrupted", true);
       if (!shard.getAsNull())
         json_.attribute("shard", shard);
     });
@@ -131,6 +138,15 @@ private:
     if (fix.speedup)
       rounded("expected_speedup", *fix.speedup);
     list("edits", fix.edits);
+  }
+
+  /// Its place is in the text as it was, so it has no edits.
+  void membersOfApplied(const Finding &finding) {
+    text("check", nameOf(finding.check));
+    members(finding.place);
+    text("kernel", finding.seenIn.kernel);
+    text("description", finding.fix->description);
+    json_.attribute("validation", verdictJson(*finding.validation));
   }
 
   void members(const Finding &finding) {

@@ -20,6 +20,18 @@ std::string runTotalsOf(const Report &report) {
          (run.problem.empty() ? "" : "; it could not be observed: " + printable(run.problem));
 }
 
+std::vector<std::string> appliedLinesOf(const Report &report, PathStyle style) {
+  std::vector<std::string> lines;
+  for (const Finding &finding : report.applied)
+    if (none_of(ArrayRef(report.applied.data(), &finding),
+                [&](const Finding &earlier) { return earlier.fix->edits == finding.fix->edits; }))
+      lines.push_back(
+          printable(formatv("applied at {0} [{1}]: {2}; {3}", locationOf(finding.place, style), nameOf(finding.check),
+                            finding.fix->description, verdictLine(*finding.validation))
+                        .str()));
+  return lines;
+}
+
 std::vector<std::string> runTablesOf(const Report &report, PathStyle style) {
   if (!report.run || report.run->kernels.empty())
     return {};

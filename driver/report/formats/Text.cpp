@@ -144,6 +144,10 @@ void writeSummary(const Report &report, bool showsUnchecked, raw_ostream &out) {
         << printable(report.search.whyNotTracked) << "\n";
   for (const Problem &problem : report.problems)
     out << "cudalint: error: " << printable(displayPath(problem.file) + ": " + problem.reason) << "\n";
+  for (const std::string &line : appliedLinesOf(report, displayPath))
+    out << line << "\n";
+  if (report.wasInterrupted)
+    out << "cudalint: error: interrupted; the report has the verdicts so far\n";
   if (report.run)
     out << runTotalsOf(report) << "\n";
   for (const std::string &line : runTablesOf(report, displayPath))

@@ -43,6 +43,11 @@ Validation readVerdict(const json::Object &object) {
   validation.spec = text(object, "spec");
   validation.timing = timingIn(&object);
   validation.fullTiming = timingIn(object.getObject("full_gpu"));
+  validation.bound = timingIn(object.getObject("bound"));
+  validation.isBuilt = object.getBoolean("built");
+  if (const json::Array *rivals = object.getArray("also_timed"))
+    for (const json::Value &rival : *rivals)
+      validation.rivals.emplace_back(rival.getAsString().value_or(""));
   validation.keptMicroseconds = object.getNumber("kept_us");
   validation.before = resourcesIn(object.getObject("resources_before"));
   validation.after = resourcesIn(object.getObject("resources_after"));

@@ -108,6 +108,8 @@ std::string verdictLine(const Validation &validation) {
     parts.push_back(textOf(*validation.timing));
   if (validation.fullTiming)
     parts.push_back("on a full GPU " + textOf(*validation.fullTiming));
+  if (validation.bound)
+    parts.push_back("a fix could gain at most " + textOf(*validation.bound));
   if (!validation.reason.empty())
     parts.push_back(validation.reason);
   return std::string(nameOf(validation.verdict)) + (parts.empty() ? "" : ": ") + join(parts, "; ");
@@ -117,10 +119,12 @@ std::vector<std::string> verdictDetails(const Validation &validation) {
   std::vector<std::string> lines;
   if (validation.usage)
     lines.push_back(textOf(*validation.usage));
-  for (const std::optional<Timing> &timing : {validation.timing, validation.fullTiming})
+  for (const std::optional<Timing> &timing : {validation.timing, validation.fullTiming, validation.bound})
     if (timing)
       lines.push_back(formatv("timed on {0}: {1}, {2} samples, {3}", validation.gpu, timing->launch, timing->samples,
                               timing->cache));
+  for (const std::string &rival : validation.rivals)
+    lines.push_back("also timed: " + rival);
   if (!validation.inputs.empty())
     lines.push_back("inputs: " + validation.inputs);
   if (!validation.outputs.empty())
@@ -149,6 +153,13 @@ json::Object verdictJson(const Validation &validation) {
       object[key] = valid(*text);
   if (validation.fullTiming)
     object["full_gpu"] = jsonOf(*validation.fullTiming);
+  if (validation.bound)
+    object["bound"] = jsonOf(*validation.bound);
+  if (validation.isBuilt)
+    object["built"] = *validation.isBuilt;
+  if (!validation.rivals.empty())
+    object["also_timed"] =
+        json::Array(map_range(validation.rivals, [](StringRef each) { return json::Value(valid(each)); }));
   if (validation.usage)
     object["run"] = jsonOf(*validation.usage);
   if (validation.keptMicroseconds)
@@ -172,7 +183,13 @@ std::string verdictTotals(ArrayRef<Finding> findings) {
   parts.reserve(totals.size());
   for (const auto &[verdict, count] : totals)
     parts.push_back(formatv("{0} {1}", count, nameOf(verdict)));
-  return join(parts, ", ");
+  const auto counted = [&](bool isBuilt) {
+    return count_if(findings,
+                    [&](const Finding &each) { return each.validation && each.validation->isBuilt == isBuilt; });
+  };
+  return join(parts, ", ") + (counted(true) + counted(false)
+                                  ? formatv("; {0} built, {1} not built", counted(true), counted(false)).str()
+                                  : "");
 }
 
 } // namespace cudalint
