@@ -70,7 +70,7 @@ struct KernelActivity {
 
 // From cuda.h and generated_cuda_meta.h.
 constexpr int kInvalidValue = 1, kNotReady = 600;
-constexpr uint32_t kCooperativeAttribute = 2, kClusterAttribute = 4;
+constexpr uint32_t kClusterAttribute = 4;
 constexpr int kRangeStartAttribute = 11, kRangeSizeAttribute = 12;
 constexpr uintptr_t kStreamOfThread = 2;
 constexpr uintptr_t kBufferPointerKey = 1;

@@ -13,7 +13,6 @@ namespace {
 
 /// Kernels with no finding so far must leave most of the room to those with one.
 constexpr uint64_t kShareOfKnown = 4;
-constexpr const char *kCooperative = "it is a cooperative or cluster launch, which cannot be replayed";
 
 std::string wordsOf(const Shape &shape) {
   std::string words = shape.symbol;
@@ -43,11 +42,12 @@ uint64_t roomLeftIn(const std::string &folder, uint64_t room) {
   return room;
 }
 
-const char *obstacleIn(const LaunchConfiguration &configuration) {
+/// Empty unless the launch sets one.
+std::string clusterOf(const LaunchConfiguration &configuration) {
   for (const auto &[id, value] : std::span(configuration.attributes, configuration.attributeCount))
-    if ((id == kCooperativeAttribute && value[0]) || (id == kClusterAttribute && value[0] * value[1] * value[2] > 1))
-      return kCooperative;
-  return nullptr;
+    if (id == kClusterAttribute)
+      return std::to_string(value[0]) + " " + std::to_string(value[1]) + " " + std::to_string(value[2]);
+  return "";
 }
 
 } // namespace
@@ -119,20 +119,20 @@ void Observer::onDriverCall(uint32_t id, const CallbackData &data) {
   if (data.site != kEnter || !data.symbol)
     return;
   LaunchParameters launch{};
-  const char *obstacle = kLaunchCooperative.is(id) ? kCooperative : nullptr;
+  std::string cluster;
   if (kLaunchEx.is(id)) {
     const auto &[given, function, arguments, extra] = *static_cast<const LaunchExParameters *>(data.parameters);
     launch = {function, given->grid, given->block, given->sharedBytes, given->stream, arguments, extra};
-    obstacle = obstacleIn(*given);
+    cluster = clusterOf(*given);
   } else {
     std::memcpy(&launch, data.parameters, kLaunch.is(id) ? sizeof launch : offsetof(LaunchParameters, extra));
   }
   if (!launch.stream && (id == kLaunch.perThread || id == kLaunchEx.perThread))
     launch.stream = std::bit_cast<void *>(kStreamOfThread);
-  onLaunch(data.symbol, launch, obstacle);
+  onLaunch(data.symbol, launch, cluster);
 }
 
-void Observer::onLaunch(const char *symbol, LaunchParameters launch, const char *obstacle) {
+void Observer::onLaunch(const char *symbol, LaunchParameters launch, const std::string &cluster) {
   const Interest interest = interestIn(symbol);
   if (interest == Interest::None)
     return;
@@ -150,9 +150,10 @@ void Observer::onLaunch(const char *symbol, LaunchParameters launch, const char 
     log("arguments " + wordsOf(shape) + " " + wordOf(*parameters));
   if (!captures)
     return;
-  const std::string refusal = obstacle     ? obstacle
-                              : parameters ? capture(shape, launch, *parameters, interest)
-                                           : "its arguments could not be read, which takes the driver of CUDA 12.4";
+  if (!cluster.empty())
+    log("cluster " + wordsOf(shape) + " " + cluster);
+  const std::string refusal = parameters ? capture(shape, launch, *parameters, interest)
+                                         : "its arguments could not be read, which takes the driver of CUDA 12.4";
   if (!refusal.empty())
     log("refusal " + wordsOf(shape) + " " + refusal);
 }

@@ -24,7 +24,7 @@ public:
 private:
   Interest interestIn(const std::string &symbol);
   /// `obstacle` says why no replay could repeat the launch, if so.
-  void onLaunch(const char *symbol, LaunchParameters launch, const char *obstacle);
+  void onLaunch(const char *symbol, LaunchParameters launch, const std::string &cluster);
   /// Returns why it could not.
   std::string capture(const Shape &shape, const LaunchParameters &launch, const Parameters &parameters,
                       Interest interest);

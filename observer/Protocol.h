@@ -6,6 +6,7 @@
 //   ran SHAPE CALLS CALLS-IN-GRAPHS NANOSECONDS          the symbol is "-" for all the kernels that are not the user's
 //   arguments SHAPE PARAMETERS
 //   snapshot SHAPE PARAMETERS FILE (ADDRESS BYTES VARIABLE)...      the file holds these regions, one after another
+//   cluster SHAPE X Y Z                                  where the launch sets a cluster size
 //   refusal SHAPE TEXT...
 //   problem TEXT...
 // Beside the logs lie the program's cubins that hold the user's kernels, and the memory map of each process.

@@ -4,6 +4,7 @@
 #include "validation/planning/DeadCode.h"
 #include "validation/tools/Cubin.h"
 #include "validation/tools/Programs.h"
+#include "validation/tools/PtxEdit.h"
 
 namespace cudalint {
 namespace {
@@ -27,12 +28,13 @@ bool hasOriginalFaulted(const TrialResult &result) { return result.stage == Stag
 
 std::string whyNotToValidate(const Finding &finding, const Instruments &instruments) {
   if (sanitizerToolFor(finding.check))
-    return instruments.sanitizer.empty() ? "it takes compute-sanitizer, which was not found" : "";
-  if (finding.fix || isUnusedWork(finding))
-    return "";
-  if (!trafficOf(finding))
-    return "it has no fix to compare with";
-  return instruments.profiler.empty() ? "it has no fix to compare with, and Nsight Compute is not in use" : "";
+    return instruments.sanitizer.empty() && !instruments.compilesOnly
+               ? "it takes compute-sanitizer, which was not found"
+               : "";
+  return finding.fix || isUnusedWork(finding) || hasCostToRemove(finding) ||
+                 infoOf(finding.check).evidence == Evidence::Poison
+             ? ""
+             : "it has no fix to compare with";
 }
 
 Experiment::Experiment(const Finding &finding, Preparation preparation, BuildRequest original,
@@ -48,6 +50,8 @@ Experiment::Experiment(const Finding &finding, Preparation preparation, BuildReq
   addVariant(Role::Keeping, preparation_.deadCode.keeping);
   addVariant(Role::WithoutStatements, preparation_.deadCode.withoutStatements);
   addVariant(Role::WithoutLoops, preparation_.deadCode.withoutLoops);
+  if (preparation_.removal && !instruments.compilesOnly)
+    (builds_[Role::WithoutCost] = builds_.at(Role::Original)).removal = preparation_.removal;
 }
 
 void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
@@ -74,7 +78,9 @@ std::optional<Version> Experiment::versionOf(Role role) const {
   if (!builds_.contains(role))
     return std::nullopt;
   return Version{cubinIn(lab_.folderOf(builds_.at(role))), symbolIn(role, symbol_),
-                 role == Role::Fixed ? finding_.fix->extraDynamicBytes : 0};
+                 role == Role::Fixed         ? finding_.fix->extraDynamicBytes
+                 : role == Role::WithoutCost ? kSpareSharedBytes
+                                             : 0};
 }
 
 std::string Experiment::codeOf(Role role, const std::string &symbol) const {
@@ -121,7 +127,7 @@ Validation Experiment::replay(const std::string &symbol, LaunchPlan plan, bool i
   plan.tolerance = preparation_.plan.tolerance;
   preparation_.plan = std::move(plan);
   preparation_.lineWavefronts.reset();
-  Validation validation = conclude(false);
+  Validation validation = conclude();
   // Memory that a program uses again may hold the result already, and then only other contents show what is written.
   const auto isOutput = [](const BufferPlan &buffer) { return !buffer.isRead && buffer.address; };
   if (validation.reason != kWroteNothing || none_of(preparation_.plan.buffers, isOutput))
@@ -129,17 +135,20 @@ Validation Experiment::replay(const std::string &symbol, LaunchPlan plan, bool i
   for (BufferPlan &buffer : make_filter_range(preparation_.plan.buffers, isOutput))
     buffer.file.clear();
   preparation_.plan.origin += ", with random data in the outputs";
-  return conclude(false);
+  return conclude();
 }
 
-Validation Experiment::conclude(bool compilesOnly) {
+Validation Experiment::conclude() {
   for (const Role role : {Role::Original, Role::Fixed})
     if (builds_.contains(role) && codeOf(role, symbol_).empty())
       return notValidated("nvcc leaves the kernel out of " + fileOf(role == Role::Fixed));
-  Validation validation = compilesOnly ? notValidated((finding_.fix ? "both versions compile" : "it compiles") +
-                                                      std::string("; planned: ") + preparation_.plan.text())
-                                       : measure();
+  Validation validation = instruments_.compilesOnly
+                              ? notValidated((finding_.fix ? "both versions compile" : "it compiles") +
+                                             std::string("; planned: ") + preparation_.plan.text())
+                              : measure();
   validation.inputs = preparation_.plan.origin;
+  if (instruments_.compilesOnly)
+    validation.isBuilt = true;
   return validation;
 }
 
@@ -148,7 +157,9 @@ Validation Experiment::measure() {
     return confirmFault(tool);
   if (isUnusedWork(finding_))
     return confirmUnusedWork();
-  Validation validation = finding_.fix ? compareWithFix() : Validation();
+  if (infoOf(finding_.check).evidence == Evidence::Poison)
+    return confirmUnwrittenRead();
+  Validation validation = finding_.fix ? compareWithFix() : boundGain();
   if (trafficOf(finding_) && !instruments_.profiler.empty() && (!finding_.fix || (validation.timing && usesCounters_)))
     countRequests(validation);
   return validation;
@@ -172,7 +183,18 @@ const TrialRun &Experiment::runWithFallback(Trial trial, const Watch &watch) {
 }
 
 const TrialRun &Experiment::watchOnce(Role role, const Watch &watch) {
-  return runWithFallback({.before = *versionOf(role), .launchesOnce = true}, watch);
+  const Trial trial{.before = *versionOf(role), .launchesOnce = true};
+  if (preparation_.smallPlans.empty())
+    return runWithFallback(trial, watch);
+  Trial small = trial;
+  small.plan = preparation_.smallPlans[0];
+  small.launchSeconds = instruments_.launchSeconds;
+  const TrialRun &run = lab_.run(small, watch);
+  if (!hasOriginalFaulted(run.result) || sanitizerToolFor(finding_.check))
+    return run;
+  preparation_.smallPlans.clear();
+  preparation_.lineWavefronts.reset();
+  return runWithFallback(trial, watch);
 }
 
 Validation Experiment::compareWithFix() {
@@ -187,6 +209,27 @@ Validation Experiment::compareWithFix() {
   if (instruments_.sanitizesFixes && validation.timing)
     sanitizeFix(validation);
   return validation;
+}
+
+Validation Experiment::boundGain() {
+  if (!builds_.contains(Role::WithoutCost) || codeOf(Role::WithoutCost, symbol_) == codeOf(Role::Original, symbol_))
+    return notValidated("it has no fix to compare with, and no version without its cost could be built");
+  Validation validation = judgeBound(runWithFallback({.before = *versionOf(Role::Original),
+                                                      .after = versionOf(Role::WithoutCost),
+                                                      .fullPlan = preparation_.fullPlan,
+                                                      .compares = false})
+                                         .result);
+  preparation_.cautiousPlan.reset();
+  return validation;
+}
+
+Validation Experiment::confirmUnwrittenRead() {
+  // A large number, whether it is read as an integer or as a float.
+  constexpr uint32_t kPoison = 0x7F7F7F7F;
+  Trial trial{.before = *versionOf(Role::Original), .after = versionOf(Role::Original), .times = false};
+  trial.before.poison = 0;
+  trial.after->poison = kPoison;
+  return judgePoison(runWithFallback(trial).result);
 }
 
 Validation Experiment::confirmUnusedWork() {
@@ -215,7 +258,11 @@ Validation Experiment::confirmFault(const std::string &tool) {
     if (run.result.stage != Stage::Done && (role == Role::Fixed || !reports[role].total))
       return notValidated((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
   }
-  return judgeFault(tool, reports[Role::Original], finding_.fix ? std::optional(reports[Role::Fixed]) : std::nullopt);
+  Validation validation =
+      judgeFault(tool, reports[Role::Original], finding_.fix ? std::optional(reports[Role::Fixed]) : std::nullopt);
+  validation.reason +=
+      " (" + (preparation_.smallPlans.empty() ? preparation_.plan : preparation_.smallPlans[0]).text() + ")";
+  return validation;
 }
 
 void Experiment::sanitizeFix(Validation &validation) {
@@ -246,7 +293,7 @@ void Experiment::countRequests(Validation &validation) {
   const TrialRun &run = watchOnce(Role::Original, profiler);
   const std::optional<RequestCost> before = worstRequestAt(run.log, lineIn(Role::Original), traffic);
   if (!before) {
-    if (finding_.fix)
+    if (finding_.fix || validation.bound)
       return;
     const bool isRefused = StringRef(run.log).contains("==ERROR==") && !hasOriginalFaulted(run.result);
     validation.reason = "it has no fix to compare with, and " +
@@ -260,7 +307,13 @@ void Experiment::countRequests(Validation &validation) {
   if (finding_.conflict)
     count.predicted = finding_.conflict->cost.wavefronts;
   if (!finding_.fix) {
-    validation = judgeRequest(*before, traffic);
+    // The count says whether the finding is true, and the bound what it is worth.
+    const Validation counted = judgeRequest(*before, traffic);
+    validation.verdict =
+        validation.bound && counted.verdict == Verdict::Confirmed && validation.verdict != Verdict::NotValidated
+            ? validation.verdict
+            : counted.verdict;
+    validation.reason = counted.reason;
     validation.before = run.result.before;
   } else if (const auto after = worstRequestAt(watchOnce(Role::Fixed, profiler).log, lineIn(Role::Fixed), traffic)) {
     count.after = after->measured;

@@ -10,6 +10,7 @@ struct Instruments {
   std::string profiler, sanitizer; ///< Empty where they are missing or not wanted.
   bool sanitizesFixes = false;
   unsigned launchSeconds = 0;
+  bool compilesOnly = false;
 };
 
 /// Why no run could say anything of the finding, or empty.
@@ -24,14 +25,16 @@ public:
   std::vector<const BuildRequest *> builds() const;
   /// It comes first, once those are built. `failures` has the error of each build that failed, by its key.
   std::optional<Validation> whyNotBuilt(const std::map<std::string, std::string> &failures);
-  /// On the launch that was planned. With `compilesOnly`, nothing runs.
-  Validation conclude(bool compilesOnly);
+  /// On the launch that was planned.
+  Validation conclude();
+  /// Leaves the counters out from now on.
+  void skipCounters() { usesCounters_ = false; }
   /// On a captured launch of any kernel in the file. Only with `isThorough` are the counters read.
   Validation replay(const std::string &symbol, LaunchPlan plan, bool isThorough);
   bool fixChanges(const std::string &symbol) const;
 
 private:
-  enum class Role : uint8_t { Original, Fixed, Keeping, WithoutStatements, WithoutLoops };
+  enum class Role : uint8_t { Original, Fixed, Keeping, WithoutStatements, WithoutLoops, WithoutCost };
 
   void addVariant(Role role, const std::vector<Edit> &edits);
   std::string symbolIn(Role role, const std::string &symbol) const;
@@ -43,7 +46,9 @@ private:
   const TrialRun &runWithFallback(Trial trial, const Watch &watch = {});
   const TrialRun &watchOnce(Role role, const Watch &watch);
   Validation compareWithFix();
+  Validation boundGain();
   Validation confirmUnusedWork();
+  Validation confirmUnwrittenRead();
   Validation confirmFault(const std::string &tool);
   void sanitizeFix(Validation &validation);
   void countRequests(Validation &validation);

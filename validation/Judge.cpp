@@ -65,6 +65,37 @@ Validation judgeFix(const TrialResult &result) {
                             : "this launch may be too small to show a difference");
 }
 
+Validation judgeBound(const TrialResult &result) {
+  Validation measured = measurementsOf(result);
+  measured.after.reset();
+  measured.outputs.clear();
+  // What a fix could gain shows best where the GPU is full.
+  measured.bound = result.fullTiming ? result.fullTiming : result.timing;
+  measured.timing = measured.fullTiming = std::nullopt;
+  if (!measured.bound)
+    return with(measured, Verdict::NotValidated,
+                "it has no fix to compare with, and " + (result.stage == Stage::Changed
+                                                             ? "without its cost the kernel " + result.failure
+                                                             : measured.reason));
+  const Verdict verdict = verdictOf(*measured.bound);
+  if (verdict == Verdict::NotValidated)
+    return with(measured, verdict, "the timings are too noisy; is something else using the GPU?");
+  return with(measured, verdict == Verdict::Confirmed ? verdict : Verdict::NoGain, "");
+}
+
+Validation judgePoison(const TrialResult &result) {
+  Validation measured = measurementsOf(result);
+  measured.after.reset();
+  if (result.stage == Stage::Changed || (result.stage == Stage::Done && result.comparison.match == Match::Different))
+    return with(measured, Verdict::Confirmed, "the results depend on what shared memory held before the launch");
+  return result.stage != Stage::Done
+             ? measured
+             : with(measured, Verdict::NotValidated,
+                    result.comparison.match == Match::Same
+                        ? "in this launch, the results are the same whatever shared memory held before"
+                        : result.comparison.text + ", so the results cannot be compared");
+}
+
 Validation judgeIdleKernel(const TrialResult &result) {
   Validation measured = measurementsOf(result);
   measured.after.reset();

@@ -22,4 +22,9 @@ Validation judgeRequest(const RequestCost &cost, Traffic traffic);
 Validation judgeFault(const std::string &tool, const SanitizerReport &before,
                       const std::optional<SanitizerReport> &after);
 
+/// `result` is of the kernel against a version that lacks only the finding's cost.
+Validation judgeBound(const TrialResult &result);
+/// `result` is of the kernel after shared memory was filled in two ways.
+Validation judgePoison(const TrialResult &result);
+
 } // namespace cudalint

@@ -18,8 +18,8 @@ using namespace llvm;
 
 /// The child bounds each launch itself. This bounds the child, in units of that limit, should the driver stall.
 constexpr unsigned kLaunchLimitsInTrial = 40;
-/// Tools slow a kernel down this much.
-constexpr unsigned kWatchedSlowdown = 6;
+/// A tool slows its one launch down, and may repeat it where the child cannot bound it. It also takes time to start.
+constexpr unsigned kWatchedSlowdown = 2, kSecondsToStartTool = 20;
 /// Each process is laid out at random, and may have something of its own where captured memory must go.
 constexpr unsigned kTriesForAddresses = 4;
 
@@ -34,7 +34,9 @@ const TrialRun &Lab::run(const Trial &trial, const Watch &watch) {
   const auto [entry, isNew] = runs_.try_emplace(join(watch.options, " ") + message);
   TrialRun &run = entry->second;
   for (unsigned tries = 0; isNew && tries < kTriesForAddresses && (tries == 0 || run.result.lacksAddresses); ++tries)
-    run = runChild(message, watch, trial.launchSeconds * kLaunchLimitsInTrial);
+    run = runChild(message, watch,
+                   watch.program.empty() ? trial.launchSeconds * kLaunchLimitsInTrial
+                                         : sent.launchSeconds + kSecondsToStartTool);
   return run;
 }
 
@@ -63,6 +65,10 @@ TrialRun Lab::runChild(const std::string &message, const Watch &watch, unsigned 
 Error serveTrial(const std::string &path) {
   // A kernel must not outlive the command that started it.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Ctrl-C ends it at once, while its parent holds the signal back to write a report.
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
   Expected<std::string> message = readWholeFile(path);
   Expected<Trial> trial = message ? deserialize<Trial>(*message) : message.takeError();
   if (!trial)

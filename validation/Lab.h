@@ -22,6 +22,7 @@ public:
   /// `program` is cudalint itself. `folder` must exist.
   Lab(std::string program, std::string folder) : program_(std::move(program)), folder_(std::move(folder)) {}
 
+  const std::string &folder() const { return folder_; }
   std::string folderOf(const BuildRequest &request) const { return folder_ + "/" + request.key(); }
   /// A kernel that faults spoils its process's use of the GPU, and one that hangs ends only with its process.
   const TrialRun &run(const Trial &trial, const Watch &watch = {});

@@ -67,11 +67,25 @@ std::string valueText(const ArgumentPlan &argument) {
 
 std::string LaunchPlan::text() const {
   std::string text = formatv("grid {0}, block {1}", grid.text(), block.text());
+  if (cluster)
+    text += ", cluster " + cluster->text();
   if (sharedBytes)
     text += formatv(", {0} dynamic shared bytes", sharedBytes);
   for (const ArgumentPlan &argument : arguments)
-    if (isInteger(argument.type))
+    if (isInteger(argument.type) && !argument.texture)
       text += ", " + argument.name + "=" + valueText(argument);
+  return text;
+}
+
+std::string LaunchPlan::sizesText() const {
+  std::string text;
+  for (const BufferPlan &buffer : buffers) {
+    const auto bytes = static_cast<double>(buffer.bytes);
+    text += (text.empty() ? "" : ", ") + buffer.name + " " +
+            (bytes >= 0x1p20   ? formatv("{0:f1} MB", bytes / 0x1p20).str()
+             : bytes >= 0x1p10 ? formatv("{0:f1} KB", bytes / 0x1p10).str()
+                               : formatv("{0} bytes", buffer.bytes).str());
+  }
   return text;
 }
 

@@ -37,13 +37,21 @@ struct BufferPlan {
   uint64_t address = 0; ///< Where captured memory must lie, for the pointers into it to hold.
 };
 
+/// How a kernel reads a texture object, which is then made over random data.
+struct TextureUse {
+  unsigned dimensions = 1;
+  bool holdsIntegers = false;
+};
+
 struct ArgumentPlan {
-  std::string name; ///< A field of a struct is named by its offset, as in "params+8".
+  std::string name; ///< Such as "rows" or "params.rows".
   unsigned parameter = 0;
   uint64_t offset = 0;
   Scalar type = Scalar::I32;
   uint64_t bits = 0;              ///< Integers are sign-extended.
   std::optional<unsigned> buffer; ///< What a pointer points to, unless it is null.
+  std::string position;           ///< The name, but for a field by its offset, as in "params+8".
+  std::optional<TextureUse> texture;
 };
 
 struct LaunchPlan {
@@ -55,9 +63,13 @@ struct LaunchPlan {
   double tolerance = 0;                        ///< A difference between the versions that is allowed from the start.
   std::string origin;                          ///< Where the values came from, for the report.
   std::vector<std::string> capturedParameters; ///< In hexadecimal. They hold what `arguments` leave out.
+  bool isCooperative = false;
+  std::optional<Dim3> cluster; ///< Where the launch sets it, and not the kernel.
 
   /// Such as "grid 128x128, block 32x8, side=4096".
   std::string text() const;
+  /// Such as "in 64 MB, out 64 MB".
+  std::string sizesText() const;
 };
 
 std::string valueText(const ArgumentPlan &argument);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Finding.h"
+#include "validation/CostRemoval.h"
 #include "validation/LaunchPlan.h"
 
 namespace cudalint {
@@ -20,8 +21,16 @@ struct Preparation {
   std::optional<LaunchPlan> fullPlan;
   bool needsReference = false; ///< Nothing in the file makes nvcc emit the kernel.
   DeadCodeEdits deadCode;
-  std::optional<double> lineWavefronts; ///< Those of the finding's line, as the simulator counts them in `plan`.
+  /// With fewer blocks, for a tool to watch. In the end only the smallest that shows the finding is left, if any does.
+  std::vector<LaunchPlan> smallPlans;
+  std::optional<double> lineWavefronts; ///< Those of the finding's line in the watched plan, by the simulator's count.
+  std::optional<CostRemoval> removal;   ///< For a finding with no fix.
 };
+
+/// Whether a version of the kernel can be made that lacks the finding's cost.
+inline bool hasCostToRemove(const Finding &finding) {
+  return finding.share && infoOf(finding.check).worth != Worth::Always;
+}
 
 struct UnitPreparation {
   std::vector<std::string> userFiles;

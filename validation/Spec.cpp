@@ -43,6 +43,7 @@ template <> struct llvm::yaml::MappingTraits<cudalint::KernelSpec> {
     io.mapRequired("name", spec.name);
     io.mapOptional("grid", spec.grid);
     io.mapOptional("block", spec.block);
+    io.mapOptional("cluster", spec.cluster);
     io.mapOptional("shared-bytes", spec.sharedBytes);
     io.mapOptional("tolerance", spec.tolerance);
     io.mapOptional("arguments", spec.arguments);
@@ -103,7 +104,7 @@ std::string specOf(StringRef kernel, const LaunchPlan &plan) {
                              "    shared-bytes: {4}\n    arguments:\n",
                              kSpecVersion, yaml::escape(kernel), plan.grid.text(), plan.block.text(), plan.sharedBytes);
   for (const ArgumentPlan &argument : plan.arguments)
-    if (!argument.buffer)
+    if (!argument.buffer && !argument.texture)
       text += "      - {name: " + argument.name + ", value: " + valueText(argument) + "}\n";
   for (const BufferPlan &buffer : plan.buffers) {
     text += "      - {name: " + buffer.name + (buffer.symbol.empty() ? ", bytes: " + utostr(buffer.bytes) : "");

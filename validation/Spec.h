@@ -21,7 +21,7 @@ struct ArgumentSpec {
 
 struct KernelSpec {
   std::string name; ///< As written, or with its template arguments.
-  std::optional<Dim3> grid, block;
+  std::optional<Dim3> grid, block, cluster;
   std::optional<uint64_t> sharedBytes;
   std::optional<double> tolerance;
   std::vector<ArgumentSpec> arguments;

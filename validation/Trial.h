@@ -9,8 +9,9 @@ namespace cudalint {
 /// One build of the kernel.
 struct Version {
   std::string cubin;
-  std::string symbol;            ///< As Clang mangles it.
-  uint64_t extraSharedBytes = 0; ///< Of dynamic shared memory, beyond the plan's.
+  std::string symbol;             ///< As Clang mangles it.
+  uint64_t extraSharedBytes = 0;  ///< Of dynamic shared memory, beyond the plan's.
+  std::optional<uint32_t> poison; ///< A word to fill all shared memory with, before each launch.
 };
 
 struct Trial {
@@ -21,6 +22,7 @@ struct Trial {
   std::optional<LaunchPlan> fullPlan; ///< Also timed, if `plan` leaves the GPU idle.
   bool launchesOnce = false;          ///< Only `before` runs, once, for a tool to watch.
   unsigned launchSeconds = 10;
+  bool compares = true, times = true;
 };
 
 enum class Match : uint8_t {

@@ -13,12 +13,14 @@ public:
       : nvcc_(std::move(nvcc)), jobs_(jobs), sources_(sources), lab_(lab) {}
 
   /// For the job's file as it now is. `userFiles` are those that its parse read.
-  BuildRequest originalOf(const UnitJob &job, llvm::ArrayRef<std::string> userFiles) const;
+  BuildRequest originalOf(const UnitJob &job, llvm::ArrayRef<std::string> userFiles);
   void build(llvm::ArrayRef<const BuildRequest *> requests);
   /// The error of each build that failed, by its key.
   const std::map<std::string, std::string> &failures() const { return failures_; }
 
-  CompileFlags extensionFlags; ///< For the files that include PyTorch's headers.
+  /// For the files that include PyTorch's headers. If nothing sets it, an installed PyTorch is looked for.
+  std::optional<CompileFlags> extensionFlags;
+  std::set<std::string> kernelNames; ///< Of those that will be run.
 
 private:
   Nvcc nvcc_;

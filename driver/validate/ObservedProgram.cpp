@@ -29,7 +29,9 @@ Error ObservedProgram::run(const Report &report) {
   if (Error error = observation_.run(options_.command, folder_.path()).moveInto(status_))
     return error;
   recording_ = Recording::read(folder_.path());
-  builder_.extensionFlags = extensionFlagsOf(recording_.mappedFiles);
+  if (CompileFlags flags = extensionFlagsOf(recording_.mappedFiles); !flags.macros.empty())
+    builder_.extensionFlags = std::move(flags);
+  builder_.kernelNames = observation_.kernelNames;
 
   identify(report);
   build(report);

@@ -42,7 +42,12 @@ private:
     std::shared_ptr<const BuildRequest> original;
     SourceCheck check;
 
-    bool isKernelOf(const Finding &finding) const { return signature.place == finding.seenIn.kernelPlace; }
+    /// A fix that has been applied may have moved its line.
+    bool isKernelOf(const Finding &finding) const {
+      const LaunchedKernel &own = finding.seenIn;
+      return signature.place == own.kernelPlace ||
+             (signature.place.file == own.kernelPlace.file && signature.symbol == own.symbol);
+    }
     bool isAccepted() const { return check.likeness != Likeness::Different; }
   };
 

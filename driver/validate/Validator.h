@@ -4,6 +4,8 @@
 #include "driver/validate/ObservedProgram.h"
 #include "validation/Spec.h"
 
+#include <list>
+
 namespace cudalint {
 
 class Validator {
@@ -26,13 +28,17 @@ private:
   struct Prepared {
     std::string unit;
     Experiment experiment;
+    /// The finding with each of its other fixes.
+    std::list<std::pair<Finding, std::optional<Experiment>>> rivals;
   };
 
   llvm::Error findTools();
   /// The file to build for the finding. Where that is empty, the finding has its verdict.
   std::string unitFor(Finding &finding) const;
   std::map<Finding *, Prepared> prepare(Report &report);
-  Validation conclude(const Finding &finding, Prepared &prepared);
+  Validation conclude(const Finding &finding, const std::string &unit, Experiment &experiment);
+  /// Gives the finding its verdict, and the fastest of its fixes.
+  void judge(Finding &finding, Prepared &prepared);
 
   const ValidateOptions &options_;
   const WorkerLimits &workers_;

@@ -1,4 +1,7 @@
 #include "tests/validation/Bench.h"
+#include "validation/tools/Cubin.h"
+#include "validation/tools/Nvcc.h"
+#include "validation/tools/Programs.h"
 
 #include <gmock/gmock.h>
 
@@ -68,6 +71,72 @@ TEST_F(CompileOnly, BuildsAFixInAHeaderAndLeavesTheSourcesAlone) {
   EXPECT_THAT(result.out, HasSubstr("both versions compile")) << result.err;
   EXPECT_EQ(scratch.read("$(touch a), b/kernels.cuh"), header);
   EXPECT_EQ(scratch.shell("find . -type f | wc -l").out, "2\n");
+}
+
+TEST_F(CompileOnly, TellsBuiltFromNotBuiltAndGivesAdvice) {
+  const Scratch scratch;
+  scratch.write("good.cu", launchedTranspose(64));
+  scratch.write("bad.cu", "#include <gone.h>\n" + launchedTranspose(64));
+  const CommandResult result = scratch.shell("cudalint validate --compile-only --fail-on never --require-built");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("1 built, 1 not built"));
+  EXPECT_THAT(result.out, HasSubstr("pass the header's folder with -I"));
+  EXPECT_EQ(scratch.shell("cudalint validate good.cu --compile-only --fail-on never --require-built").status, 0);
+}
+
+TEST_F(CompileOnly, LinksDeviceCodeOfOtherFilesWithTheUsersOptions) {
+  const Scratch scratch;
+  std::string source = launchedTranspose(64);
+  source.replace(source.find("= tile[threadIdx.x][row]"), 2, "= scale(2) * ");
+  scratch.write("a.cu",
+                "__device__ float scale(float), gone();\n__global__ void other(float *p) { *p = gone(); }" + source);
+  scratch.write("b.cu", "__device__ float scale(float x) { return 3 * x; }\n");
+  const std::string command = "cudalint validate --compile-only --fail-on never -- -rdc=true ";
+  EXPECT_THAT(scratch.shell(command + "-fmad=false -Xptxas '-O2 -dlcm=cg'").out, HasSubstr("both versions compile"));
+  EXPECT_THAT(scratch.shell(command + "-Xptxas -no-such-option").out, HasSubstr("no-such-option"));
+  EXPECT_THAT(scratch.shell(command + "-Xptxas '$(id>x)'").out, HasSubstr("would hand to a shell"));
+  EXPECT_EQ(scratch.shell("ls").out, "a.cu\nb.cu\n");
+}
+
+TEST_F(CompileOnly, FindsThePyTorchThatPythonWouldImport) {
+  const Scratch scratch;
+  scratch.write("../site/torch/__init__.py", "raise SystemExit('it was imported')\n");
+  scratch.write("../site/torch/include/torch/extension.h", "#ifndef TORCH_API_INCLUDE_EXTENSION_H\n#error\n#endif\n");
+  scratch.write("a.cu", "#include <torch/extension.h>\n" + launchedTranspose(64));
+  EXPECT_THAT(scratch.shell("PYTHONPATH=$PWD/../site cudalint validate --compile-only").out,
+              HasSubstr("both versions compile"));
+}
+
+TEST_F(CompileOnly, RefusesASpecForAKernelThatIsNotThere) {
+  const Scratch scratch;
+  scratch.write("a.cu", launchedTranspose(64));
+  scratch.write("spec.yaml", "version: 1\nkernels: [{name: transposed}]");
+  expectOneLine(scratch.shell("cudalint validate --compile-only --spec spec.yaml"), "is named 'transposed'");
+}
+
+TEST_F(CompileOnly, EveryKindOfCostCanBeTakenOut) {
+  const Scratch scratch;
+  scratch.write("k.cu", "__global__ void k(const float4 *in, float *out) { __shared__ float s[1024];\n"
+                        "s[threadIdx.x * 32] = __ldg(in + threadIdx.x * 8).x; __syncthreads();\nout[threadIdx.x] =\n"
+                        "  s[992 - threadIdx.x * 32]; }\n");
+  const std::string file = scratch.path("k.cu");
+  const Nvcc nvcc{findTool("nvcc", llvm::cantFail(findEnvironment("")).toolkit)};
+  BuildRequest request{.unit = file, .files = {{file, readFile(file)}}};
+  const auto code = [&] {
+    EXPECT_EQ(toString(nvcc.build(request, scratch.path("build"))), "");
+    return llvm::cantFail(Cubin::read(cubinIn(scratch.path("build/" + request.key())))).codeOf("_Z1kPK6float4Pf");
+  };
+  std::set<std::string> versions{code()};
+  using Kind = CostRemoval::Kind;
+  for (const CostRemoval &removal :
+       {CostRemoval{Kind::Conflicts, {{file, 4}}}, CostRemoval{Kind::Conflicts, {}, {{file, 2}}},
+        CostRemoval{Kind::Scattering, {{file, 2}}}, CostRemoval{Kind::SharedStores, {}, {{file, 2}}},
+        CostRemoval{Kind::SharedTrip, {{file, 4}}, {{file, 2}}}}) {
+    request.removal = removal;
+    EXPECT_TRUE(versions.insert(code()).second);
+  }
+  request.removal = {Kind::Conflicts, {{file, 1}}};
+  EXPECT_THAT(toString(nvcc.build(request, scratch.path("build"))), HasSubstr("cannot be changed"));
 }
 
 TEST_F(CompileOnly, EmitsAKernelThatNothingLaunches) {

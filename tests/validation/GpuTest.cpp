@@ -40,8 +40,9 @@ TEST_F(OnGpu, KernelsDoNotDifferFromThemselves) {
     const std::string file = bench.scratch.path("kernel.cu"), folder = bench.scratch.path("build");
     const Nvcc nvcc{findTool("nvcc", cantFail(findEnvironment("")).toolkit),
                     cantFail(Gpu::open())->device().architecture};
-    cantFail(nvcc.build({.unit = file, .files = {{file, readFile(file)}}}, folder));
-    const Version version{cubinIn(folder), bench.report.findings.at(0).seenIn.symbol};
+    const BuildRequest request{.unit = file, .files = {{file, readFile(file)}}};
+    cantFail(nvcc.build(request, folder));
+    const Version version{cubinIn(folder + "/" + request.key()), bench.report.findings.at(0).seenIn.symbol};
     const Trial trial{.before = version, .after = version, .plan = bench.prepare().plan};
     // Holds the context, whose making would take most of the time.
     const std::unique_ptr<Gpu> holder = cantFail(Gpu::open());
@@ -148,6 +149,44 @@ TEST_F(OnGpu, AProgramsNestedPointersSurviveAndItsResultsStay) {
   const CommandResult result = runProgramOf(scratch, "sparse.cu");
   EXPECT_THAT(result.out, testing::AllOf(HasSubstr("confirmed: saves"), HasSubstr("identical bytes in 36 buffers")));
   EXPECT_THAT(result.err, HasSubstr(StringRef(scratch.read("../alone")).split('\n').first.str()));
+}
+
+TEST_F(OnGpu, FindingsWithoutAFixAndSpecialLaunchesGetVerdicts) {
+  const Scratch scratch;
+  scratch.write("a.cu", readFile(inputPath("programs/special.cu")));
+  const json::Object report = scratch.shell("cudalint validate --no-counters --format json").json();
+  std::map<std::string, std::string> verdicts;
+  for (const json::Value &each : *report.getArray("findings")) {
+    const json::Object &validation = *each.getAsObject()->getObject("validation");
+    verdicts[each.getAsObject()->getString("kernel")->str()] =
+        validation.getString("verdict")->str() + (validation.get("bound") ? ", bounded" : "");
+  }
+  using testing::Pair;
+  EXPECT_THAT(verdicts, testing::UnorderedElementsAre(
+                            Pair("sampled", "confirmed"), Pair("together", "confirmed"), Pair("clustered", "confirmed"),
+                            Pair("half_written", "confirmed"), Pair("hidden_column", "confirmed, bounded"),
+                            Pair("odd_fill", "confirmed, bounded"), Pair("one_row_each", "confirmed, bounded")));
+}
+
+TEST_F(OnGpu, FixingAProgramListsWhatWasAppliedAndKeepsTheOtherVerdicts) {
+  const Scratch scratch;
+  scratch.write("a.cu", readFile(inputPath("programs/special.cu")));
+  const CommandResult result = scratch.shell(
+      "nvcc -arch=native -o ../app a.cu && cudalint validate --no-counters --run ../app --fix --unsafe-fixes");
+  EXPECT_THAT(result.err, testing::ContainsRegex("applied at a.cu:.*confirmed: saves.*\napplied at a.cu:"));
+  EXPECT_THAT(result.out, HasSubstr("a fix could gain at most"));
+  // Only the kernel with the texture is never launched.
+  EXPECT_EQ(StringRef(result.out).count("never ran"), 1U) << result.out;
+}
+
+TEST_F(OnGpu, AnInterruptedRunReportsTheVerdictsSoFar) {
+  const Scratch scratch;
+  scratch.write("a.cu", readFile(inputPath("programs/special.cu")));
+  const CommandResult result =
+      scratch.shell("cudalint validate --no-counters 2>log & "
+                    "until grep -q '^.1/' log || ! kill -0 $!; do sleep 0.05; done; kill $!; wait $!");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("confirmed"), HasSubstr("the run was interrupted")));
 }
 
 TEST_F(OnGpu, AwkwardLaunchesGetAVerdictOrAReason) {

@@ -27,7 +27,65 @@ TEST(Planning, TakesTheLaunchSitesValues) {
   EXPECT_EQ(plan.buffers[0].fields.at(0).type, Scalar::F32);
   EXPECT_TRUE(plan.buffers[0].isRead);
   EXPECT_FALSE(plan.buffers[1].isRead);
-  EXPECT_EQ(plan.origin, "the launch at kernel.cu:15; seeded random data");
+  EXPECT_EQ(plan.origin, "the launch at kernel.cu:15; buffers: in 64.0 MB, out 64.0 MB; seeded random data");
+}
+
+TEST(Planning, FollowsTheFormulasOfTheHostCode) {
+  const std::string source = kernelWith("float *out, int count, int twice", "if (i < count) out[i] = twice;",
+                                        "void run(float *p, int n) { kernel<<<(n + 127) / 128, 128>>>(p, n, 2 * n); }");
+  EXPECT_EQ(Bench(source).prepare().plan.text(), "grid 131072, block 128, count=16777216, twice=33554432");
+  EXPECT_EQ(Bench(source)
+                .prepare("version: 1\nkernels: [{name: kernel, arguments: [{name: count, value: 1000}]}]")
+                .plan.text(),
+            "grid 8, block 128, count=1000, twice=2000");
+}
+
+TEST(Planning, ChoosesNoSizeWhoseSquareOverflows) {
+  const LaunchPlan plan =
+      Bench(kernelWith("float *out, int side", "if (i < side) out[i] = i / (side * side);")).prepare().plan;
+  EXPECT_LE(plan.arguments.at(1).bits, 46340U);
+}
+
+TEST(Planning, NamesAFieldInEitherForm) {
+  const std::string source =
+      "struct P { float *out; float scale; int rows; };\n" + kernelWith("P p", "p.out[i] = p.scale * p.rows;");
+  for (const std::string name : {"p.rows", "p+12"})
+    EXPECT_THAT(Bench(source)
+                    .prepare("version: 1\nkernels: [{name: kernel, arguments: [{name: " + name +
+                             ", value: 7}, {name: p.out, bytes: 100000000}]}]")
+                    .plan.text(),
+                HasSubstr("p.rows=7"));
+}
+
+TEST(Planning, WatchesAFaultOnTheFewestBlocksThatShowIt) {
+  const auto watched = [](const std::string &condition) {
+    const Preparation preparation =
+        Bench("__global__ void k(float *p) { __shared__ float s[64]; s[threadIdx.x] = p[threadIdx.x];\n" + condition +
+                  " __syncthreads();\np[blockIdx.x * 64 + threadIdx.x] = s[63 - threadIdx.x]; }\n"
+                  "void run(float *p) { k<<<4096, 64>>>(p); }",
+              "shared-race")
+            .prepare();
+    return (preparation.smallPlans.empty() ? preparation.plan : preparation.smallPlans[0]).grid.x;
+  };
+  EXPECT_EQ(watched("if (false)"), 1U);
+  EXPECT_EQ(watched("if (blockIdx.x == 0)"), 2U);
+  EXPECT_EQ(watched("if (blockIdx.x < 4095)"), 4096U);
+}
+
+TEST(Planning, MakesTexturesAndCooperativeLaunches) {
+  if (!hasNvcc())
+    GTEST_SKIP() << "needs the toolkit's headers";
+  const Preparation plain =
+      Bench("#include <cooperative_groups.h>\n" +
+            kernelWith("float *out, cudaTextureObject_t image",
+                       "out[i] = tex2D<float>(image, i, 0); cooperative_groups::this_grid().sync();"))
+          .prepare();
+  EXPECT_TRUE(plain.plan.isCooperative);
+  EXPECT_EQ(plain.plan.arguments.at(1).texture.value_or(TextureUse()).dimensions, 2U);
+  EXPECT_THAT(Bench(kernelWith("float *out, cudaTextureObject_t cube", "out[i] = tex3D<float>(cube, i, 0, 0);"))
+                  .prepare()
+                  .problem,
+              HasSubstr("kind of texture"));
 }
 
 TEST(Planning, InfersALaunchThatFillsTheGpuAndFitsItsBuffers) {

@@ -44,8 +44,8 @@ TEST(Signature, CutsAPooledAllocationAtItsArgumentsAndKeepsItsAddresses) {
   const Signature signature{.layout = {.parameterBytes = {8, 16, 4},
                                        .arguments = {{"in", 0, 0, Scalar::Pointer, 0, 0},
                                                      {"p+0", 1, 0, Scalar::Pointer, 0, 1},
-                                                     {"p+8", 1, 8, Scalar::Pointer, 0, 2},
-                                                     {"n", 2, 0, Scalar::I32}},
+                                                     {"p.rest", 1, 8, Scalar::Pointer, 0, 2, "p+8"},
+                                                     {"n", 2, 0, Scalar::I32, 0, {}, "n"}},
                                        .buffers = {{.name = "in"}, {.name = "p+0", .isRead = false}, {.name = "p+8"}}}};
   const std::string launch = "k 2 1 1 64 1 1 16 :0011000000000000:00180000000000000000000000000000:feffffff";
   const Recording recording =

@@ -15,7 +15,7 @@ using namespace llvm;
 // From cuda.h. The driver's binary interface keeps them fixed.
 constexpr int kNotReady = 600;
 constexpr int kMultiprocessorCount = 16, kMaxThreadsPerMultiprocessor = 39;
-constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76;
+constexpr int kCapabilityMajor = 75, kCapabilityMinor = 76, kMaxSharedBytesOptIn = 97;
 
 } // namespace
 
@@ -29,7 +29,8 @@ Expected<std::unique_ptr<Gpu>> Gpu::open() {
   std::array<char, 256> name{};
   gpu->call("cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), gpu->ordinal_);
   gpu->device_ = {name.data(), "sm_" + utostr(gpu->attribute(kCapabilityMajor) * 10 + gpu->attribute(kCapabilityMinor)),
-                  gpu->attribute(kMultiprocessorCount), gpu->attribute(kMaxThreadsPerMultiprocessor)};
+                  gpu->attribute(kMultiprocessorCount), gpu->attribute(kMaxThreadsPerMultiprocessor),
+                  gpu->attribute(kMaxSharedBytesOptIn)};
   if (!gpu->isWorking())
     return createStringError("no usable GPU was found: " + gpu->failure());
   return gpu;

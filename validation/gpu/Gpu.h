@@ -16,6 +16,7 @@ struct Device {
   std::string architecture; ///< Such as "sm_90".
   unsigned multiprocessors = 0;
   unsigned threadsPerMultiprocessor = 0;
+  unsigned mostSharedBytes = 0; ///< Of a block that opts in.
 };
 
 /// The first visible GPU. After a call has failed, the later ones do nothing, so a caller checks once a stage.

@@ -1,5 +1,8 @@
 #include "validation/gpu/Kernel.h"
 
+#include "observer/Abi.h"
+#include "validation/tools/Nvcc.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <cstring>
@@ -9,10 +12,12 @@ namespace {
 
 // From cuda.h.
 constexpr int kStaticSharedBytes = 1, kRegisters = 4, kMaxDynamicSharedBytes = 8;
+constexpr uint32_t kCooperativeAttribute = 2;
 
 } // namespace
 
-Kernel::Kernel(Gpu &gpu, const Version &version) : gpu_(gpu), extraSharedBytes_(version.extraSharedBytes) {
+Kernel::Kernel(Gpu &gpu, const Version &version)
+    : gpu_(gpu), extraSharedBytes_(version.extraSharedBytes), poison_(version.poison) {
   if (llvm::Error error = Cubin::read(version.cubin).moveInto(cubin_))
     gpu.fail("cannot be loaded: " + toString(std::move(error)));
   gpu.call("cuModuleLoadData", &module_, cubin_.image().data());
@@ -33,6 +38,19 @@ unsigned Kernel::reserveSharedBytes(const LaunchPlan &plan) const {
   return bytes;
 }
 
+/// Shared memory keeps its contents from one kernel to the next.
+void Kernel::poisonSharedMemory(uint32_t word) const {
+  constexpr unsigned kWaves = 4, kThreads = 256;
+  const Device &device = gpu_.device();
+  Handle function = nullptr;
+  gpu_.call("cuModuleGetFunction", &function, module_, kPoisonKernel);
+  gpu_.call("cuFuncSetAttribute", function, kMaxDynamicSharedBytes, static_cast<int>(device.mostSharedBytes));
+  uint32_t count = device.mostSharedBytes / sizeof word;
+  std::array<void *, 2> arguments{&word, &count};
+  gpu_.call("cuLaunchKernel", function, device.multiprocessors * kWaves, 1U, 1U, kThreads, 1U, 1U,
+            device.mostSharedBytes, gpu_.stream(), arguments.data(), static_cast<void **>(nullptr));
+}
+
 void Kernel::launch(const LaunchPlan &plan, llvm::ArrayRef<DeviceAddress> buffers) const {
   std::vector<std::vector<char>> values;
   std::vector<void *> pointers;
@@ -46,18 +64,39 @@ void Kernel::launch(const LaunchPlan &plan, llvm::ArrayRef<DeviceAddress> buffer
     const uint64_t bits = argument.buffer ? buffers[*argument.buffer] : argument.bits;
     std::memcpy(&values[argument.parameter][argument.offset], &bits, bytesOf(argument.type));
   }
-  gpu_.call("cuLaunchKernel", function_, plan.grid.x, plan.grid.y, plan.grid.z, plan.block.x, plan.block.y,
-            plan.block.z, reserveSharedBytes(plan), gpu_.stream(), pointers.data(), static_cast<void **>(nullptr));
+  if (poison_)
+    poisonSharedMemory(*poison_);
+  const Dim3 &grid = plan.grid, &block = plan.block;
+  const unsigned bytes = reserveSharedBytes(plan);
+  if (!plan.isCooperative && !plan.cluster)
+    return gpu_.call("cuLaunchKernel", function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, bytes,
+                     gpu_.stream(), pointers.data(), static_cast<void **>(nullptr));
+  std::vector<observer::LaunchAttribute> attributes;
+  if (plan.isCooperative)
+    attributes.push_back({kCooperativeAttribute, {1}});
+  if (plan.cluster)
+    attributes.push_back({observer::kClusterAttribute, {plan.cluster->x, plan.cluster->y, plan.cluster->z}});
+  const observer::LaunchConfiguration configuration{{grid.x, grid.y, grid.z},
+                                                    {block.x, block.y, block.z},
+                                                    bytes,
+                                                    gpu_.stream(),
+                                                    attributes.data(),
+                                                    static_cast<uint32_t>(attributes.size())};
+  gpu_.call("cuLaunchKernelEx", &configuration, function_, pointers.data(), static_cast<void **>(nullptr));
+}
+
+unsigned Kernel::residentBlocks(const LaunchPlan &plan) const {
+  int blocks = 0;
+  gpu_.call("cuOccupancyMaxActiveBlocksPerMultiprocessor", &blocks, function_, static_cast<int>(plan.block.count()),
+            size_t{reserveSharedBytes(plan)});
+  return blocks * gpu_.device().multiprocessors;
 }
 
 Resources Kernel::resources(const LaunchPlan &plan) const {
-  const size_t dynamicBytes = reserveSharedBytes(plan);
-  int blocks = 0;
-  gpu_.call("cuOccupancyMaxActiveBlocksPerMultiprocessor", &blocks, function_, static_cast<int>(plan.block.count()),
-            dynamicBytes);
-  const uint64_t threads = blocks * llvm::alignTo(plan.block.count(), kWarpSize);
-  return {static_cast<unsigned>(attribute(kRegisters)), attribute(kStaticSharedBytes) + dynamicBytes,
-          static_cast<double>(threads) / gpu_.device().threadsPerMultiprocessor};
+  const Device &device = gpu_.device();
+  const uint64_t threads = residentBlocks(plan) * llvm::alignTo(plan.block.count(), kWarpSize);
+  return {static_cast<unsigned>(attribute(kRegisters)), attribute(kStaticSharedBytes) + reserveSharedBytes(plan),
+          static_cast<double>(threads) / device.threadsPerMultiprocessor / device.multiprocessors};
 }
 
 DeviceAddress Kernel::addressOf(const BufferPlan &variable) const {

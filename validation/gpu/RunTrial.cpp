@@ -15,12 +15,14 @@ constexpr double kShortMicroseconds = 20;
 
 class Runner {
 public:
-  Runner(Gpu &gpu, const Trial &trial) : gpu_(gpu), trial_(trial) {}
+  Runner(Gpu &gpu, Trial trial) : gpu_(gpu), trial_(std::move(trial)) {}
 
   TrialResult run() {
     gpu_.start(trial_.launchSeconds);
     result_.lacksAddresses = !allocateCapturedAddresses(gpu_, trial_.plan);
     const Kernel before(gpu_, trial_.before);
+    if (trial_.plan.isCooperative)
+      fitToGpu(before);
     Workspace workspace(gpu_, trial_.plan, before, /*hasGuards=*/!trial_.launchesOnce);
     result_.before = before.resources(trial_.plan);
     if (trial_.launchesOnce) {
@@ -36,6 +38,15 @@ public:
   }
 
 private:
+  /// All blocks of a cooperative launch run at once, so its host code asks how many fit.
+  void fitToGpu(const Kernel &before) {
+    Dim3 &grid = trial_.plan.grid;
+    const unsigned most = std::min(before.residentBlocks(trial_.plan),
+                                   Kernel(gpu_, trial_.after.value_or(trial_.before)).residentBlocks(trial_.plan));
+    grid.x = std::clamp(most / grid.y / grid.z, 1U, grid.x);
+    trial_.fullPlan.reset();
+  }
+
   /// Moves on, unless the last stage failed.
   void reach(Stage stage) {
     if (gpu_.isWorking() && result_.stage != Stage::Done)
@@ -60,6 +71,11 @@ private:
     reach(Stage::Original);
     runWithinBounds(workspace, before);
     const bool changesMemory = workspace.saveResult(before);
+    if (!trial_.compares) {
+      reach(Stage::Changed);
+      workspace.run(after);
+      return {.changesMemory = changesMemory};
+    }
     repeatOriginal(kRepeats);
     reach(Stage::Changed);
     runWithinBounds(workspace, after);
@@ -76,7 +92,7 @@ private:
     result_.after = after.resources(trial_.plan);
     result_.comparison = compare(workspace, before, after);
     reach(Stage::Timing);
-    if (result_.comparison.match != Match::Different)
+    if (result_.comparison.match != Match::Different && trial_.times)
       result_.timing = timeBoth(gpu_, workspace, before, after);
     reach(Stage::Done);
     if (!result_.timing)
@@ -102,7 +118,7 @@ private:
   }
 
   Gpu &gpu_;
-  const Trial &trial_;
+  Trial trial_;
   TrialResult result_;
 };
 

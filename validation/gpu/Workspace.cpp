@@ -1,5 +1,7 @@
 #include "validation/gpu/Workspace.h"
 
+#include "validation/gpu/Texture.h"
+
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <cmath>
@@ -26,10 +28,18 @@ const BufferPlan &plainBytes() {
 
 } // namespace
 
-Workspace::Workspace(Gpu &gpu, const LaunchPlan &plan, const Kernel &original, bool hasGuards)
-    : gpu_(gpu), plan_(plan) {
+Workspace::Workspace(Gpu &gpu, LaunchPlan plan, const Kernel &original, bool hasGuards)
+    : gpu_(gpu), plan_(std::move(plan)) {
   gpu.call("cuMemAllocHost_v2", &staging_, 2 * kPieceBytes);
-  for (const BufferPlan &planned : plan.buffers) {
+  for (ArgumentPlan &argument : plan_.arguments)
+    if (argument.texture) {
+      const BufferPlan contents{.stride = 4,
+                                .fields = {{0, argument.texture->holdsIntegers ? Scalar::I32 : Scalar::F32}}};
+      const Buffer memory{.plan = &contents, .initial = gpu.allocate(kTextureBytes)};
+      fill(memory, 0, kTextureBytes);
+      argument.bits = makeTexture(gpu, *argument.texture, memory.initial);
+    }
+  for (const BufferPlan &planned : plan_.buffers) {
     const bool isVariable = !planned.symbol.empty();
     Buffer &buffer =
         buffers_.emplace_back(Buffer{.plan = &planned,

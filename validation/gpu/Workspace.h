@@ -11,7 +11,7 @@ constexpr uint64_t kGuardBytes = 64 << 10;
 class Workspace {
 public:
   /// Without guards, a tool that watches the launch sees each buffer's true bounds.
-  Workspace(Gpu &gpu, const LaunchPlan &plan, const Kernel &original, bool hasGuards);
+  Workspace(Gpu &gpu, LaunchPlan plan, const Kernel &original, bool hasGuards);
 
   const LaunchPlan &plan() const { return plan_; }
 
@@ -48,7 +48,7 @@ private:
   Difference compare(const BufferPlan &layout, DeviceAddress expected, DeviceAddress actual, uint64_t bytes);
 
   Gpu &gpu_;
-  const LaunchPlan &plan_;
+  LaunchPlan plan_; ///< With the handles of its textures.
   std::vector<Buffer> buffers_;
   char *staging_ = nullptr; ///< Two pieces of page-locked memory, which the context owns.
   uint64_t seed_ = 0;

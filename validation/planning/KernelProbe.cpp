@@ -1,8 +1,11 @@
 #include "validation/planning/KernelProbe.h"
 
+#include "analysis/models/Costs.h"
 #include "analysis/ptx/Calls.h"
 
 #include <llvm/IR/Function.h>
+
+#include <cmath>
 
 namespace cudalint {
 namespace {
@@ -49,7 +52,8 @@ bool BlockUse::collidesWith(const BlockUse &other) const {
   return false;
 }
 
-KernelProbe::KernelProbe(const PreparedKernel &kernel) : kernel_(kernel), steering_(kernel.graph) {
+KernelProbe::KernelProbe(const PreparedKernel &kernel, bool expectsFault)
+    : kernel_(kernel), expectsFault_(expectsFault), steering_(kernel.graph) {
   for (const Site &site : program().sites)
     if (site.isRecorded)
       steering_.addAddress(*site.instruction);
@@ -71,6 +75,15 @@ DenseMap<ObjectId, unsigned> KernelProbe::buffersByObject(const LaunchPlan &plan
       if (object.value && !buffer.symbol.empty() && object.value->getName() == buffer.symbol)
         buffers[id] = index;
   return buffers;
+}
+
+double KernelProbe::microsecondsOf(const LaunchPlan &plan) const {
+  Scenario scenario = scenarioOf(plan);
+  scenario.blockIndices = {{0, 0, 0}};
+  const std::unique_ptr<Trace> trace = simulate(kernel_, scenario);
+  constexpr double kCyclesPerMicrosecond = 1700, kMultiprocessors = 132;
+  return Costs(kernel_, scenario, *trace, issuedAccessesOf(*trace)).total().cycles() / kCyclesPerMicrosecond *
+         std::ceil(static_cast<double>(plan.grid.count()) / kMultiprocessors);
 }
 
 BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
@@ -106,7 +119,7 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
     sort(buffer.stores);
   for (const auto &[id, shared] : statics) {
     const uint64_t bytes = trace->objects[id].bytes;
-    use.leavesBuffer |= shared.begin < 0 || static_cast<uint64_t>(shared.end) > bytes;
+    use.leavesBuffer |= !expectsFault_ && (shared.begin < 0 || static_cast<uint64_t>(shared.end) > bytes);
     if (shared.isIndexedByData)
       use.smallestIndexedShared =
           std::min(use.smallestIndexedShared, bytes / std::max((*shared.sites.begin())->bytes, 1U));

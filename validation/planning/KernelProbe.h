@@ -36,10 +36,14 @@ Scenario scenarioOf(const LaunchPlan &plan);
 class KernelProbe {
 public:
   /// `kernel` must outlive it.
-  explicit KernelProbe(const PreparedKernel &kernel);
+  /// With `expectsFault`, no overrun of shared memory counts against a plan.
+  KernelProbe(const PreparedKernel &kernel, bool expectsFault);
 
   BlockUse run(const LaunchPlan &plan, Dim3 blockIndex) const;
+  /// An estimate of the whole launch's time.
+  double microsecondsOf(const LaunchPlan &plan) const;
 
+  bool expectsFault() const { return expectsFault_; }
   bool readsBlockIndex(unsigned axis) const { return readsIndex_[axis]; }
   /// Whether what the instruction loads decides an address or a branch.
   bool steers(const llvm::Instruction &load) const { return steering_.hasWhole(load); }
@@ -50,6 +54,7 @@ private:
   llvm::DenseMap<ObjectId, unsigned> buffersByObject(const LaunchPlan &plan) const;
 
   const PreparedKernel &kernel_;
+  bool expectsFault_;
   Slice steering_;
   std::array<bool, 3> readsIndex_{};
 };

@@ -1,8 +1,11 @@
 #include "validation/planning/Planner.h"
 
 #include "analysis/program/NamedArguments.h"
+#include "analysis/search/StatedValues.h"
 #include "analysis/sim/Arguments.h"
 #include "validation/planning/Contents.h"
+#include "validation/planning/HostShapes.h"
+#include "validation/planning/KernelNeeds.h"
 #include "validation/planning/Shapes.h"
 #include "validation/tools/Cubin.h"
 
@@ -28,6 +31,8 @@ constexpr uint64_t kAllocationAlignment = 256;
 /// Neither 0 nor 1, which would hide a factor from the comparison.
 constexpr double kUnknownReal = 0.75;
 constexpr uint64_t kUnknownExponent = 4;
+/// Past this, the blocks loop over the work of those that are missing.
+constexpr double kMostSlowdownOfFewBlocks = 4;
 
 /// A guess at what lies beyond the part of a buffer that the simulator saw: a matrix of the two largest sizes.
 uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
@@ -44,11 +49,24 @@ uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
   return bytes;
 }
 
+/// All that the host code computes from an argument follows the spec's value for it.
+Launch withValuesOf(const KernelSpec &spec, const Launch &launch, const KernelSource &source) {
+  StatedLaunches stated;
+  for (const ArgumentSpec &argument : spec.arguments)
+    if (int64_t value = 0; argument.value && to_integer(*argument.value, value))
+      stated.values[argument.name] = {value};
+  std::vector<Launch> launches = withStatedValues(launch, source, stated);
+  return launches.empty() ? launch : std::move(launches[0]);
+}
+
 class Planner {
 public:
-  Planner(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec)
-      : kernel_(kernel.graph.function), source_(kernel.source), launch_(launched.launch), spec_(spec), probe_(kernel) {
-    plan_.block = spec.block.value_or(launched.block);
+  Planner(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec, bool expectsFault)
+      : kernel_(kernel.graph.function), source_(kernel.source), launch_(withValuesOf(spec, launched.launch, source_)),
+        spec_(spec), needs_(needsOf(kernel_)), probe_(kernel, expectsFault) {
+    plan_.block = spec.block.value_or(launch_.block.value_or(launched.block));
+    plan_.cluster = spec.cluster;
+    plan_.isCooperative = needs_.isCooperative;
     plan_.grid = spec.grid.value_or(launch_.grid.value_or(Dim3()));
     plan_.sharedBytes = spec.sharedBytes.value_or(launch_.dynamicSharedBytes.value_or(0));
     plan_.tolerance = spec.tolerance.value_or(0);
@@ -64,8 +82,13 @@ public:
     for (const ArgumentSpec &stated : spec_.arguments)
       if (!usedSpecs_.contains(&stated))
         problem_ = "the spec names '" + stated.name + "', which the kernel does not have";
-    const bool knowsGrid = spec_.grid || launch_.grid;
-    if (problem_.empty() && !inferShape(probe_, open_, knowsGrid, plan_))
+    if (needs_.hasOtherTextures)
+      problem_ = "it uses a surface, or a kind of texture that cannot be made for it";
+    bool knowsGrid = spec_.grid || launch_.grid;
+    isFromHost_ = problem_.empty() && !spec_.grid && (!knowsGrid || !open_.empty()) &&
+                  takeShapeFromHost(probe_, launch_, open_, plan_);
+    knowsGrid |= isFromHost_;
+    if (problem_.empty() && !isFromHost_ && !inferShape(probe_, open_, knowsGrid, plan_))
       problem_ =
           "no grid and sizes were found that keep it inside its buffers; complete this spec and pass it with --spec";
 
@@ -75,19 +98,23 @@ public:
     for (const BufferPlan &buffer : result.plan.buffers)
       if (problem_.empty() && !buffer.keepsInitializer && buffer.file.empty() &&
           any_of(buffer.fields, [](const Field &field) { return field.type == Scalar::Pointer; }))
-        problem_ = "'" + buffer.name + "' holds pointers, which random data cannot stand in for";
+        problem_ = "'" + buffer.name + "' holds pointers, which random data cannot stand in for; use --run";
     result.problem = problem_;
     if (!problem_.empty())
       return result;
     result.cautiousPlan = complete(plan_, true);
     result.cautiousPlan->origin = result.plan.origin + "; after a fault, with more room and with indices of 0 and 1";
     result.fullPlan = fullPlanOf(result.plan);
+    result.smallPlans = smallPlansOf(result.plan);
     return result;
   }
 
 private:
   const ArgumentSpec *statedFor(StringRef name) {
-    const auto found = find_if(spec_.arguments, [&](const ArgumentSpec &each) { return each.name == name; });
+    const auto argument = find_if(plan_.arguments, [&](const ArgumentPlan &each) { return each.name == name; });
+    const auto found = find_if(spec_.arguments, [&](const ArgumentSpec &each) {
+      return each.name == name || (argument != plan_.arguments.end() && each.name == argument->position);
+    });
     return found == spec_.arguments.end() ? nullptr : *usedSpecs_.insert(&*found).first;
   }
 
@@ -95,13 +122,15 @@ private:
     const std::optional<Scalar> type = scalarOf(*named.type);
     if (!type)
       return;
-    ArgumentPlan argument{named.name, named.parameter, named.offset, *type};
+    ArgumentPlan &argument = plan_.arguments.emplace_back(named.name, named.parameter, named.offset, *type);
+    argument.position = named.position;
     const LaunchArgument *given = launch_.argumentAt(named.parameter, named.offset);
-    if (type == Scalar::Pointer)
+    if (const auto texture = needs_.textures.find({named.parameter, named.offset}); texture != needs_.textures.end())
+      argument.texture = texture->second;
+    else if (type == Scalar::Pointer)
       bindPointer(argument, given);
     else
       bindScalar(argument, given, isShiftAmount(*kernel_.getArg(named.parameter)));
-    plan_.arguments.push_back(argument);
   }
 
   void bindScalar(ArgumentPlan &argument, const LaunchArgument *given, bool isExponent) {
@@ -122,7 +151,7 @@ private:
       else if (isExponent || argument.type == Scalar::I8)
         argument.bits = isExponent ? kUnknownExponent : 1;
       else
-        open_.push_back(plan_.arguments.size());
+        open_.push_back(plan_.arguments.size() - 1);
     }
   }
 
@@ -181,7 +210,7 @@ private:
   LaunchPlan complete(LaunchPlan plan, bool isCautious) {
     const BlockUse use = useOfGrid(probe_, plan);
     const uint64_t factor = isCautious ? kCautiousFactor : 1;
-    if (!spec_.sharedBytes && !launch_.dynamicSharedBytes)
+    if (!spec_.sharedBytes && !launch_.dynamicSharedBytes && !plan_.sharedBytes)
       plan.sharedBytes = use.dynamicShared.end + (use.dynamicShared.isOpen ? kOpenSharedBytes : 0);
     for (auto [buffer, used] : zip(plan.buffers, use.buffers)) {
       if (buffer.bytes)
@@ -216,12 +245,31 @@ private:
     return full;
   }
 
+  /// With one block, and with two along each axis. A cluster's blocks cannot be parted.
+  std::vector<LaunchPlan> smallPlansOf(const LaunchPlan &plan) {
+    std::vector<LaunchPlan> plans;
+    for (const uint32_t most : {1, 2}) {
+      LaunchPlan small = plan;
+      small.grid = {std::min(plan.grid.x, most), std::min(plan.grid.y, most), std::min(plan.grid.z, most)};
+      if (small.grid == plan.grid || plan.cluster || needs_.hasClusterSize ||
+          probe_.microsecondsOf(small) > kMostSlowdownOfFewBlocks * probe_.microsecondsOf(plan))
+        break;
+      const BlockUse use = useOfGrid(probe_, small);
+      for (auto [buffer, used] : zip(small.buffers, use.buffers))
+        if (!used.isOpen && !used.sites.empty() && buffer.file.empty() && buffer.symbol.empty())
+          buffer.bytes = std::min<uint64_t>(buffer.bytes, used.end + kLeastOpenBytes);
+      plans.push_back(std::move(small));
+    }
+    return plans;
+  }
+
   std::string origin(const LaunchPlan &completed, bool knowsGrid) const {
     std::vector<std::string> parts, inferred = inferred_;
     if (!spec_.name.empty())
       parts.emplace_back("the spec file");
     if (launch_.place.line)
-      parts.push_back(formatv("the launch at {0}:{1}", sys::path::filename(launch_.place.file), launch_.place.line));
+      parts.push_back(formatv("the {0} at {1}:{2}", isFromHost_ ? "formulas of the launch" : "launch",
+                              sys::path::filename(launch_.place.file), launch_.place.line));
     if (!spec_.block && !launch_.block)
       inferred.emplace_back("the block");
     if (!knowsGrid)
@@ -233,6 +281,8 @@ private:
         inferred.push_back("the size of " + buffer.name);
     if (!inferred.empty())
       parts.push_back("inferred: " + join(inferred, ", "));
+    if (!completed.buffers.empty())
+      parts.push_back("buffers: " + completed.sizesText());
     const bool hasFiles = any_of(completed.buffers, [](const BufferPlan &buffer) { return !buffer.file.empty(); });
     parts.emplace_back(hasFiles ? "the spec's data files, and seeded random data for the rest" : "seeded random data");
     return join(parts, "; ");
@@ -240,8 +290,9 @@ private:
 
   Function &kernel_;
   const KernelSource &source_;
-  const Launch &launch_;
+  const Launch launch_;
   const KernelSpec &spec_;
+  const KernelNeeds needs_;
   KernelProbe probe_;
   LaunchPlan plan_;            ///< Its buffers have only the sizes that are known.
   std::vector<unsigned> open_; ///< The integer arguments that nothing fixes.
@@ -249,12 +300,14 @@ private:
   std::map<unsigned, unsigned> allocations_;
   std::set<const ArgumentSpec *> usedSpecs_;
   std::string problem_;
+  bool isFromHost_ = false;
 };
 
 } // namespace
 
-Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec) {
-  return Planner(kernel, launched, spec).prepare();
+Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec,
+                       bool expectsFault) {
+  return Planner(kernel, launched, spec, expectsFault).prepare();
 }
 
 } // namespace cudalint

@@ -7,7 +7,8 @@
 
 namespace cudalint {
 
-/// Sets the plans and the spec, or the problem.
-Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec);
+/// Sets the plans and the spec, or the problem. With `expectsFault`, the launch may overrun shared memory.
+Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec,
+                       bool expectsFault = false);
 
 } // namespace cudalint

@@ -1,12 +1,10 @@
 #include "validation/planning/PrepareUnit.h"
 
 #include "analysis/ir/Flatten.h"
-#include "analysis/models/DescribeRun.h"
 #include "frontend/LoweredUnit.h"
 #include "frontend/TranslationUnit.h"
 #include "validation/planning/DeadCode.h"
-#include "validation/planning/KernelProbe.h"
-#include "validation/planning/Planner.h"
+#include "validation/planning/PlannedKernel.h"
 
 #include <llvm/IR/Module.h>
 
@@ -31,7 +29,7 @@ const LoweredInstantiation *findInstantiation(const LoweredUnit &unit, const std
 } // namespace
 
 UnitPreparation prepareUnit(const ParseInput &input, const Environment &environment, ArrayRef<const Finding *> findings,
-                            const Spec *spec) {
+                            const Spec *spec, const LaunchMap &fromOtherFiles) {
   auto unit = TranslationUnit::parse(input, environment);
   if (!unit)
     return {.findings = std::vector(findings.size(), Preparation{.problem = toString(unit.takeError())})};
@@ -39,38 +37,32 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
     return any_of(findings, [&](const Finding *finding) { return finding->seenIn.kernelPlace == place; });
   });
   Flattener flattener(*lowered.module);
-  struct Planned {
-    const LaunchedKernel *seenIn;
-    Preparation preparation;
-    KernelFacts facts; ///< Of the planned launch.
-  };
-  std::deque<Planned> planned;
-  const auto planOf = [&](const LaunchedKernel &seenIn, const LoweredInstantiation &kernel) -> const Planned & {
-    for (const Planned &each : planned)
-      if (each.seenIn->symbol == seenIn.symbol && each.seenIn->block == seenIn.block &&
-          each.seenIn->launch.runsLike(seenIn.launch))
-        return each;
+  std::deque<PlannedKernel> planned;
+  const auto planOf = [&](const Finding &finding, const LoweredInstantiation &kernel) -> Preparation {
+    for (const PlannedKernel &each : planned)
+      if (each.serves(finding))
+        return each.prepare(finding);
     auto prepared = PreparedKernel::create(flattener, *kernel.function, kernel.source);
     if (!prepared)
-      return planned.emplace_back(&seenIn, Preparation{.problem = toString(prepared.takeError())});
-    Planned &own =
-        planned.emplace_back(&seenIn, planLaunch(**prepared, seenIn, spec->find(seenIn.kernel, seenIn.instantiation)));
-    Simulations simulations(**prepared);
-    const Scenario scenario = scenarioOf(own.preparation.plan);
-    if (own.preparation.problem.empty())
-      own.facts = describeRun(simulations, scenario, *simulations.run(scenario), /*keepsFootprints=*/false);
-    return own;
+      return {.problem = toString(prepared.takeError())};
+    // A finding keeps only the values of its launch.
+    std::vector<LaunchFamily> families;
+    const auto foreign = fromOtherFiles.find(finding.seenIn.symbol);
+    for (const Launch &launch : concat<const Launch>(
+             kernel.launches, foreign == fromOtherFiles.end() ? ArrayRef<Launch>() : ArrayRef(foreign->second)))
+      if (launch.place == finding.seenIn.launch.place)
+        append_range(families, launch.families);
+    return planned.emplace_back(**prepared, finding, families, spec).prepare(finding);
   };
 
-  const std::set<std::string> &userFiles = (*unit)->record().userFiles;
-  UnitPreparation result{.userFiles = {userFiles.begin(), userFiles.end()}};
+  UnitPreparation result;
+  append_range(result.userFiles, (*unit)->record().allUserFiles());
   for (const Finding *finding : findings) {
     Preparation &preparation = result.findings.emplace_back();
-    if (const LoweredInstantiation *kernel = findInstantiation(lowered, finding->seenIn.symbol); spec && kernel) {
-      const Planned &own = planOf(finding->seenIn, *kernel);
-      preparation = own.preparation;
-      preparation.lineWavefronts = own.facts.wavefrontsOf(finding->frames[0]);
-      preparation.needsReference = kernel->launches.empty() &&
+    if (const LoweredInstantiation *kernel = findInstantiation(lowered, finding->seenIn.symbol);
+        kernel && (spec || !finding->fix)) {
+      preparation = planOf(*finding, *kernel);
+      preparation.needsReference = spec && kernel->launches.empty() &&
                                    (kernel->source.hasGuessedTemplateArguments || kernel->function->hasLocalLinkage());
     } else if (spec) {
       preparation.problem = "the kernel is no longer in its file";

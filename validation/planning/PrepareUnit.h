@@ -10,6 +10,7 @@ namespace cudalint {
 
 /// One `Preparation` for each finding, in order. With no spec, not even an empty one, no launch is planned.
 UnitPreparation prepareUnit(const ParseInput &input, const Environment &environment,
-                            llvm::ArrayRef<const Finding *> findings, const Spec *spec);
+                            llvm::ArrayRef<const Finding *> findings, const Spec *spec,
+                            const LaunchMap &fromOtherFiles = {});
 
 } // namespace cudalint

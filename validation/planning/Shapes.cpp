@@ -1,5 +1,7 @@
 #include "validation/planning/Shapes.h"
 
+#include "validation/planning/KernelNeeds.h"
+
 #include <llvm/ADT/Sequence.h>
 
 #include <bit>
@@ -60,7 +62,7 @@ public:
     for (const int64_t size : sizes) {
       setAll(plan, size);
       const BlockUse first = probe_.run(plan, kFirstBlock), last = probe_.run(plan, lastOf(plan.grid));
-      if (!fits(first, plan, false) || !fits(last, plan, false))
+      if (!fits(first, plan, false) || !fits(last, plan, false) || overflows(probe_.graph().function, plan))
         continue;
       fallback = plan;
       if (size >= static_cast<int64_t>(plan.block.x) && last.accesses && worksAbout(last, first) &&
@@ -104,8 +106,6 @@ public:
   }
 
 private:
-  static bool isFull(const LaunchPlan &plan) { return plan.grid.count() * 2 > fillingBlocks(plan); }
-
   void setAll(LaunchPlan &plan, int64_t size) const {
     for (const unsigned argument : open_)
       plan.arguments[argument].bits = size;
@@ -114,6 +114,8 @@ private:
   /// Doubles the grid along each axis in turn, for as long as the new blocks have work of their own.
   std::optional<LaunchPlan> grow(LaunchPlan plan, bool mayLoopLong) {
     plan.grid = {};
+    if (!open_.empty() && overflows(probe_.graph().function, plan))
+      return std::nullopt;
     if (probe_.run(plan, kFirstBlock).accesses == 0) {
       plan.grid.x = kBlocksOfIdleKernel;
       return any_of(probe_.program().sites, [](const Site &site) { return site.isRecorded; }) ? std::nullopt
@@ -161,6 +163,21 @@ std::vector<LaunchPlan> scaledPlans(LaunchPlan plan, ArrayRef<unsigned> axes, ui
 }
 
 } // namespace
+
+bool isFull(const LaunchPlan &plan) { return plan.grid.count() * 2 > fillingBlocks(plan); }
+
+bool staysInBuffers(KernelProbe &probe, const LaunchPlan &plan, bool hasUnrelatedValues) {
+  if (overflows(probe.graph().function, plan))
+    return false;
+  BlockUse last = probe.run(plan, lastOf(plan.grid));
+  BlockUse first = probe.run(plan, kFirstBlock);
+  if (probe.expectsFault())
+    first.dynamicShared = last.dynamicShared = {};
+  return fits(last, plan, false) && fits(first, plan, false) && first.accesses > 0 &&
+         (!hasUnrelatedValues || none_of(seq(3U), [&](unsigned axis) {
+           return plan.grid[axis] > 1 && ShapeSearch(probe, {}).collides(plan, axis, plan.grid[axis] - 1);
+         }));
+}
 
 bool inferShape(KernelProbe &probe, ArrayRef<unsigned> open, bool knowsGrid, LaunchPlan &plan) {
   if (knowsGrid && open.empty())

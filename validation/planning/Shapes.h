@@ -8,6 +8,11 @@ namespace cudalint {
 /// No buffer whose size is inferred gets more.
 constexpr uint64_t kMostInferredBytes = uint64_t{1} << 29;
 
+bool isFull(const LaunchPlan &plan);
+/// Whether the launch does some work, and none outside its buffers. With `hasUnrelatedValues`, which the host code does
+/// not tie to the grid, no two blocks may store to one place either.
+bool staysInBuffers(KernelProbe &probe, const LaunchPlan &plan, bool hasUnrelatedValues);
+
 /// Chooses the arguments that `open` lists, and the grid too unless it is known. A launch suits when its last block has
 /// work, no two blocks store to one place, and it stays inside its buffers. Returns false when none was found.
 bool inferShape(KernelProbe &probe, llvm::ArrayRef<unsigned> open, bool knowsGrid, LaunchPlan &plan);

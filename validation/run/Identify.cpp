@@ -3,30 +3,15 @@
 #include "analysis/ir/Flatten.h"
 #include "frontend/LoweredUnit.h"
 #include "frontend/TranslationUnit.h"
+#include "validation/planning/KernelNeeds.h"
 #include "validation/planning/Planner.h"
 #include "validation/tools/Cubin.h"
 
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/Regex.h>
 
 namespace cudalint {
-namespace {
 
 using namespace llvm;
-
-bool usesTextures(const Function &kernel) {
-  const Regex instruction(R"((^|[^a-z])(tex|tld4|txq|suld|sust|sured|suq)\.)");
-  return any_of(instructions(kernel), [&](const Instruction &each) {
-    const auto *call = dyn_cast<CallBase>(&each);
-    const auto *assembly = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
-    return call && instruction.match(assembly ? assembly->getAsmString() : call->getCalledOperand()->getName());
-  });
-}
-
-} // namespace
 
 UnitSignatures identifyKernels(const ParseInput &input, const Environment &environment, const Recording &recording) {
   auto unit = TranslationUnit::parse(input, environment);
@@ -54,7 +39,7 @@ UnitSignatures identifyKernels(const ParseInput &input, const Environment &envir
     const Dim3 block = dim3Of(recording.groupsOf({launched})[0]->shape.block);
     result.kernels.push_back({launched, *symbol, source.name, source.instantiation, source.place,
                               planLaunch(**prepared, {.block = block.isValidBlock() ? block : Dim3()}, {}).plan,
-                              usesTextures(*function)});
+                              needsOf(*function).usesTextures});
   }
   return result;
 }

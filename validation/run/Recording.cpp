@@ -62,6 +62,10 @@ void Recording::addLog(StringRef text, const std::string &folder) {
       microseconds += time;
     } else if (kind == "arguments") {
       group.arguments.push_back(words.parameters());
+    } else if (kind == "cluster") {
+      group.cluster.emplace();
+      for (uint32_t *size : {&group.cluster->x, &group.cluster->y, &group.cluster->z})
+        *size = words.number();
     } else if (kind == "refusal") {
       group.refusal = words.rest;
     } else if (!group.snapshot) {

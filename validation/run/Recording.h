@@ -1,6 +1,7 @@
 // What the observer saw in all the processes of one run of the user's program.
 #pragma once
 
+#include "core/Launch.h"
 #include "observer/Protocol.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -25,6 +26,7 @@ struct LaunchGroup {
   double microseconds = 0;
   std::vector<observer::Parameters> arguments; ///< Of its first few launches.
   std::optional<Snapshot> snapshot;
+  std::optional<Dim3> cluster;
   std::string refusal; ///< Why an attempt at a snapshot failed.
 };
 

@@ -56,6 +56,8 @@ LaunchPlan Signature::planOf(const LaunchGroup &group) const {
                   .parameterBytes = layout.parameterBytes,
                   .arguments = withValues(layout.arguments, snapshot.parameters),
                   .origin = "the arguments and memory of a launch of " + instantiation + " in the program"};
+  plan.isCooperative = layout.isCooperative;
+  plan.cluster = group.cluster;
   for (const std::string &parameter : snapshot.parameters)
     plan.capturedParameters.push_back(toHex(parameter));
   std::map<uint64_t, BufferPlan> pointedTo;
@@ -114,7 +116,7 @@ std::vector<ObservedLaunch> Signature::launchesOf(const LaunchGroups &groups) co
       ObservedLaunch launch = bare;
       for (const ArgumentPlan &argument : withValues(layout.arguments, parameters))
         if (const std::optional<std::string> fact = factOf(argument))
-          launch.arguments[argument.name] = *fact;
+          launch.arguments[argument.position] = *fact;
       add(launch);
     }
   }

@@ -1,14 +1,15 @@
 #include "validation/tools/Nvcc.h"
 
-#include "core/Edit.h"
 #include "core/Files.h"
-#include "validation/tools/Cubin.h"
+#include "validation/Records.h"
+#include "validation/run/PyTorch.h"
 #include "validation/tools/Programs.h"
+#include "validation/tools/PtxEdit.h"
+#include "validation/tools/Staging.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 namespace cudalint {
@@ -16,96 +17,130 @@ namespace {
 
 using namespace llvm;
 
-/// nvcc hands its arguments to a shell, so none of the user's text may be among them. Folders go in as numbered links,
-/// and the unit and unusual macros through a file that includes it.
-class Staging {
-public:
-  Staging(const BuildRequest &request, std::string folder) : request_(request), folder_(std::move(folder)) {}
-
-  Error write(std::vector<std::string> &command) {
-    std::string checks;
-    for (const auto &[path, text] : request_.files) {
-      const std::string mark = "CUDALINT_READ_" + utostr(checks.size());
-      const bool isEdited = request_.edited.contains(path);
-      if (isEdited)
-        checks += "#ifndef " + mark + "\n#error a header that the fix edits is reached through a link\n#endif\n";
-      if (Error error =
-              writeWholeFile(copyOf(path), isEdited ? formatv("{0}\n\n#define {1}\n", text, mark).str() : text))
-        return error;
-    }
-    addFolders("-I", "", request_.flags.includeFolders, command);
-    addFolders("-isystem", "", request_.flags.systemFolders, command);
-    addFolders("-Xcompiler", "-idirafter,", request_.flags.guessedFolders, command);
-    // For what the unit includes only when nvcc compiles it.
-    addFolders("-Xcompiler", "-idirafter,", {sys::path::parent_path(request_.unit).str()}, command);
-
-    std::string text = macros(command) + request_.prelude;
-    for (const std::string &file : request_.flags.forcedIncludes)
-      text += includeOf(file);
-    text += includeOf(request_.unit) + checks + "extern \"C\" __global__ void " + kEmptyKernel + "() {}\n";
-    if (!request_.referencedKernel.empty())
-      text +=
-          "const void *cudalint_kernel() { return (const void *)&" + sourceNameOf(request_.referencedKernel) + "; }\n";
-    command.push_back(folder_ + "/unit.cu");
-    return failure_ ? createFileError(folder_, failure_) : writeWholeFile(command.back(), text);
-  }
-
-  std::string withUsersPaths(std::string message) const {
-    for (const auto &[link, path] : links_)
-      if (const size_t at = message.find(link + "/"); at != std::string::npos)
-        message.replace(at, link.size(), path);
-    return message;
-  }
-
-private:
-  std::string copyOf(const std::string &path) const { return folder_ + "/copy" + path; }
-
-  std::string linkTo(const std::string &path, bool isCopy) {
-    const std::string link = folder_ + "/" + utostr(links_.size());
-    std::error_code error = isCopy ? sys::fs::create_directories(copyOf(path)) : std::error_code();
-    error = error ? error : sys::fs::create_link(isCopy ? copyOf(path) : path, link);
-    failure_ = failure_ ? failure_ : error;
-    links_[link] = path;
-    return link;
-  }
-
-  void addFolders(StringRef option, StringRef prefix, ArrayRef<std::string> folders,
-                  std::vector<std::string> &command) {
-    for (const std::string &path : folders)
-      for (const bool isCopy : {true, false})
-        append_values(command, option.str(), prefix.str() + linkTo(path, isCopy));
-  }
-
-  std::string includeOf(const std::string &file) {
-    if (!sys::path::is_absolute(file))
-      return "#include \"" + file + "\"\n";
-    return "#include \"" + linkTo(sys::path::parent_path(file).str(), request_.files.contains(file)) + "/" +
-           sys::path::filename(file).str() + "\"\n";
-  }
-
-  std::string macros(std::vector<std::string> &command) const {
-    std::string text;
-    for (const StringRef macro : request_.flags.macros) {
-      const auto [name, value] = macro.drop_front(2).split('=');
-      if (text.empty() && all_of(macro, [](char each) { return isAlnum(each) || StringRef("_=.-+").contains(each); }))
-        command.push_back(macro.str());
-      else if (macro.starts_with("-U"))
-        text += formatv("#undef {0}\n", name);
-      else
-        text += formatv("#define {0} {1}\n", name, macro.contains('=') ? value : "1");
-    }
-    return text;
-  }
-
-  const BuildRequest &request_;
-  std::string folder_;
-  std::map<std::string, std::string> links_;
-  std::error_code failure_;
-};
+constexpr const char *kOwnKernels = R"(
+extern "C" __global__ void {0}() {{}
+extern "C" __global__ void {1}(unsigned cudalint_word, unsigned cudalint_count) {{
+  extern __shared__ unsigned cudalint_words[];
+  for (unsigned cudalint_i = threadIdx.x; cudalint_i < cudalint_count; cudalint_i += blockDim.x)
+    ((volatile unsigned *)cudalint_words)[cudalint_i] = cudalint_word;
+}
+)";
 
 std::string standardFor(const CompileFlags &flags) {
   const StringRef year = StringRef(flags.standard).rsplit("++").second;
   return year.starts_with("2") ? "c++20" : year == "11" || year == "14" ? "c++" + year.str() : kDefaultStandard.str();
+}
+
+bool needsLinking(StringRef error) {
+  return error.contains("Unresolved extern") || error.contains("separate compilation");
+}
+
+const char *adviceOn(StringRef error) {
+  if (error.contains("No such file"))
+    return isPyTorchHeader(error.split("error: ").second)
+               ? "put a python3 that has PyTorch on the PATH, or pass PyTorch's folders with -I"
+               : "pass the header's folder with -I, or your compile_commands.json with -p";
+  if (error.contains("Undefined reference"))
+    return "add the file that defines it to the paths";
+  if (error.contains("unsupported GNU version") || error.contains("unsupported clang version"))
+    return "choose another host compiler, as in `-- -ccbin g++-12`";
+  if (error.contains(".target"))
+    return "the code needs another architecture; pass it with --arch, on a GPU that has it";
+  return "pass the flags of your own build after `--`, or your compile_commands.json with -p";
+}
+
+/// The steps of one build: source to PTX, PTX to a cubin and, for relocatable code, cubins to one.
+class Build {
+public:
+  Build(const Nvcc &nvcc, BuildRequest request, std::string folder, bool isRelocatable)
+      : nvcc_(nvcc), request_(std::move(request)), folder_(std::move(folder)), staging_(request_, folder_),
+        isRelocatable_(isRelocatable) {}
+
+  std::string ptx() const { return folder_ + "/unit.ptx"; }
+  std::string object() const { return isRelocatable_ ? folder_ + "/unit.cubin" : cubinIn(folder_); }
+
+  Error compile() {
+    std::vector<std::string> options{
+        "-ptx", "-o", ptx(), "-std=" + standardFor(request_.flags), "--expt-relaxed-constexpr", "--extended-lambda"};
+    Error error = staging_.write(options);
+    return error ? std::move(error) : run(options);
+  }
+
+  Error assemble() { return run({"-cubin", "-o", object(), ptx()}); }
+
+  Error link(std::vector<std::string> objects) {
+    append_values(objects, object(), "-dlink", "-cubin", "-o", cubinIn(folder_));
+    if (!errorToBool(run(objects)))
+      return Error::success();
+    // Another kernel of the file may call a function that no file in view defines.
+    for (const std::string &kernel : concat<const std::string>(request_.kernels, ArrayRef<std::string>("cudalint_")))
+      if (isPlainWord(kernel))
+        objects.push_back("-Xnvlink=--kernels-used=" + kernel);
+    return run(objects);
+  }
+
+private:
+  Error run(ArrayRef<std::string> options) {
+    const CompileFlags &flags = request_.flags;
+    const std::string own = flags.architecture.empty() ? kDefaultArchitecture.str() : flags.architecture;
+    const bool fitsGpu = nvcc_.architecture.empty() || StringRef(own).rtrim("af") == nvcc_.architecture;
+    std::vector<std::string> command{nvcc_.program, "-O3", "-lineinfo", "-w",
+                                     "-arch=" + (fitsGpu ? own : nvcc_.architecture)};
+    if (flags.usesFastMath)
+      command.emplace_back("--use_fast_math");
+    if (isRelocatable_ && !is_contained(options, "-dlink"))
+      command.emplace_back("-rdc=true");
+    if (Error error = staging_.addBuildOptions(command))
+      return error;
+    append_range(command, options);
+    Expected<ProgramOutput> output = runProgram(command, folder_ + "/nvcc.log", nvcc_.seconds);
+    if (!output)
+      return output.takeError();
+    return output->status ? createStringError(staging_.withUsersPaths(firstLineWith(
+                                output->text, StringRef(output->text).contains("error") ? "error" : "fatal")))
+                          : Error::success();
+  }
+
+  const Nvcc &nvcc_;
+  const BuildRequest request_;
+  std::string folder_;
+  Staging staging_;
+  bool isRelocatable_;
+};
+
+std::string folderOfLinked(const std::string &folder, size_t index) { return folder + "/linked" + utostr(index); }
+
+Error buildFromSource(const Nvcc &nvcc, BuildRequest request, const std::string &folder, bool isRelocatable) {
+  std::vector<std::string> objects;
+  for (const LinkedFile &other : request.linked) {
+    Build part(nvcc, {.unit = other.file, .flags = other.flags, .files = request.files},
+               folderOfLinked(folder, objects.size()), true);
+    Error error = part.compile();
+    if ((error = error ? std::move(error) : part.assemble()))
+      return error;
+    objects.push_back(part.object());
+  }
+  request.postlude = formatv(kOwnKernels, kEmptyKernel, kPoisonKernel);
+  Build build(nvcc, std::move(request), folder, isRelocatable);
+  Error error = build.compile();
+  error = error ? std::move(error) : build.assemble();
+  return error || !isRelocatable ? std::move(error) : build.link(objects);
+}
+
+Error buildWithoutCost(const Nvcc &nvcc, const BuildRequest &request, const std::string &parent) {
+  BuildRequest original = request;
+  original.removal.reset();
+  const std::string source = parent + "/" + original.key();
+  const bool isRelocatable = sys::fs::exists(Build(nvcc, {}, source, true).object());
+  Build build(nvcc, request, parent + "/" + request.key(), isRelocatable);
+  Expected<std::string> ptx = readWholeFile(Build(nvcc, {}, source, isRelocatable).ptx());
+  Expected<std::string> edited = ptx ? withoutCost(*ptx, *request.removal) : ptx.takeError();
+  Error error = edited ? writeWholeFile(build.ptx(), *edited) : edited.takeError();
+  error = error ? std::move(error) : build.assemble();
+  std::vector<std::string> objects;
+  while (objects.size() < request.linked.size())
+    objects.push_back(Build(nvcc, {}, folderOfLinked(source, objects.size()), true).object());
+  return error || !isRelocatable ? std::move(error) : build.link(objects);
 }
 
 } // namespace
@@ -122,26 +157,21 @@ std::string BuildRequest::key() const {
   std::vector<std::string> parts{unit, prelude, referencedKernel};
   for (const auto &[path, text] : files)
     append_values(parts, path, text);
+  if (removal)
+    parts.push_back(serialize(*removal));
   return utohexstr(xxh3_64bits(join(parts, StringRef("\0", 1))), /*LowerCase=*/true);
 }
 
-Error Nvcc::build(const BuildRequest &request, const std::string &folder) const {
-  const CompileFlags &flags = request.flags;
-  const std::string own = flags.architecture.empty() ? kDefaultArchitecture.str() : flags.architecture;
-  const bool fitsGpu = architecture.empty() || StringRef(own).rtrim("af") == architecture;
-  std::vector<std::string> command{program, "-cubin", "-O3", "-lineinfo", "-w", "-o", cubinIn(folder)};
-  append_values(command, "-arch=" + (fitsGpu ? own : architecture), "-std=" + standardFor(flags),
-                "--expt-relaxed-constexpr", "--extended-lambda");
-  if (flags.usesFastMath)
-    command.emplace_back("--use_fast_math");
-  Staging staging(request, folder);
-  if (Error error = staging.write(command))
-    return error;
-  Expected<ProgramOutput> output = runProgram(command, folder + "/nvcc.log", seconds);
-  if (!output)
-    return output.takeError();
-  return output->status ? createStringError(staging.withUsersPaths(firstLineWith(output->text, "error")))
-                        : Error::success();
+Error Nvcc::build(const BuildRequest &request, const std::string &parent) const {
+  if (request.removal)
+    return buildWithoutCost(*this, request, parent);
+  const std::string folder = parent + "/" + request.key();
+  const bool isRelocatable = request.flags.isRelocatable || !request.linked.empty();
+  std::string failure = toString(buildFromSource(*this, request, folder, isRelocatable));
+  // Such a file can only be built as relocatable code, whatever the flags in view say.
+  if (!isRelocatable && needsLinking(failure) && !sys::fs::remove_directories(folder))
+    failure = toString(buildFromSource(*this, request, folder, true));
+  return failure.empty() ? Error::success() : createStringError(failure + "; " + adviceOn(failure));
 }
 
 } // namespace cudalint

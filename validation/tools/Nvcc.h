@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/Edit.h"
-#include "frontend/CompileFlags.h"
+#include "frontend/ParseInput.h"
+#include "validation/CostRemoval.h"
 
 #include <llvm/Support/Error.h>
 
@@ -11,8 +12,9 @@
 
 namespace cudalint {
 
-/// Every cubin has this kernel, which does nothing.
-constexpr const char *kEmptyKernel = "cudalint_empty";
+/// Every cubin has these kernels. One does nothing. The other takes a word and a count, and stores the word to that
+/// many words of its dynamic shared memory.
+constexpr const char *kEmptyKernel = "cudalint_empty", *kPoisonKernel = "cudalint_poison";
 
 struct BuildRequest {
   std::string unit;
@@ -21,6 +23,10 @@ struct BuildRequest {
   std::set<std::string> edited;             ///< The build fails unless it reads these from `files`.
   std::string prelude;                      ///< Code to put before the unit.
   std::string referencedKernel;             ///< The symbol of a kernel to emit though nothing launches it.
+  std::string postlude;                     ///< Code to put after it.
+  std::vector<LinkedFile> linked;           ///< The files that define device functions which it calls.
+  std::set<std::string> kernels;            ///< The names of those that must link, if others cannot.
+  std::optional<CostRemoval> removal;       ///< It changes the PTX of the same request without this.
 
   BuildRequest withEdits(const std::vector<Edit> &edits) const;
   /// Equal for requests that give the same cubin.
@@ -32,8 +38,9 @@ struct Nvcc {
   std::string architecture; ///< The GPU's. When empty, each file's own.
   unsigned seconds = 0;
 
-  /// Writes `cubinIn(folder)`. The error is the compiler's first, with the user's own path.
-  llvm::Error build(const BuildRequest &request, const std::string &folder) const;
+  /// Writes `cubinIn(parent + "/" + request.key())`. One with a removal needs the same request without it to have been
+  /// built. The error is the compiler's first, with the user's own path and with advice.
+  llvm::Error build(const BuildRequest &request, const std::string &parent) const;
 };
 
 inline std::string cubinIn(const std::string &folder) { return folder + "/kernels.cubin"; }

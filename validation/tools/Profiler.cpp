@@ -24,14 +24,7 @@ double numberIn(ArrayRef<StringRef> cells, ArrayRef<StringRef> header, StringRef
   return to_float(digits, number) ? number : 0;
 }
 
-} // namespace
-
-std::vector<std::string> profilerOptions() {
-  return {"--clock-control", "none",   "--cache-control", "none",      "--section", "SourceCounters",
-          "--page",          "source", "--print-source",  "cuda,sass", "--csv"};
-}
-
-std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &line, Traffic traffic) {
+std::optional<RequestCost> worstRequestOn(StringRef table, const SourcePlace &line, Traffic traffic, bool &hasCode) {
   const std::string column =
       traffic == Traffic::SharedWavefronts ? "L1 Wavefronts Shared" : "L2 Theoretical Sectors Global";
   std::optional<RequestCost> worst;
@@ -49,6 +42,7 @@ std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &li
       header = cells;
     } else if (!to_integer(cells[0], current) && cells[0].empty() && isInFile && current == line.line) {
       // A source line's row is followed by one for each of its instructions.
+      hasCode = true;
       const double ideal = numberIn(cells, header, column + " Ideal");
       // An instruction counts as executed even when no lane takes part, but a real request costs at least one.
       const double requests = std::min(numberIn(cells, header, "Instructions Executed"), ideal);
@@ -61,6 +55,21 @@ std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &li
   if (worst)
     worst->lineTotal = total;
   return worst;
+}
+
+} // namespace
+
+std::vector<std::string> profilerOptions() {
+  return {"--clock-control", "none",   "--cache-control", "none",      "--section", "SourceCounters",
+          "--page",          "source", "--print-source",  "cuda,sass", "--csv"};
+}
+
+std::optional<RequestCost> worstRequestAt(StringRef table, const SourcePlace &line, Traffic traffic) {
+  bool hasCode = false;
+  for (unsigned back = 0; back < std::min(line.line, kLongestStatement) && !hasCode; ++back)
+    if (const std::optional<RequestCost> worst = worstRequestOn(table, {line.file, line.line - back}, traffic, hasCode))
+      return worst;
+  return std::nullopt;
 }
 
 } // namespace cudalint

@@ -7,6 +7,9 @@
 
 namespace cudalint {
 
+/// nvcc gives all of a statement to its first line, which is looked for this many lines up.
+constexpr unsigned kLongestStatement = 4;
+
 enum class Traffic : uint8_t { SharedWavefronts, GlobalSectors };
 
 /// The mean over a machine instruction's requests.
