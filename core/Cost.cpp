@@ -52,7 +52,7 @@ double Cost::largestShareOf(const Work &waste) const {
   const auto largestWith = [&](unsigned blocks) {
     return std::ranges::max(cyclesOfUnits(waste, blocks)) / Cost{work, blocks}.cycles();
   };
-  return std::max({shareOf(waste), largestWith(residentBlocks), largestWith(kMostBlocks)});
+  return std::max({shareOf(waste), largestWith(residentBlocks), residentBlocks == 1 ? largestWith(kMostBlocks) : 0});
 }
 
 unsigned residentBlocksOf(Dim3 block, std::optional<Dim3> grid, uint64_t sharedBytes, unsigned registers) {

@@ -20,8 +20,8 @@ constexpr double kWavefrontsOfData = 3, kLanesPerSectorOfData = 2;
 
 /// Local arrays are taken to be in registers.
 unsigned registersOf(const KernelGraph &graph) {
-  constexpr uint64_t kFewest = 32, kMost = 168;
-  uint64_t registers = kFewest;
+  constexpr uint64_t kOfScalars = 24, kMost = 168;
+  uint64_t registers = kOfScalars;
   for (const MemoryObject &object : graph.objects.all())
     registers += isa_and_nonnull<AllocaInst>(object.value) ? object.bytes / kBankBytes : 0;
   return std::min(registers, kMost);

@@ -1,7 +1,9 @@
 // Turns a shared array whose elements are each one thread's own into a local variable.
 #include "checks/fixes/RemovedBuffer.h"
+#include "rewrite/CountedLoop.h"
 #include "rewrite/OtherBuilds.h"
 #include "rewrite/Polynomial.h"
+#include "rewrite/Ranges.h"
 #include "rewrite/Substitution.h"
 #include "rewrite/Uniformity.h"
 
@@ -41,25 +43,30 @@ unsigned axesToldBy(const KernelSyntax &syntax, const Expr &written) {
 
 class RegisterFix {
 public:
-  explicit RegisterFix(const RemovedBuffer &buffer)
+  RegisterFix(const RemovedBuffer &buffer, bool byPass)
       : buffer_(buffer), syntax_(buffer.syntax), accesses_(buffer.accesses), edits_(syntax_.unit()),
-        declaration_(*syntax_.declarationOf(buffer.variable)), name_(buffer.variable.getName()) {}
+        declaration_(*syntax_.declarationOf(buffer.variable)), name_(buffer.variable.getName()), byPass_(byPass) {}
 
   Proposal propose() {
     if (accesses_.empty() || !accesses_[0].value || buffer_.wasSeenAs(SingleUse::PlainCopy) || !chooseDimensions())
       return {};
     std::string declarator = name_;
     auto array = buffer_.variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>();
-    for (const bool dropped : isDropped_) {
+    if (byPass_ && steps_.empty())
+      return {};
+    for (const auto &[axis, dropped] : llvm::enumerate(isDropped_)) {
       if (!dropped && (!array || !array.getSizeExpr()))
         return {};
-      declarator += dropped ? "" : "[" + edits_.textOf(*array.getSizeExpr()) + "]";
+      if (steps_.contains(axis))
+        declarator += llvm::formatv("[({0} + {1} - 1) / {1}]", edits_.operandOf(*array.getSizeExpr()), steps_[axis]);
+      else if (!dropped)
+        declarator += "[" + edits_.textOf(*array.getSizeExpr()) + "]";
       array = array ? array.getElementLoc().getUnqualifiedLoc().getAsAdjusted<ArrayTypeLoc>() : array;
     }
     edits_.replace(buffer_.declarationSpan(buffer_.variable, edits_), elementTypeName() + " " + declarator + ";");
     if (!startsAfresh())
       edits_.refuse("the buffer may carry values from one call or pass to the next");
-    if (!isOwnToThread())
+    if (!steps_.empty() || !isOwnToThread())
       edits_.require("in every launch, each thread reads only the elements that it wrote last");
     if (mayRunOutOfRegisters())
       edits_.require("the kernel still has enough registers for its largest block");
@@ -104,6 +111,27 @@ private:
            });
   }
 
+  /// Where each index is `thread + i`, with one `thread` for all and loops of one step, each pass gets a register.
+  bool indexByPass(size_t axis) {
+    std::vector<std::pair<const BinaryOperator *, const Expr *>> sums;
+    for (const BufferAccess &access : accesses_) {
+      const auto *sum = dyn_cast<BinaryOperator>(access.use.subscripts[axis]->getIdx()->IgnoreParenImpCasts());
+      const auto *counter =
+          sum && sum->getOpcode() == BO_Add ? dyn_cast<DeclRefExpr>(sum->getRHS()->IgnoreParenImpCasts()) : nullptr;
+      const std::optional<CountedLoop> loop = counter ? loopCounting(syntax_, *counter) : std::nullopt;
+      if (!loop || !loop->step || constantOf(syntax_, *loop->start) != 0 ||
+          !loop->step->isEvaluatable(syntax_.unit().context()) || access.call || !isFixed(access, *sum->getLHS()) ||
+          (!sums.empty() && (Polynomial(syntax_, *sum->getLHS()) != Polynomial(syntax_, *sums[0].first->getLHS()) ||
+                             Polynomial(syntax_, *loop->step) != Polynomial(syntax_, *sums[0].second))))
+        return false;
+      sums.emplace_back(sum, loop->step);
+    }
+    steps_[axis] = edits_.operandOf(*sums[0].second);
+    for (const BinaryOperator *sum : llvm::make_first_range(sums))
+      edits_.replace(edits_.spanOf(sum->getSourceRange()), edits_.textOf(*sum->getRHS()) + " / " + steps_[axis]);
+    return true;
+  }
+
   /// A dimension that every access indexes alike, by thread, goes. The others stay, as an array in registers.
   bool chooseDimensions() {
     for (size_t axis = 0; axis < accesses_[0].use.subscripts.size(); ++axis) {
@@ -113,7 +141,8 @@ private:
       isDropped_.push_back(llvm::all_of(accesses_, [&](const BufferAccess &access) {
         return isFixed(access, indexOf(access)) && isSameIndex(access, accesses_[0], axis);
       }));
-      if (!isDropped_.back() && llvm::any_of(accesses_, [&](const BufferAccess &access) {
+      if (!isDropped_.back() && !(byPass_ && indexByPass(axis)) &&
+          llvm::any_of(accesses_, [&](const BufferAccess &access) {
             return access.call || !variationOf(syntax_, &indexOf(access)).isUniform();
           }))
         return false;
@@ -205,10 +234,12 @@ private:
   const DeclStmt &declaration_;
   std::string name_;
   std::vector<bool> isDropped_;
+  bool byPass_;
+  std::map<size_t, std::string> steps_; ///< Of the loops that index an axis by their passes.
 };
 
 } // namespace
 
-Proposal keepInRegister(const RemovedBuffer &buffer) { return RegisterFix(buffer).propose(); }
+Proposal keepInRegister(const RemovedBuffer &buffer, bool byPass) { return RegisterFix(buffer, byPass).propose(); }
 
 } // namespace cudalint

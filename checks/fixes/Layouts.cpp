@@ -72,8 +72,7 @@ std::optional<uint64_t> costOf(const Layout &layout, const Sample &sample, int64
       staysWhole &= layout.move(*sample.buffer, old + part) == moved + part;
   }
   if (staysWhole)
-    return bankCostOf(request).wavefronts * kOfWavefront +
-           (layout.isPlain() ? 1 : 1 + kInstructionsOfHelper) * kOfInstruction;
+    return bankCostOf(request).wavefronts * kOfWavefront + kOfInstruction;
   const std::optional<uint64_t> low =
       width > sample.issued->sourceWidth ? costOf(layout, sample, start, width / 2) : std::nullopt;
   const std::optional<uint64_t> high = low ? costOf(layout, sample, start + width / 2, width / 2) : std::nullopt;
@@ -188,6 +187,10 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, const Layou
   const std::optional<uint64_t> present = costOf({}, samples, ~uint64_t{0});
   if (samples.empty() || !present)
     return {};
+  // It only orders the layouts. Whether one pays is estimated later, on the whole kernel.
+  uint64_t helperCost = 0;
+  for (const Sample &sample : samples)
+    helperCost += kInstructionsOfHelper * kOfInstruction * kDoubtOfMerging * sample.count;
   std::vector<std::pair<uint64_t, Layout>> winners;
   for (const Kind kind : buffers[0].shape->innerExtents.empty()
                              ? std::vector{Kind::PadPitch, Kind::SwizzleFlat, Kind::PadFlat}
@@ -197,7 +200,7 @@ std::vector<Layout> bestLayouts(llvm::ArrayRef<BufferInRun> buffers, const Layou
       if (const auto cost = isAllowed(layout) ? costOf(layout, samples, best ? best->first : *present) : std::nullopt)
         best = {*cost, layout};
     if (best)
-      winners.push_back(*best);
+      winners.emplace_back(best->first + (best->second.isPlain() ? 0 : helperCost), best->second);
     // Padded rows can nearly always be written, and nothing beats them if they leave no conflict.
     if (best && kind == Kind::PadRows && llvm::all_of(samples, [&](const Sample &sample) {
           return costOf(best->second, sample, 0, sample.issued->request.width) < (sample.ideal + 1) * kOfWavefront;

@@ -44,7 +44,8 @@ private:
 };
 
 /// Keeps each thread's elements in a local variable. It proposes nothing if the indices do not allow that.
-Proposal keepInRegister(const RemovedBuffer &buffer);
+/// `byPass` is for indices that add a loop's counter to the thread's own.
+Proposal keepInRegister(const RemovedBuffer &buffer, bool byPass);
 /// Replaces each read with one of the global memory that the buffer copies.
 Proposal readSourceDirectly(const RemovedBuffer &buffer);
 

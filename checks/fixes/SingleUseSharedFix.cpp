@@ -13,7 +13,7 @@ Proposal fixSingleUseShared(const FixRequest &request) {
       (storage->getDeclContext() == variable->getDeclContext() && request.unit.unseenUseOf(*storage).isValid()))
     return Proposal::refused("'" + request.finding.buffer +
                              "' is declared with others, or is also used outside this build of the kernel");
-  return proposeForEachCopy(request, *declaration, [&](const KernelSyntax &syntax, const Stmt &copy) {
+  const auto remove = [&](bool byPass, const KernelSyntax &syntax, const Stmt &copy) {
     const auto *const own = llvm::find_if(syntax.sharedVariables(), [&](const VarDecl *each) {
       return &viewOf(syntax, *each) == cast<DeclStmt>(copy).getSingleDecl();
     });
@@ -22,9 +22,14 @@ Proposal fixSingleUseShared(const FixRequest &request) {
     const RemovedBuffer buffer(request, syntax, **own);
     if (!buffer.refusal.empty())
       return Proposal::refused(buffer.refusal);
-    Proposal proposal = keepInRegister(buffer);
-    return proposal.candidates.empty() ? readSourceDirectly(buffer) : proposal;
-  });
+    Proposal proposal = keepInRegister(buffer, byPass);
+    return proposal.candidates.empty() && !byPass ? readSourceDirectly(buffer) : proposal;
+  };
+  Proposal proposal = proposeForEachCopy(request, *declaration, std::bind_front(remove, false));
+  // A direct read is simpler, but may have to wait for the stores before it.
+  llvm::append_range(proposal.candidates,
+                     proposeForEachCopy(request, *declaration, std::bind_front(remove, true)).candidates);
+  return proposal;
 }
 
 } // namespace cudalint

@@ -151,11 +151,19 @@ TEST_F(PlainFixes, AFillThatEveryRowRepeatsIsLeftToOne) {
       HasSubstr("if (threadIdx.y == 0)\n    for (int r = 0; r < 8; ++r) s[r][X] = in[r * 32 + X];\n__syncthreads();"));
 }
 
-TEST_F(PlainFixes, NoneIsOfferedThatWouldMakeLoadsWaitForStores) {
+TEST_F(PlainFixes, ACopyThroughATileKeepsItsLoadsAheadOfItsStores) {
   launch = "9999, dim3(32, 8)";
   const std::string body = "__shared__ float s[32][32];\nconst int at = blockIdx.x * 1024 + Y * 32 + X;\n"
                            "for (int i = 0; i < 32; i += 8) s[Y + i][X] = in[at + i * 32];\n__syncthreads();\n"
                            "for (int i = 0; i < 32; i += 8) out[at + i * 32] = s[Y + i][X];";
+  EXPECT_THAT(fixed(body), AllOf(HasSubstr("\nfloat s[(32 + 8 - 1) / 8];"), HasSubstr("s[i / 8] = in[at + i * 32];")));
+}
+
+TEST_F(PlainFixes, NoneIsOfferedThatWouldMakeLoadsWaitForStores) {
+  launch = "9999, dim3(32, 8)";
+  const std::string body = "__shared__ float s[32][32];\nconst int at = blockIdx.x * 1024 + Y * 32 + X;\n"
+                           "for (int i = 0; i < 32; i += 8) s[Y ^ i][X] = in[at + i * 32];\n__syncthreads();\n"
+                           "for (int i = 0; i < 32; i += 8) out[at + i * 32] = s[Y ^ i][X];";
   EXPECT_THAT(fixed(body), HasSubstr(body));
   EXPECT_THAT(lint("a.cu").out, HasSubstr("expected to make 'k' slower"));
 }

@@ -13,6 +13,17 @@ constexpr std::array<int64_t, 4> kLargeSizes{1 << 24, 1 << 20, 1 << 16, 1 << 12}
 constexpr uint64_t kMostBlocks = 1 << 20;
 constexpr double kLongestMicroseconds = 3000;
 
+/// Whether the host code says more of the arguments than that each may be anything.
+bool tiesArguments(const LaunchFamily &family) {
+  std::set<TermId> seen;
+  return !family.conditions.empty() || is_contained(family.inputsOf({family.sharedBytes}), true) ||
+         any_of(family.arguments, [&](const ArgumentTerm &argument) {
+           const TermId term = family.unconverted(argument.term);
+           const TermKind kind = family.terms[term].kind;
+           return kind > TermKind::Number || (kind == TermKind::Input && !seen.insert(term).second);
+         });
+}
+
 class FamilySearch {
 public:
   FamilySearch(KernelProbe &probe, const Launch &launch, const LaunchFamily &family, ArrayRef<unsigned> open,
@@ -94,7 +105,9 @@ private:
 
 bool takeShapeFromHost(KernelProbe &probe, const Launch &launch, ArrayRef<unsigned> open, LaunchPlan &plan) {
   for (const LaunchFamily &family : launch.families)
-    if (std::optional<LaunchPlan> found = FamilySearch(probe, launch, family, open, plan).find()) {
+    if (std::optional<LaunchPlan> found = launch.grid && !tiesArguments(family)
+                                              ? std::nullopt
+                                              : FamilySearch(probe, launch, family, open, plan).find()) {
       plan = std::move(*found);
       return true;
     }

@@ -67,13 +67,21 @@ bool overflows(const Function &kernel, const LaunchPlan &plan) {
   // A larger constant is a hash's, which is meant to wrap.
   const auto isSmall = [](const Value &value, int64_t number) { return !isa<Constant>(value) || isInt<20>(number); };
   for (const Instruction &instruction : instructions(kernel)) {
-    const bool isProduct = instruction.getOpcode() == Instruction::Mul;
-    if (!instruction.getType()->isIntegerTy(32) || (!isProduct && instruction.getOpcode() != Instruction::Add))
+    const unsigned operation = instruction.getOpcode();
+    if (const auto same = isa<CastInst, FreezeInst>(instruction) ? valueOf(*instruction.getOperand(0)) : std::nullopt)
+      values[&instruction] = *same;
+    if (!isa<BinaryOperator>(instruction) || !instruction.getType()->isIntegerTy())
       continue;
     const Value &left = *instruction.getOperand(0), &right = *instruction.getOperand(1);
     const std::optional<int64_t> a = valueOf(left), b = valueOf(right);
-    if (a && b && isInt<32>(*a) && isInt<32>(*b) && isSmall(left, *a) && isSmall(right, *b) &&
-        !isInt<32>(values[&instruction] = isProduct ? *a * *b : *a + *b))
+    const unsigned bits = instruction.getType()->getIntegerBitWidth();
+    if (instruction.isShift() && b >= bits)
+      return true;
+    if (!a || !b || !isInt<32>(*a) || !isInt<32>(*b) || !isSmall(left, *a) || !isSmall(right, *b) ||
+        !is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation))
+      continue;
+    values[&instruction] = operation == Instruction::Mul ? *a * *b : operation == Instruction::Add ? *a + *b : *a - *b;
+    if (bits == 32 && !isInt<32>(values[&instruction]))
       return true;
   }
   return false;

@@ -22,7 +22,8 @@ struct KernelNeeds {
 
 KernelNeeds needsOf(const llvm::Function &kernel);
 
-/// Whether 32-bit arithmetic on the plan's arguments alone, such as `width * height`, leaves the range of `int`.
+/// Whether 32-bit arithmetic on the plan's arguments alone, such as `width * height`, leaves the range of `int`, or
+/// gives a shift too long a distance.
 bool overflows(const llvm::Function &kernel, const LaunchPlan &plan);
 
 } // namespace cudalint
