@@ -9,9 +9,13 @@ namespace {
 using namespace llvm;
 
 constexpr std::array<int64_t, 7> kCommonSizes{4096, 2048, 1024, 512, 256, 64, 16};
+/// A fault needs no full GPU, and the tools that watch it are slow.
+constexpr std::array<int64_t, 7> kSizesOfFaults{256, 1024, 64, 4096, 16, 512, 2048};
 constexpr std::array<int64_t, 4> kLargeSizes{1 << 24, 1 << 20, 1 << 16, 1 << 12};
 constexpr uint64_t kMostBlocks = 1 << 20;
 constexpr double kLongestMicroseconds = 3000;
+/// Over all families of a launch.
+constexpr int kMostTries = 28, kCostOfNoSolution = 4;
 
 /// Whether the host code says more of the arguments than that each may be anything.
 bool tiesArguments(const LaunchFamily &family) {
@@ -27,11 +31,11 @@ bool tiesArguments(const LaunchFamily &family) {
 class FamilySearch {
 public:
   FamilySearch(KernelProbe &probe, const Launch &launch, const LaunchFamily &family, ArrayRef<unsigned> open,
-               const LaunchPlan &start)
-      : probe_(probe), launch_(launch), family_(family), open_(open), start_(start), solver_(family) {}
+               const LaunchPlan &start, int &budget)
+      : probe_(probe), launch_(launch), family_(family), open_(open), start_(start), solver_(family), budget_(budget) {}
 
   std::optional<LaunchPlan> find() {
-    for (const int64_t size : kCommonSizes) {
+    for (const int64_t size : probe_.expectsFault() ? kSizesOfFaults : kCommonSizes) {
       Point wish;
       for (const Input &input : family_.inputs) {
         const auto chosen = find_if(launch_.chosen, [&](const auto &each) { return each.first == input.name; });
@@ -65,7 +69,9 @@ private:
 
   /// `size` goes to the arguments that the family says nothing of.
   std::optional<LaunchPlan> planAt(const Point &wish, int64_t size) {
-    const std::optional<Point> point = solver_.nearest(wish, Solver::Demand::Usual);
+    const std::optional<Point> point = budget_ > 0 ? solver_.nearest(wish, Solver::Demand::Usual) : std::nullopt;
+    // The solver takes longest where it fails.
+    budget_ -= point ? 1 : kCostOfNoSolution;
     if (!point)
       return std::nullopt;
     const Launch made = Evaluation(family_, *point).complete({});
@@ -99,15 +105,17 @@ private:
   ArrayRef<unsigned> open_;
   const LaunchPlan &start_;
   Solver solver_;
+  int &budget_;
 };
 
 } // namespace
 
 bool takeShapeFromHost(KernelProbe &probe, const Launch &launch, ArrayRef<unsigned> open, LaunchPlan &plan) {
+  int budget = kMostTries;
   for (const LaunchFamily &family : launch.families)
     if (std::optional<LaunchPlan> found = launch.grid && !tiesArguments(family)
                                               ? std::nullopt
-                                              : FamilySearch(probe, launch, family, open, plan).find()) {
+                                              : FamilySearch(probe, launch, family, open, plan, budget).find()) {
       plan = std::move(*found);
       return true;
     }

@@ -115,6 +115,8 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
           use.buffers[*argument.buffer].isOpen = true;
     }
   }
+  if (expectsFault_ && plan.sharedBytes)
+    use.dynamicShared.end = std::min<int64_t>(use.dynamicShared.end, static_cast<int64_t>(plan.sharedBytes));
   for (BufferUse &buffer : use.buffers)
     sort(buffer.stores);
   for (const auto &[id, shared] : statics) {

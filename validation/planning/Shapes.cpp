@@ -169,10 +169,12 @@ bool isFull(const LaunchPlan &plan) { return plan.grid.count() * 2 > fillingBloc
 bool staysInBuffers(KernelProbe &probe, const LaunchPlan &plan, bool hasUnrelatedValues) {
   if (overflows(probe.graph().function, plan))
     return false;
-  BlockUse last = probe.run(plan, lastOf(plan.grid));
-  BlockUse first = probe.run(plan, kFirstBlock);
-  if (probe.expectsFault())
-    first.dynamicShared = last.dynamicShared = {};
+  const BlockUse last = probe.run(plan, lastOf(plan.grid));
+  const BlockUse first = probe.run(plan, kFirstBlock);
+  // The last block may have little to do, but a grid that is mostly idle was not made for these arguments.
+  if (!probe.expectsFault() &&
+      !worksAbout(probe.run(plan, {(plan.grid.x - 1) / 2, (plan.grid.y - 1) / 2, (plan.grid.z - 1) / 2}), first))
+    return false;
   return fits(last, plan, false) && fits(first, plan, false) && first.accesses > 0 &&
          (!hasUnrelatedValues || none_of(seq(3U), [&](unsigned axis) {
            return plan.grid[axis] > 1 && ShapeSearch(probe, {}).collides(plan, axis, plan.grid[axis] - 1);
