@@ -20,6 +20,8 @@ constexpr unsigned kMostOfRunTimeValue = 32;
 
 /// A loop of no more passes is unrolled before the loops inside it are.
 constexpr unsigned kFewPasses = 8;
+/// Unless it is asked to, nvcc 13 does not unroll a larger body.
+constexpr uint64_t kLargestUnrolledBody = 64;
 
 bool isUnrollingRequested(const Loop &loop) {
   return getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
@@ -38,7 +40,9 @@ CompilerModel::CompilerModel(const KernelGraph &graph) : graph_(graph) {
   for (const Loop *loop : loops) {
     LoopPlan &plan = loops_[loop];
     const std::optional<int> count = getOptionalIntLoopAttribute(loop, "llvm.loop.unroll.count");
-    if (getBooleanLoopAttribute(loop, "llvm.loop.unroll.disable") || count == 1)
+    if (getBooleanLoopAttribute(loop, "llvm.loop.unroll.disable") || count == 1 ||
+        (!isUnrollingRequested(*loop) && !loop->isInnermost() && graph.counts.lookup(loop).passes > kFewPasses / 2 &&
+         sizeOf(*loop) > kLargestUnrolledBody))
       plan.unrolling = Unrolling::None;
     else if (const unsigned passes = graph.counts.lookup(loop).passes;
              count > 1 && (!passes || std::cmp_greater(passes, *count)))
@@ -50,6 +54,21 @@ CompilerModel::CompilerModel(const KernelGraph &graph) : graph_(graph) {
     for (const Loop *loop : reverse(loops))
       changed |= demote(*loop);
   }
+}
+
+uint64_t CompilerModel::sizeOf(const Loop &loop) const {
+  const auto counts = [&](const Instruction &instruction) {
+    if (const Value *pointer = getLoadStorePointerOperand(&instruction))
+      return graph_.objects.mayPointTo(pointer, Space::Shared) || graph_.objects.mayPointTo(pointer, Space::Global);
+    // A product becomes part of a multiply-add.
+    return instruction.getOpcode() == Instruction::FAdd || instruction.getOpcode() == Instruction::FSub;
+  };
+  uint64_t size = 0;
+  for (const BasicBlock *block : loop.blocks())
+    size += graph_.loops.getLoopFor(block) == &loop ? count_if(*block, counts) : 0;
+  for (const Loop *inner : loop)
+    size = SaturatingMultiplyAdd<uint64_t>(sizeOf(*inner), std::max(graph_.counts.lookup(inner).passes, 1U), size);
+  return size;
 }
 
 bool CompilerModel::demote(const Loop &loop) {

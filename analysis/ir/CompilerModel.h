@@ -1,6 +1,6 @@
 // What nvcc can know at compile time: which loops it unrolls, and how many low bits of each value it can prove.
 //
-// This decides which neighbouring accesses it merges. Where nvcc's choice is a heuristic the model assumes that it
+// This decides which neighbouring accesses it merges. Where nvcc's choice is a close one the model assumes that it
 // unrolls, since that errs towards silence.
 #pragma once
 
@@ -45,6 +45,8 @@ private:
   Bits transferPhi(const llvm::PHINode &phi) const;
   Bits transferAddress(const llvm::Instruction &address) const;
   void solve();
+  /// The loads, stores and float operations of one pass, with its inner loops unrolled.
+  uint64_t sizeOf(const llvm::Loop &loop) const;
   bool demote(const llvm::Loop &loop);
 
   const KernelGraph &graph_;

@@ -37,6 +37,7 @@ uint64_t sharedBytesOf(const KernelGraph &graph, const Launch &launch) {
 /// What one access to global memory touches.
 struct Traffic {
   double lines = 0, sectors = 0; ///< Summed over the warps.
+  double repeats = 0;            ///< Lanes whose address an earlier lane of their warp has.
   double distinctSectors = 0;    ///< In the whole block.
 };
 
@@ -44,7 +45,7 @@ Traffic trafficOf(const Trace &trace, const Event &event) {
   const ThreadSet &threads = trace.threadsOf(event);
   if (event.precision == Precision::Unknown) {
     const double sectors = std::ceil(threads.count() / kLanesPerSectorOfData);
-    return {sectors, sectors, sectors};
+    return {sectors, sectors, 0, sectors};
   }
   const auto distinct = [](SmallVectorImpl<int64_t> &all) {
     sort(all);
@@ -57,8 +58,12 @@ Traffic trafficOf(const Trace &trace, const Event &event) {
   for (unsigned warp = 0; warp < trace.warps(); ++warp) {
     SmallVector<int64_t, kWarpSize> own;
     threads.forEachInWarp(warp, [&](unsigned thread) {
-      own.push_back(static_cast<int64_t>(trace.values.inThread(event.offset, thread) - origin) / kSectorBytes);
+      own.push_back(static_cast<int64_t>(trace.values.inThread(event.offset, thread) - origin));
     });
+    const auto lanes = static_cast<double>(own.size());
+    traffic.repeats += lanes - distinct(own);
+    for (int64_t &offset : own)
+      offset /= kSectorBytes;
     traffic.sectors += distinct(own);
     append_range(all, own);
     for (int64_t &sector : own)
@@ -189,8 +194,8 @@ void Costs::addGlobal() {
     const double sharers = event.offset.taint & kFromBlockIndex ? 1 : kLoadsInFlight;
     add(event,
         {.wavefronts = traffic.lines,
-         .sectors = kind == AccessKind::Atomic
-                        ? std::max<double>(traffic.sectors, trace_.threadsOf(event).count() / 4.0)
+         // The L2 cache reads and writes for an atomic, and takes those at one address in turn.
+         .sectors = kind == AccessKind::Atomic  ? 2 * traffic.sectors + traffic.repeats
                     : kind == AccessKind::Write ? traffic.sectors
                     : misses                    ? traffic.distinctSectors / sharers
                                                 : 0},

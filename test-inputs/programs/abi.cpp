@@ -20,7 +20,6 @@ static_assert(kModuleLoaded == CUPTI_CBID_RESOURCE_MODULE_LOADED && kEnter == CU
 static_assert(kConcurrentKernel == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
 static_assert(kForcedFlush == CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 static_assert(kInvalidValue == CUDA_ERROR_INVALID_VALUE && kNotReady == CUDA_ERROR_NOT_READY);
-static_assert(kCooperativeAttribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE);
 static_assert(kClusterAttribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
 static_assert(kRangeStartAttribute == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR);
 static_assert(kRangeSizeAttribute == CU_POINTER_ATTRIBUTE_RANGE_SIZE);

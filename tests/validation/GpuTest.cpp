@@ -183,8 +183,8 @@ TEST_F(OnGpu, AnInterruptedRunReportsTheVerdictsSoFar) {
   const Scratch scratch;
   scratch.write("a.cu", readFile(inputPath("programs/special.cu")));
   const CommandResult result =
-      scratch.shell("cudalint validate --no-counters 2>log & "
-                    "until grep -q '^.1/' log || ! kill -0 $!; do sleep 0.05; done; kill $!; wait $!");
+      scratch.shell("(cudalint validate --no-counters 2>log & "
+                    "until grep -q '^.1/' log || ! kill -0 $!; do sleep 0.05; done; kill $!; wait $!)");
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.out, testing::AllOf(HasSubstr("confirmed"), HasSubstr("the run was interrupted")));
 }
