@@ -101,7 +101,7 @@ Terms AddressForms::termsOf(const Value &value, unsigned depth) {
   if (const auto *number = dyn_cast<ConstantInt>(&value); number && number->getBitWidth() <= 64)
     return {{number->getSExtValue()}};
   const auto [entry, isNew] = terms_.try_emplace(
-      &value, Terms{moving_.contains(&value) ? AddressTerm{1, {}, &value} : AddressTerm{1, {&value}}});
+      &value, Terms{moving_.contains(&value) ? AddressTerm{.variable = &value} : AddressTerm{.factors = {&value}}});
   const auto *instruction = dyn_cast<Instruction>(&value);
   if (!isNew || !instruction || depth == kDeepest)
     return entry->second;

@@ -55,8 +55,8 @@ Launch withValuesOf(const KernelSpec &spec, const Launch &launch, const KernelSo
   for (const ArgumentSpec &argument : spec.arguments)
     if (int64_t value = 0; argument.value && to_integer(*argument.value, value))
       stated.values[argument.name] = {value};
-  std::vector<Launch> launches = withStatedValues(launch, source, stated);
-  return launches.empty() ? launch : std::move(launches[0]);
+  const std::vector<Launch> launches = withStatedValues(launch, source, stated);
+  return launches.empty() ? launch : launches[0];
 }
 
 class Planner {
