@@ -4,6 +4,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
 namespace {
@@ -69,6 +70,18 @@ bool areAllAt(const KernelSyntax &syntax, ArrayRef<const Word *> words, StringRe
   return llvm::count_if(words, [&](const Word *word) { return word->text == name && !known.contains(word); }) == 1;
 }
 
+/// Whether `##` could make the name from several of the source's words and numbers.
+bool mayBePasted(const SourceWords &words, StringRef name) {
+  std::vector<bool> isReached(name.size() + 1);
+  isReached[0] = true;
+  for (size_t end = 1; end <= name.size(); ++end)
+    for (size_t begin = end == name.size() ? 1 : 0; begin < end; ++begin)
+      if (const StringRef piece = name.slice(begin, end);
+          isReached[begin] && (llvm::isDigit(piece[0]) || !words.occurrencesOf(piece).empty()))
+        isReached[end] = true;
+  return isReached.back();
+}
+
 /// What a header defines may serve files that are not in view.
 bool isOnlyAtInFile(const KernelSyntax &syntax, StringRef name, ArrayRef<SourceRange> places) {
   const ArrayRef<const Word *> words = syntax.words().occurrencesOf(name);
@@ -123,7 +136,8 @@ bool isNamedOnlyAt(const KernelSyntax &syntax, const NamedConstant &constant, Ar
     return &bareName(*variable.getInit()) == constant.literals[0] && constant.literals[0]->getLocation().isFileID();
   };
   return constant.variable ? isDirect(*constant.variable) && isNamedOnlyAt(syntax, *constant.variable, places)
-                           : !constant.isTemplateParameter && isOnlyAtInFile(syntax, constant.name, places);
+                           : !constant.isTemplateParameter && !mayBePasted(syntax.words(), constant.name) &&
+                                 isOnlyAtInFile(syntax, constant.name, places);
 }
 
 } // namespace cudalint

@@ -20,13 +20,24 @@ bool hasInactiveDeclaration(const SourceWords &source, StringRef name) {
   });
 }
 
+bool hasOtherDefinition(const SourceWords &source, StringRef name) {
+  return hasInactiveMacro(source, name) || hasInactiveDeclaration(source, name);
+}
+
+bool isTestedMacro(const SourceWords &source, StringRef name) {
+  const auto testsIt = [&](const Word *test) { return test->next != tok::eof && test[1].text == name; };
+  return !source.macrosNamed(name).empty() && (llvm::any_of(source.occurrencesOf("ifndef"), testsIt) ||
+                                               llvm::any_of(source.occurrencesOf("defined"), testsIt));
+}
+
 /// It also follows the variables of the function around each word, to every statement that may set them.
-bool mayChange(const SourceWords &source, Words words) {
+bool mayChange(const SourceWords &source, Words words,
+               bool (&varies)(const SourceWords &, StringRef) = hasOtherDefinition) {
   llvm::DenseSet<std::pair<StringRef, const Decl *>> followed;
   for (size_t next = 0; next < words.size(); ++next) {
     const Word &word = *words[next];
     const NamedDecl *scope = source.declarationAround(word);
-    if (word.isDirective || hasInactiveMacro(source, word.text) || hasInactiveDeclaration(source, word.text))
+    if (word.isDirective || varies(source, word.text))
       return true;
     if (!followed.insert({word.text, scope}).second)
       continue;
@@ -84,8 +95,7 @@ SourceLocation otherCodeIn(const SourceWords &source, const FunctionDecl &functi
     for (const Word *part : llvm::any_of(source.declarationsNamed(word->text), isType)
                                 ? source.expand({word}, Expansion::Declarations)
                                 : Words{word})
-      if ((hasInactiveMacro(source, part->text) || hasInactiveDeclaration(source, part->text)) &&
-          !isOnlyANumber(source, *part))
+      if (hasOtherDefinition(source, part->text) && !isOnlyANumber(source, *part))
         return word->location;
   }
   return {};
@@ -99,6 +109,10 @@ bool isInInactiveCode(const SourceWords &words, StringRef name) {
 
 bool mayChange(const SourceWords &words, SourceRange range) {
   return words.hasInactiveCode() && mayChange(words, words.in(range, Expansion::None));
+}
+
+bool hasDefaultedMacro(const SourceWords &words, SourceRange range) {
+  return mayChange(words, words.in(range, Expansion::None), isTestedMacro);
 }
 
 bool mayBeUsedOtherwise(const KernelSyntax &syntax) {

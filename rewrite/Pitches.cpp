@@ -3,6 +3,7 @@
 #include "rewrite/NamedConstant.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/MapVector.h>
 
 namespace cudalint {
@@ -15,16 +16,24 @@ constexpr int64_t kLargest = 1 << 18;
 
 const Expr &stripped(const Expr &expression) { return *expression.IgnoreParenCasts(); }
 
+/// Whether its value passes through a type that may not hold a larger one.
+bool isNarrowed(const Expr &expression) {
+  const QualType type = expression.getType().getCanonicalType();
+  return type->isAnyCharacterType() || type->isBooleanType() || type->isBitIntType() || type->isFloatingType() ||
+         type->isSpecificBuiltinType(BuiltinType::Short) || type->isSpecificBuiltinType(BuiltinType::UShort) ||
+         (isa<ParenExpr, CastExpr>(expression) && isNarrowed(*cast<Expr>(*expression.child_begin())));
+}
+
 void addFactors(const Expr &expression, std::vector<const Expr *> &factors) {
   const auto *product = dyn_cast<BinaryOperator>(&stripped(expression));
-  if (!product || product->getOpcode() != BO_Mul)
+  if (!product || product->getOpcode() != BO_Mul || isNarrowed(expression))
     return factors.push_back(&expression);
   addFactors(*product->getLHS(), factors);
   addFactors(*product->getRHS(), factors);
 }
 
 RowsAndColumn combine(const RowsAndColumn &a, const RowsAndColumn &b, bool subtracts) {
-  RowsAndColumn sum{a.hasPitch || b.hasPitch, std::nullopt, a.hasLargerStep || b.hasLargerStep};
+  RowsAndColumn sum{a.hasPitch || b.hasPitch, std::nullopt, a.breaks || b.breaks};
   if (a.column && b.column)
     sum.column = subtracts ? Range{a.column->least - b.column->most, a.column->most - b.column->least}
                            : Range{a.column->least + b.column->least, a.column->most + b.column->most};
@@ -70,6 +79,16 @@ private:
     return value > 0 && value < kLargest ? value : std::nullopt;
   }
 
+  std::set<StringRef> namesIn(const Expr &expression) const {
+    const SourceManager &sources = syntax_.unit().context().getSourceManager();
+    std::set<StringRef> names;
+    for (const Word *word :
+         syntax_.words().in({sources.getFileLoc(expression.getBeginLoc()), sources.getFileLoc(expression.getEndLoc())},
+                            SourceWords::Expansion::None))
+      names.insert(word->text);
+    return names;
+  }
+
   bool isPitch(const Expr &expression, uint64_t unit) {
     if (!pitch_.variables.empty())
       return unit == pitch_.unit && pitch_.variables.contains(variableIn(&expression));
@@ -83,7 +102,7 @@ private:
         variable && !isHostLocal(*variable) && !pitch_.variables.contains(variable))
       if (const RowsAndColumn parts = walkVariable(expression, unit); parts.hasPitch)
         return parts;
-    uses_.mentions.push_back({&expression, unit, isFactor});
+    uses_.mentions.push_back({&expression, unit, isFactor, namesIn(expression)});
     // Another build may give this mention one value and the buffer's size another.
     return {true, constantOf(syntax_, expression) ? std::optional(Range()) : std::nullopt};
   }
@@ -113,7 +132,7 @@ private:
           range.isWithin(-kLargest, kLargest)
               ? std::optional(Range{range.least * static_cast<int64_t>(unit), range.most * static_cast<int64_t>(unit)})
               : std::nullopt;
-    return parts;
+    return parts.hasPitch && isNarrowed(written) ? RowsAndColumn{.hasPitch = true, .breaks = true} : parts;
   }
 
   RowsAndColumn walkProduct(const Expr &product, uint64_t unit) {
@@ -126,19 +145,24 @@ private:
       step = std::min<uint64_t>(step, kLargest);
       return isSize;
     });
-    // In `ROWS * COLUMNS`, the pitch comes last.
+    // In `ROWS * COLUMNS`, the pitch comes last, unless the other factor has the name that the pitch had so far.
+    std::ranges::stable_partition(factors, [&](const Expr *factor) {
+      return uses_.mentions.empty() || !isPitch(*factor, unit) || namesIn(*factor) != uses_.mentions[0].names;
+    });
     for (const Expr *factor : llvm::reverse(factors))
       if (isPitch(*factor, unit))
         return mention(*factor, unit, true);
     for (const Expr *factor : factors)
       if (RowsAndColumn parts = walk(*factor, unit); parts.hasPitch)
-        return factors.size() == 1 || (parts.column && parts.column->isWithin(0, 0)) ? parts : RowsAndColumn{true};
+        return factors.size() == 1 || (parts.column && parts.column->isWithin(0, 0))
+                   ? parts
+                   : RowsAndColumn{.hasPitch = true, .breaks = parts.breaks};
     // An integer address may be scaled by a plain number, in place of a `sizeof`.
     for (const Expr *factor : unit == 1 && step > 1 && step <= sizeof(double) ? factors : std::vector<const Expr *>())
       if (!valueOf(*factor))
         if (const RowsAndColumn parts = walk(*factor, step); parts.hasPitch)
           return parts;
-    return {.hasLargerStep = step * unit >= pitch_.bytes};
+    return {.breaks = step * unit >= pitch_.bytes};
   }
 
   RowsAndColumn walkVariable(const Expr &name, uint64_t unit) {

@@ -20,13 +20,15 @@ struct PitchMention {
   const clang::Expr *expression = nullptr; ///< Its value, times the unit, is the pitch.
   uint64_t unit = 1;
   bool isFactor = false;
+  std::set<llvm::StringRef> names; ///< Those that it is written with.
 };
 
 /// What one offset is made of.
 struct RowsAndColumn {
   bool hasPitch = false;
   std::optional<Range> column; ///< In bytes: the sum of the terms without the pitch, where that is known.
-  bool hasLargerStep = false;  ///< Such a term steps by a row or more, so a longer pitch would leave it behind.
+  /// A longer pitch would make it wrong: such a term steps by a row or more, or a narrow type holds the row's start.
+  bool breaks = false;
 };
 
 struct PitchUses {

@@ -9,6 +9,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/TypeLoc.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
@@ -126,9 +127,19 @@ private:
         return false;
       sums.emplace_back(sum, loop->step);
     }
+    // The step goes into the array's size, where a name that is declared later means something else.
+    bool isDeclaredLater = false;
+    forEachStatement(sums[0].second, [&](const Stmt &part) {
+      const auto *name = dyn_cast<DeclRefExpr>(&part);
+      isDeclaredLater |= name && syntax_.unit().context().getSourceManager().isBeforeInTranslationUnit(
+                                     buffer_.variable.getLocation(), name->getDecl()->getLocation());
+    });
+    if (isDeclaredLater)
+      return false;
     steps_[axis] = edits_.operandOf(*sums[0].second);
-    for (const BinaryOperator *sum : llvm::make_first_range(sums))
-      edits_.replace(edits_.spanOf(sum->getSourceRange()), edits_.textOf(*sum->getRHS()) + " / " + steps_[axis]);
+    for (const auto &[sum, step] : sums)
+      edits_.replace(edits_.spanOf(sum->getSourceRange()),
+                     edits_.textOf(*sum->getRHS()) + " / " + edits_.operandOf(*step));
     return true;
   }
 

@@ -4,6 +4,7 @@
 #include "rewrite/Effects.h"
 #include "rewrite/LaunchSite.h"
 #include "rewrite/NamedConstant.h"
+#include "rewrite/OtherBuilds.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -161,7 +162,7 @@ std::vector<Layout> RowPadding::pitches() const {
     const ArrayRef<RowsAndColumn> addresses = ArrayRef(uses.offsets).take_front(sites.addresses);
     const auto ignoresRows = [&, isWhole = begin == 0 && end == INT64_MAX](const RowsAndColumn &each) {
       const bool isLinear = !each.hasPitch && each.column && each.column->most >= static_cast<int64_t>(pitch);
-      return (each.hasLargerStep || isLinear) && (each.hasPitch || isWhole);
+      return (each.breaks || isLinear) && (each.hasPitch || isWhole);
     };
     std::tie(layout.kind, layout.begin, layout.end) = std::tuple(Layout::Kind::PadPitch, begin, end);
     if (const size_t count = llvm::count_if(addresses, std::mem_fn(&RowsAndColumn::hasPitch));
@@ -238,14 +239,19 @@ void RowPadding::checkColumns(const Layout &layout, const Found &found, EditList
   const auto longest = static_cast<int64_t>(found.pitchBytes);
   for (const auto &[index, offset, parts] : llvm::enumerate(found.sites.all, found.uses.offsets))
     if (layout.kind == Layout::Kind::PadPitch && (index < found.sites.addresses || parts.hasPitch) &&
-        !(parts.column && parts.column->isWithin(0, longest - 1)) &&
-        (index >= found.sites.addresses || !buffer_.wasSeenWhole(*found.copy->user, *offset.expression)))
+        (hasDefaultedMacro(found.copy->user->syntax->words(), offset.expression->getSourceRange()) ||
+         (!(parts.column && parts.column->isWithin(0, longest - 1)) &&
+          (index >= found.sites.addresses || !buffer_.wasSeenWhole(*found.copy->user, *offset.expression)))))
       edits.require(formatv("each index of '{0}', and its size, is a row times the pitch plus less than one row",
                             buffer_.name()));
+  // Numbers that go by different names may be equal only by chance.
+  if (!layout.parameter && !llvm::all_equal(llvm::map_range(found.uses.mentions, std::mem_fn(&PitchMention::names))))
+    edits.require("all the numbers that the fix changes are equal in every build");
   if (found.pitchBytes / found.copy->shape.elementBytes != layout.period && layout.period)
     edits.require("every instantiation stays within its limit of shared memory");
   if (found.copy->shape.isDynamic)
-    edits.require("every launch provides the longer rows of '" + buffer_.name() + "', within its limit");
+    edits.require("every launch provides the longer rows of '" + buffer_.name() +
+                  "', within its limit, and no other host code relies on the old size");
 }
 
 /// For a size that is not written in terms of the pitch.
@@ -327,7 +333,7 @@ std::string RowPadding::writeOut(const Layout &layout, Fix &fix, EditList &edits
   const std::string name = nameOfPitch(all, layout.padding, edits);
   std::string text;
   for (const Found &found : all) {
-    for (const auto &[expression, unit, isFactor] : found.uses.mentions) {
+    for (const auto &[expression, unit, isFactor, names] : found.uses.mentions) {
       const uint64_t bytes = layout.padding * found.copy->shape.elementBytes;
       if (bytes % unit != 0)
         edits.refuse("the padding would not be a whole number of the elements that some index counts");

@@ -47,9 +47,48 @@ TEST_F(PlainFixes, AConstantThatIsOnlyThePitchIsChangedItself) {
   before = "#define LD 32";
   EXPECT_THAT(fixed(body, ""), AllOf(HasSubstr("#define LD 33"), HasSubstr(body)));
   before = "constexpr int LD = 32;";
-  EXPECT_THAT(fixed(body, ""), AllOf(HasSubstr("LD = 32 + 1;"), HasSubstr(body)));
+  EXPECT_THAT(fixed(body, ""), AllOf(HasSubstr("LD = 33;"), HasSubstr(body)));
   before = "constexpr int LD = 32;\nint count() { return LD; }";
   EXPECT_THAT(fixed(body, ""), AllOf(HasSubstr("LD = 32;"), HasSubstr("s[X * (LD + 1) + Y]")));
+}
+
+TEST_F(PlainFixes, APitchDoesNotGrowInsideANarrowType) {
+  launch = "999, dim3(32, 8)";
+  const std::string body = "__shared__ float s[8 * 32];\n" + flip("s[Y * 32 + X]", "s[X % 8 * 32 + Y]");
+  for (const std::string use : {"const unsigned char i = Y * 32 + X;\nif (n == 77) out[X] = s[i];",
+                                "if (n == 77) out[X] = s[(unsigned char)(Y * 32) + X];",
+                                "if (n == 77) out[X] = s[(char)(Y / 2 * 32) * 1 + X];"})
+    EXPECT_THAT(fixed(body + use), Not(testing::AnyOf(HasSubstr("s_pitch"), HasSubstr("32 + 1)")))) << use;
+}
+
+TEST_F(PlainFixes, AMacroThatPastingMayNameKeepsItsValue) {
+  before = "#define LD_A 32\n#define LD(m) LD_##m\nint count() { return LD(A); }";
+  EXPECT_THAT(fixed("__shared__ float s[32 * LD_A];\n" + flip("s[Y * LD_A + X]", "s[X * LD_A + Y]"), ""),
+              AllOf(HasSubstr("#define LD_A 32"), HasSubstr("s[32 * (LD_A + 1)]")));
+}
+
+TEST_F(PlainFixes, TheSizeGrowsInTheFactorThatTheIndicesName) {
+  before = "#define R 32\n#define C 32";
+  EXPECT_THAT(fixed("__shared__ float s[C * R];\n" + flip("s[Y * C + X]", "s[X * C + Y]")),
+              testing::AnyOf(HasSubstr("s[(C + 1) * R]"), HasSubstr("#define R 32\n#define C 33")));
+}
+
+TEST_F(PlainFixes, APitchIsUnsafeWhereACommandLineMayChangeAnIndex) {
+  before = "#ifndef STEP\n#define STEP 32\n#endif\n#ifndef SHIFT\n#define SHIFT 0\n#endif";
+  for (const std::string other : {"s[Y % 16 * STEP + X]", "s[Y % 16 * 32 + X + SHIFT]"})
+    EXPECT_THAT(fixed("__shared__ float s[32 * 32];\n" + flip("s[Y * 32 + X]", "s[X * 32 + Y] + " + other), ""),
+                Not(testing::AnyOf(HasSubstr("s_pitch"), HasSubstr("32 + 1)"))))
+        << other;
+}
+
+TEST_F(PlainFixes, ALocalArrayIsNotSizedByANameThatIsDeclaredLater) {
+  before = "constexpr int S = 16;";
+  launch = "9999, dim3(32, 8)";
+  EXPECT_THAT(
+      fixed("__shared__ float s[32][32];\nconstexpr int S = 8;\nconst int at = blockIdx.x * 1024 + Y * 32 + X;\n"
+            "for (int i = 0; i < 32; i += S) s[Y + i][X] = in[at + i * 32];\n__syncthreads();\n"
+            "for (int i = 0; i < 32; i += S) out[at + i * 32] = s[Y + i][X];"),
+      Not(HasSubstr("/ S]")));
 }
 
 TEST_F(PlainFixes, AnIndexThatServesGlobalMemoryTooKeepsItsValue) {
