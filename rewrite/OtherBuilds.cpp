@@ -20,6 +20,8 @@ bool hasInactiveDeclaration(const SourceWords &source, StringRef name) {
   });
 }
 
+using NameTest = bool (&)(const SourceWords &, StringRef);
+
 bool hasOtherDefinition(const SourceWords &source, StringRef name) {
   return hasInactiveMacro(source, name) || hasInactiveDeclaration(source, name);
 }
@@ -31,8 +33,8 @@ bool isTestedMacro(const SourceWords &source, StringRef name) {
 }
 
 /// It also follows the variables of the function around each word, to every statement that may set them.
-bool mayChange(const SourceWords &source, Words words,
-               bool (&varies)(const SourceWords &, StringRef) = hasOtherDefinition) {
+bool reaches(const SourceWords &source, const Word &start, NameTest varies) {
+  Words words{&start};
   llvm::DenseSet<std::pair<StringRef, const Decl *>> followed;
   for (size_t next = 0; next < words.size(); ++next) {
     const Word &word = *words[next];
@@ -58,6 +60,18 @@ bool mayChange(const SourceWords &source, Words words,
       }
   }
   return false;
+}
+
+bool anyReaches(const SourceWords &source, ArrayRef<const Word *> words, NameTest varies,
+                llvm::DenseMap<const Word *, bool> &known) {
+  return llvm::any_of(words, [&](const Word *word) {
+    const auto [entry, isNew] = known.try_emplace(word);
+    return isNew ? entry->second = reaches(source, *word, varies) : entry->second;
+  });
+}
+
+bool mayChange(const SourceWords &source, ArrayRef<const Word *> words) {
+  return anyReaches(source, words, hasOtherDefinition, source.changing);
 }
 
 bool isNameOfDeclaration(const SourceWords &source, const Word &word) {
@@ -112,7 +126,7 @@ bool mayChange(const SourceWords &words, SourceRange range) {
 }
 
 bool hasDefaultedMacro(const SourceWords &words, SourceRange range) {
-  return mayChange(words, words.in(range, Expansion::None), isTestedMacro);
+  return anyReaches(words, words.in(range, Expansion::None), isTestedMacro, words.defaulted);
 }
 
 bool mayBeUsedOtherwise(const KernelSyntax &syntax) {

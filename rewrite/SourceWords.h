@@ -4,6 +4,7 @@
 #include "frontend/TranslationUnit.h"
 
 #include <clang/Basic/TokenKinds.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace clang {
@@ -54,6 +55,10 @@ public:
   /// The one of those whose text holds the word, or null.
   const clang::NamedDecl *declarationAround(const Word &word) const;
   bool hasInactiveCode() const { return !unit_.record().inactiveRegions.empty(); }
+
+  /// The answers so far to whether a word's value may change, and whether a command line may change it. Each takes a
+  /// long search, and every instantiation asks again.
+  mutable llvm::DenseMap<const Word *, bool> changing, defaulted;
 
 private:
   template <typename Value>
