@@ -248,6 +248,7 @@ __device__ int third(const int *p) { return p[2]; }"""
         "int(sizeof(s))", f"atomicAdd(&{at('t', '3')}, 0)", "reinterpret_cast<const int *>(s)[t + 40]",
         f"0\n#ifdef OTHER\n+ (&{at('0', '0')})[t + 40]\n#endif\n",
         f"(g[0] < 0 || blockIdx.x == 1 ? {at('0', 't + 9')} : 0)",
+        f"(n == 7 ? s[(unsigned char)(t % 8 * {size} + t)] : 0)" if is_flat else f"(n == 7 ? {at('t', '31 - t')} : 0)",
         rate=0.55,
     )  # fmt: skip
     body = f"""__shared__ __align__(16) int s{shape};
