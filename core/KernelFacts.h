@@ -39,7 +39,7 @@ struct WorstRequest {
   BankCost cost;
   Guesses guessed = 0;
   bool hasGuessedStride = false; ///< A guess bears on the addresses, and not only on whether the access runs.
-  Work waste; ///< By all conflicts of the access.
+  Work waste;                    ///< By all conflicts of the access.
 };
 
 /// Stores by one thread of the block between two barriers.

@@ -112,7 +112,8 @@ ConflictFacts findBankConflicts(const Trace &trace, llvm::ArrayRef<IssuedAccess>
     facts.requests.try_emplace(event.object);
     if (WorstRequest &conflict = facts.conflicts[accessOf(trace, event)]; isWorse(count.worst, conflict.cost)) {
       const IssuedRequest request = requestOf(trace, access, count.worstWarp);
-      conflict = {request, bankCostOf(request.request), event.guesses(), (event.offset.taint & kGuessed & ~kGuessedGrid) != 0};
+      conflict = {request, bankCostOf(request.request), event.guesses(),
+                  (event.offset.taint & kGuessed & ~kGuessedGrid) != 0};
     }
   }
   for (const AccessId &access : doubtful)
