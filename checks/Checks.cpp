@@ -19,12 +19,14 @@ constexpr std::array kFunctions{
 };
 
 std::string launchPhrase(const KernelFacts &kernel, const SourcePlace &from) {
-  std::string phrase = "block " + kernel.block.text();
-  if (!kernel.launch.block)
+  const bool namesGrid = kernel.launch.grid && (kernel.isOfGrid || kernel.launchFault);
+  std::string phrase = (namesGrid ? "grid " + kernel.launch.grid->text() + ", block " : "block ") +
+                       (kernel.launchFault && !kernel.launch.block ? "not known" : kernel.block.text());
+  if (!kernel.launch.block && !kernel.launchFault)
     phrase += " assumed";
   if (kernel.launch.isObserved)
     phrase += " observed";
-  if (kernel.launch.block && kernel.launch.place.line)
+  if (kernel.launch.block && kernel.launch.place.line && !kernel.launchFault)
     phrase += ", launched at " + lineName(kernel.launch.place, from.file);
   const char *separator = ", with ";
   for (const auto &[name, value] : kernel.launch.chosen)

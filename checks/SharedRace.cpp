@@ -6,14 +6,6 @@ namespace cudalint {
 
 namespace {
 
-/// Two accesses in different helpers are ordered by their calls in the kernel, and then inwards.
-std::vector<std::pair<unsigned, unsigned>> positionOf(const InlinedPlace &where) {
-  std::vector<std::pair<unsigned, unsigned>> position;
-  for (const SourcePlace &frame : llvm::reverse(where.frames))
-    position.emplace_back(frame.line, frame.column);
-  return position;
-}
-
 /// Such as "thread 3 writes 'tile[3]' here". `what` names the element.
 std::string sideName(const KernelFacts &kernel, const Race &race, const Race::Side &side, const std::string &what,
                      const std::string &where) {
@@ -68,7 +60,7 @@ void checkSharedRace(const KernelFacts &kernel, Findings &findings) {
     return;
   for (const Race &race : kernel.races) {
     const Race::Side *here = &race.second, *there = &race.first;
-    if (positionOf(kernel.sharedAccesses[here->access].where) < positionOf(kernel.sharedAccesses[there->access].where))
+    if (kernel.sharedAccesses[here->access].where.isBefore(kernel.sharedAccesses[there->access].where))
       std::swap(here, there);
     const SharedAccess &access = kernel.sharedAccesses[here->access];
     const SharedAccess &other = kernel.sharedAccesses[there->access];

@@ -53,6 +53,25 @@ std::string threadName(Dim3 block, unsigned thread, WhichBlock which) {
                                        : "");
 }
 
+std::string threadName(const KernelFacts &kernel, const GridThread &thread) {
+  const Dim3 grid = kernel.launch.grid.value_or(Dim3());
+  const auto [x, y, z] = thread.block;
+  const std::string block = grid.z > 1   ? llvm::formatv("({0}, {1}, {2})", x, y, z).str()
+                            : grid.y > 1 ? llvm::formatv("({0}, {1})", x, y).str()
+                                         : std::to_string(x);
+  return threadName(kernel.block, thread.thread) + (grid.count() > 1 ? " of block " + block : "");
+}
+
+std::string bufferName(const ThreadAccess &access) {
+  return access.buffer.empty() ? "global memory" : "'" + access.buffer + "'";
+}
+
+std::string describe(const KernelFacts &kernel, const ThreadAccess &access) {
+  return llvm::formatv("{0}{1} {2} {3} byte{4} at offset {5}", access.needsData ? "with some data, " : "",
+                       threadName(kernel, access.by), verbOf(access.kind), access.bytes, access.bytes == 1 ? "" : "s",
+                       access.offset);
+}
+
 std::string detourName(const Detour &detour, const SourcePlace &from) {
   return (detour.isReturn ? "the return at " : "the test at ") + lineName(detour.place, from.file);
 }

@@ -40,6 +40,9 @@ enum class Evidence : uint8_t {
   Sectors,       ///< A timing, and its count of global sectors.
   DeadCode,      ///< The kernel is compared with a version that lacks the work.
   Poison,        ///< The kernel runs after shared memory was filled in two ways.
+  Refusal,       ///< The driver refuses the launch.
+  Repetition,    ///< Two runs on the same input give different results.
+  StackFrame,    ///< ptxas gives the kernel local memory.
   Racecheck,     ///< These three are tools of compute-sanitizer.
   Synccheck,
   Memcheck,

@@ -52,6 +52,9 @@ const char *textOf(Cause cause) {
   case Cause::DataChoosesLanes: return "data decides which lanes reach {0}";
   case Cause::DataChoosesThreads: return "data decides which threads reach the barrier at {0}";
   case Cause::MayRace: return "the accesses to '{1}' at {2} may race, depending on data or on how often a loop runs";
+  case Cause::MayBeOrdered:
+    return "a fence, a flag or a barrier of the grid may order the accesses to '{1}' at {2}, in a way that is not "
+           "modelled";
   case Cause::WeakWarpOrder:
     return "only a __syncwarp with an unknown mask separates the accesses to '{1}' at {2}; give it a constant mask";
   case Cause::UnknownStoredValues:

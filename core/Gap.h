@@ -9,11 +9,16 @@
 namespace cudalint {
 
 /// The kinds of fact that checks read, as bits.
-using Models = uint16_t;
+using Models = uint32_t;
 constexpr Models kSyntax = 1, kLiveness = 2, kArguments = 4, kSectors = 8, kBarriers = 16;
 constexpr Models kConflicts = 32, kFills = 64, kReuse = 128, kRaces = 256, kBounds = 512, kUnwritten = 1024;
 constexpr Models kSharedModels = kConflicts | kFills | kReuse | kRaces | kBounds | kUnwritten;
-constexpr Models kAllModels = kSharedModels | kSyntax | kLiveness | kArguments | kSectors | kBarriers;
+constexpr Models kAllocations = 1 << 11, kGlobalRaces = 1 << 12, kAlignment = 1 << 13, kOverflow = 1 << 14;
+constexpr Models kMasks = 1 << 15, kLimits = 1 << 16, kWork = 1 << 17;
+/// Those that come from a run of several blocks of the grid.
+constexpr Models kGridModels = kAllocations | kGlobalRaces | kAlignment | kOverflow | kMasks;
+constexpr Models kAllModels =
+    kSharedModels | kGridModels | kSyntax | kLiveness | kArguments | kSectors | kBarriers | kLimits | kWork;
 
 /// In the order in which a kernel's gaps are listed. `reasonOf` says what each means.
 enum class Cause : uint8_t {
@@ -46,6 +51,7 @@ enum class Cause : uint8_t {
   DataChoosesLanes,
   DataChoosesThreads,
   MayRace,
+  MayBeOrdered,
   WeakWarpOrder,
   UnknownStoredValues,
   MayLeaveBuffer,

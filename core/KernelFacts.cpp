@@ -28,7 +28,8 @@ std::optional<double> KernelFacts::wavefrontsOf(const SourcePlace &line) const {
 }
 
 bool KernelFacts::leavesBuffer() const {
-  return std::ranges::any_of(sharedAccesses, [](const SharedAccess &access) { return access.outOfBounds.has_value(); });
+  return !grid.overruns.empty() ||
+         std::ranges::any_of(sharedAccesses, [](const SharedAccess &access) { return access.outOfBounds.has_value(); });
 }
 
 std::vector<std::string> KernelFacts::assumptionsIn(Guesses guessed) const {

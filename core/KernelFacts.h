@@ -4,8 +4,8 @@
 #include "core/BankModel.h"
 #include "core/Cost.h"
 #include "core/Gap.h"
+#include "core/GridFacts.h"
 #include "core/KernelSource.h"
-#include "core/Launch.h"
 
 #include <algorithm>
 #include <optional>
@@ -15,17 +15,11 @@
 
 namespace cudalint {
 
-enum class AccessKind : uint8_t { Read, Write, Atomic };
-
-constexpr const char *nameOf(AccessKind kind) {
-  return kind == AccessKind::Read ? "read" : kind == AccessKind::Write ? "write" : "update";
-}
-
-/// A set of inputs whose values were guessed. The three lowest and three highest bits are for the simulator's own use.
+/// A set of inputs whose values were guessed. The three lowest and four highest bits are for the simulator's own use.
 using Guesses = uint32_t;
 constexpr Guesses kGuessedGrid = 8;
 /// Later parameters share the last bit.
-constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 28U); }
+constexpr Guesses guessOfParameter(unsigned index) { return Guesses{1} << std::min(index + 4, 27U); }
 
 /// A request as the GPU issues it, after nvcc has merged neighbouring accesses.
 struct IssuedRequest {
@@ -70,12 +64,6 @@ struct Witness {
   int64_t offset = 0;
   WhichBlock block = WhichBlock::First;
   bool needsData = false; ///< A test of data must go one way.
-};
-
-/// The test or the `return` that sends a thread another way than others.
-struct Detour {
-  SourcePlace place;
-  bool isReturn = false;
 };
 
 struct SkippedWrite {
@@ -191,6 +179,34 @@ struct GlobalAccess {
   Work waste;
 };
 
+/// A loop in which one thread of the block accumulates elements.
+struct SerialSum {
+  InlinedPlace where;
+  uint64_t elements = 0;
+  unsigned thread = 0;
+  Guesses guessed = 0;
+  Work work;
+};
+
+/// An atomic addition that many threads of a block make to one global address.
+struct ContendedAtomic {
+  InlinedPlace where;
+  std::string buffer;
+  unsigned threads = 0;
+  bool isOfWholeGrid = false;
+  bool followsOpenLoop = false; ///< Other work, of which the amount is a guess, may dwarf it.
+  Guesses guessed = 0;
+  Work waste;
+};
+
+/// A thread's own array that a run-time index puts in local memory.
+struct LocalArray {
+  LocalVariable variable;
+  uint64_t bytes = 0;
+  InlinedPlace indexedAt;
+  Work work;
+};
+
 struct KernelFacts {
   const KernelSource *source = nullptr;
   Launch launch;
@@ -212,6 +228,13 @@ struct KernelFacts {
   std::vector<Race> races;
   std::vector<std::vector<Stay>> intervals; ///< Listed only for the runs of the search.
   std::vector<DivergentBarrier> divergentBarriers;
+  std::vector<Misalignment> misalignments;
+  std::vector<SerialSum> serialSums;
+  std::vector<ContendedAtomic> contendedAtomics;
+  std::vector<LocalArray> localArrays;
+  GridFacts grid;
+  bool isOfGrid = false; ///< Only such a run fills `grid`, and it fills nothing of shared memory.
+  std::optional<LaunchFault> launchFault;
 
   /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
   std::set<SourcePlace> reached;

@@ -13,7 +13,10 @@
 namespace cudalint {
 
 constexpr unsigned kWarpSize = 32;
-constexpr unsigned kMaxBlockThreads = 1024;
+constexpr unsigned kMaxBlockThreads = 1024, kMaxBlockDepth = 64;
+constexpr int64_t kMaxGridHeight = 65'535; ///< Also its depth.
+/// That a block may have unless the host code opts in to more.
+constexpr int64_t kUsualSharedBytes = 48 * 1024;
 
 struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;
@@ -21,7 +24,8 @@ struct Dim3 {
   uint64_t count() const { return uint64_t{x} * y * z; }
   uint32_t operator[](unsigned axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   bool isValidBlock() const {
-    return x && y && z && x <= kMaxBlockThreads && y <= kMaxBlockThreads && z <= 64 && count() <= kMaxBlockThreads;
+    return x && y && z && x <= kMaxBlockThreads && y <= kMaxBlockThreads && z <= kMaxBlockDepth &&
+           count() <= kMaxBlockThreads;
   }
   /// "256", "32x8" or "8x8x4".
   std::string text() const {
@@ -39,6 +43,8 @@ struct LaunchArgument {
   unsigned buffer = 0;           ///< Non-zero for a pointer to memory; equal within a launch for the same memory.
   std::optional<uint64_t> bytes; ///< The size of that memory, where the host code allocates it.
   bool isDiscarded = false;      ///< The host frees that memory without reading it or passing it on.
+  bool isAllocated = false;      ///< The host code shows where that memory is allocated.
+  std::optional<int64_t> start;  ///< For such memory, the bytes from its beginning to the pointer.
 
   bool operator==(const LaunchArgument &) const = default;
 };
@@ -55,6 +61,7 @@ struct Launch {
   bool isObserved = false;               ///< Its values are those of a run of the program.
   std::vector<LaunchFamily> families;    ///< The formulas for what is not known, one for each way to the launch.
   ChosenValues chosen;
+  bool mayOptIn = true; ///< The host code may have let the kernel have more than the usual shared memory.
 
   const LaunchArgument *argumentAt(unsigned parameter, uint64_t offset = 0) const {
     for (const LaunchArgument &argument : arguments)
@@ -62,6 +69,7 @@ struct Launch {
         return &argument;
     return nullptr;
   }
+  bool hasValidBlock() const { return block.value_or(Dim3()).isValidBlock(); }
   bool runsLike(const Launch &other) const {
     return std::tie(block, grid, dynamicSharedBytes, arguments) ==
            std::tie(other.block, other.grid, other.dynamicSharedBytes, other.arguments);

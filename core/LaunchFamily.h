@@ -65,6 +65,15 @@ struct ArgumentTerm {
   bool operator==(const ArgumentTerm &) const = default;
 };
 
+/// A pointer argument into an allocation. Both terms count bytes.
+struct BufferTerm {
+  unsigned parameter = 0;
+  uint64_t offset = 0;
+  TermId bytes = 0, start = 0;
+
+  bool operator==(const BufferTerm &) const = default;
+};
+
 /// A value for each input of a family.
 using Point = std::vector<std::optional<int64_t>>;
 
@@ -76,6 +85,7 @@ struct LaunchFamily {
   TermId sharedBytes = 0;
   std::vector<ArgumentTerm> arguments; ///< The integers that are not constant.
   SourcePlace place;
+  std::vector<BufferTerm> buffers; ///< Those whose size or start is not constant.
 
   TermId add(const Term &term);
   TermId addNumber(int64_t number) { return add({TermKind::Number, {64}, {}, number}); }

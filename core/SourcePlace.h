@@ -1,6 +1,7 @@
 // Places in the user's source, as plain values that outlive the AST and the IR.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <string>
 #include <vector>
@@ -28,6 +29,14 @@ inline std::string lineName(const SourcePlace &place, const std::string &fromFil
 struct InlinedPlace {
   SourcePlace place;               ///< The innermost of the frames that the kernel's author can change.
   std::vector<SourcePlace> frames; ///< The operation itself, and then each call that leads to it from the kernel.
+
+  /// Two operations in different helpers are ordered by their calls in the kernel, and then inwards.
+  bool isBefore(const InlinedPlace &other) const {
+    return std::lexicographical_compare(frames.rbegin(), frames.rend(), other.frames.rbegin(), other.frames.rend(),
+                                        [](const SourcePlace &a, const SourcePlace &b) {
+                                          return std::pair(a.line, a.column) < std::pair(b.line, b.column);
+                                        });
+  }
 };
 
 } // namespace cudalint

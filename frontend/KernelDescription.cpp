@@ -187,10 +187,7 @@ KernelSource KernelDescriber::describe(const Closure &closure) {
   for (const auto &[index, parameter] : llvm::enumerate(kernel.parameters()))
     addScalars({parameter->getNameAsString(), static_cast<unsigned>(index)}, parameter->getType(), unit_.context(),
                source);
-  if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
-      bounds && !bounds->getMaxThreads()->isValueDependent())
-    if (const std::optional<llvm::APSInt> threads = bounds->getMaxThreads()->getIntegerConstantExpr(unit_.context()))
-      source.maxThreads = threads->getLimitedValue(kMaxBlockThreads);
+  source.maxThreads = maxThreadsOf(kernel);
   addCode(closure, kernel, source);
   return source;
 }

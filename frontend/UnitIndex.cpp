@@ -1,5 +1,7 @@
 #include "frontend/UnitIndex.h"
 
+#include "core/Launch.h"
+
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
@@ -78,6 +80,15 @@ UnitIndex::UnitIndex(const TranslationUnit &unit) {
 }
 
 bool isKernel(const FunctionDecl &function) { return function.hasAttr<CUDAGlobalAttr>(); }
+
+unsigned maxThreadsOf(const FunctionDecl &kernel) {
+  const auto *bounds = kernel.getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
+  const std::optional<llvm::APSInt> threads =
+      bounds && !bounds->getMaxThreads()->isValueDependent()
+          ? bounds->getMaxThreads()->getIntegerConstantExpr(kernel.getASTContext())
+          : std::nullopt;
+  return threads ? threads->getLimitedValue(kMaxBlockThreads) : 0;
+}
 
 void forEachStatement(const Stmt *statement, llvm::function_ref<void(const Stmt &)> visit) {
   // A list, since generated code nests deeper than the stack allows.

@@ -26,6 +26,8 @@ struct UnitIndex {
 };
 
 bool isKernel(const clang::FunctionDecl &function);
+/// From `__launch_bounds__`, or 0.
+unsigned maxThreadsOf(const clang::FunctionDecl &kernel);
 
 /// Calls `visit` on the statement and all that it contains, with default arguments but without the bodies of lambdas.
 void forEachStatement(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);

@@ -20,6 +20,7 @@ std::vector<Launch> launchesOf(const LoweredKernel &kernel, const LoweredInstant
   for (const ObservedLaunch &observed : hints.observed)
     if (observed.file == kernel.place.file && observed.symbol == instantiation.source.symbol)
       launches.push_back({observed.block, observed.grid, observed.sharedBytes});
+  std::erase_if(launches, [](const Launch &launch) { return !launch.hasValidBlock(); });
   return launches;
 }
 

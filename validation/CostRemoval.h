@@ -13,6 +13,7 @@ struct CostRemoval {
     Scattering,   ///< The lanes of a warp use neighbouring elements of global memory.
     SharedStores, ///< They go, and with them whatever only they needed.
     SharedTrip,   ///< Shared loads and stores are issued, but do nothing.
+    Contention,   ///< Only one thread of each block makes the atomic.
   };
 
   Kind kind = Kind::Conflicts;

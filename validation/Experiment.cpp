@@ -32,7 +32,8 @@ std::string whyNotToValidate(const Finding &finding, const Instruments &instrume
                ? "it takes compute-sanitizer, which was not found"
                : "";
   return finding.fix || isUnusedWork(finding) || hasCostToRemove(finding) ||
-                 infoOf(finding.check).evidence == Evidence::Poison
+                 is_contained({Evidence::Poison, Evidence::Refusal, Evidence::Repetition, Evidence::StackFrame},
+                              infoOf(finding.check).evidence)
              ? ""
              : "it has no fix to compare with";
 }
@@ -47,6 +48,8 @@ Experiment::Experiment(const Finding &finding, Preparation preparation, BuildReq
   builds_[Role::Original] = std::move(original);
   if (finding.fix)
     addVariant(Role::Fixed, finding.fix->edits);
+  if (!instruments.compilesOnly)
+    addVariant(Role::WithoutCost, preparation_.onePass);
   addVariant(Role::Keeping, preparation_.deadCode.keeping);
   addVariant(Role::WithoutStatements, preparation_.deadCode.withoutStatements);
   addVariant(Role::WithoutLoops, preparation_.deadCode.withoutLoops);
@@ -142,7 +145,9 @@ Validation Experiment::conclude() {
   for (const Role role : {Role::Original, Role::Fixed})
     if (builds_.contains(role) && codeOf(role, symbol_).empty())
       return notValidated("nvcc leaves the kernel out of " + fileOf(role == Role::Fixed));
-  Validation validation = instruments_.compilesOnly
+  // The compiler's word needs no GPU.
+  const bool isOfCompiler = infoOf(finding_.check).evidence == Evidence::StackFrame;
+  Validation validation = instruments_.compilesOnly && !isOfCompiler
                               ? notValidated((finding_.fix ? "both versions compile" : "it compiles") +
                                              std::string("; planned: ") + preparation_.plan.text())
                               : measure();
@@ -157,8 +162,16 @@ Validation Experiment::measure() {
     return confirmFault(tool);
   if (isUnusedWork(finding_))
     return confirmUnusedWork();
-  if (infoOf(finding_.check).evidence == Evidence::Poison)
-    return confirmUnwrittenRead();
+  const Version original = *versionOf(Role::Original);
+  switch (infoOf(finding_.check).evidence) {
+  case Evidence::Poison: return confirmUnwrittenRead();
+  case Evidence::Refusal: return judgeRefusal(runWithFallback({.before = original, .launchesOnce = true}).result);
+  case Evidence::Repetition:
+    return judgeRepetition(runWithFallback({.before = original, .after = original, .times = false}).result);
+  case Evidence::StackFrame:
+    return judgeStackFrame(expectedToOptional(Cubin::read(original.cubin)).value_or(Cubin()).stackBytesOf(symbol_));
+  default: break;
+  }
   Validation validation = finding_.fix ? compareWithFix() : boundGain();
   if (trafficOf(finding_) && !instruments_.profiler.empty() && (!finding_.fix || (validation.timing && usesCounters_)))
     countRequests(validation);
@@ -258,6 +271,9 @@ Validation Experiment::confirmFault(const std::string &tool) {
     if (run.result.stage != Stage::Done && (role == Role::Fixed || !reports[role].total))
       return notValidated((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
   }
+  // An index wraps on one line, and faults on another. That counts only if the fix ends the faults.
+  reports[Role::Original].namesLine |=
+      finding_.check == CheckId::IndexOverflow && finding_.fix && reports[Role::Original].total;
   Validation validation =
       judgeFault(tool, reports[Role::Original], finding_.fix ? std::optional(reports[Role::Fixed]) : std::nullopt);
   validation.reason +=

@@ -96,6 +96,32 @@ Validation judgePoison(const TrialResult &result) {
                         : result.comparison.text + ", so the results cannot be compared");
 }
 
+Validation judgeRefusal(const TrialResult &result) {
+  const bool isRefused = result.stage == Stage::Original &&
+                         llvm::any_of(std::array{"CUDA_ERROR_INVALID_VALUE", "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"},
+                                      [&](const char *name) { return llvm::StringRef(result.failure).contains(name); });
+  return isRefused                      ? with({}, Verdict::Confirmed, "the launch " + result.failure)
+         : result.stage == Stage::SetUp ? measurementsOf(result)
+                                        : notValidated("this GPU's driver accepts the launch");
+}
+
+Validation judgeRepetition(const TrialResult &result) {
+  Validation measured = measurementsOf(result);
+  measured.after.reset();
+  if (result.stage != Stage::Done)
+    return measured;
+  return result.comparison.match == Match::Same
+             ? with(measured, Verdict::NotValidated,
+                    "its runs on one input gave the same results, as those of a race may")
+             : with(measured, Verdict::Confirmed, "its runs on one input gave different results");
+}
+
+Validation judgeStackFrame(uint64_t bytes) {
+  return with({.counts = {{"bytes of stack frame", static_cast<double>(bytes)}}},
+              bytes ? Verdict::Confirmed : Verdict::NoGain,
+              bytes ? "ptxas gives each thread local memory" : "ptxas keeps the array in registers");
+}
+
 Validation judgeIdleKernel(const TrialResult &result) {
   Validation measured = measurementsOf(result);
   measured.after.reset();

@@ -26,5 +26,10 @@ Validation judgeFault(const std::string &tool, const SanitizerReport &before,
 Validation judgeBound(const TrialResult &result);
 /// `result` is of the kernel after shared memory was filled in two ways.
 Validation judgePoison(const TrialResult &result);
+/// For a launch that should be refused. Its arguments are 0, so one that is accepted may fault.
+Validation judgeRefusal(const TrialResult &result);
+/// For two runs of one kernel on the same input.
+Validation judgeRepetition(const TrialResult &result);
+Validation judgeStackFrame(uint64_t bytes);
 
 } // namespace cudalint

@@ -52,6 +52,7 @@ struct ArgumentPlan {
   std::optional<unsigned> buffer; ///< What a pointer points to, unless it is null.
   std::string position;           ///< The name, but for a field by its offset, as in "params+8".
   std::optional<TextureUse> texture;
+  int64_t start = 0; ///< Of a pointer, in bytes from the beginning of its buffer.
 };
 
 struct LaunchPlan {
@@ -65,6 +66,7 @@ struct LaunchPlan {
   std::vector<std::string> capturedParameters; ///< In hexadecimal. They hold what `arguments` leave out.
   bool isCooperative = false;
   std::optional<Dim3> cluster; ///< Where the launch sets it, and not the kernel.
+  bool optsIn = true;          ///< To as much shared memory as it needs.
 
   /// Such as "grid 128x128, block 32x8, side=4096".
   std::string text() const;

@@ -25,11 +25,13 @@ struct Preparation {
   std::vector<LaunchPlan> smallPlans;
   std::optional<double> lineWavefronts; ///< Those of the finding's line in the watched plan, by the simulator's count.
   std::optional<CostRemoval> removal;   ///< For a finding with no fix.
+  std::vector<Edit> onePass;            ///< In its place for a serial sum: ends the loop after its first pass.
 };
 
 /// Whether a version of the kernel can be made that lacks the finding's cost.
 inline bool hasCostToRemove(const Finding &finding) {
-  return finding.share && infoOf(finding.check).worth != Worth::Always;
+  return finding.share && infoOf(finding.check).worth != Worth::Always &&
+         infoOf(finding.check).evidence != Evidence::StackFrame;
 }
 
 struct UnitPreparation {

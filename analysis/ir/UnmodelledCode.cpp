@@ -99,6 +99,9 @@ UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &
     const bool isSharedFlag =
         graph.objects.mayPointTo(read, Space::Shared) && mayBeLockOrFlag(instruction, graph, hasFence);
     found.hasSharedFlag |= isSharedFlag;
+    found.mayHandOver |= read && (hasFence ? instruction.isAtomic() || instruction.isVolatile()
+                                           : instruction.isAtomic() &&
+                                                 (isa<LoadInst>(instruction) || instruction.hasMetadata(kPtxMark)));
     if (isSharedFlag || (graph.objects.mayPointTo(read, Space::Global) && isPolling(instruction, graph, hasFence)))
       found.waits.insert(&instruction);
     const auto *call = dyn_cast<CallBase>(&instruction);

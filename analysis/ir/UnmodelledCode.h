@@ -17,8 +17,11 @@ struct UnmodelledCode {
   /// All of those, and the reads with which threads may wait for a lock or a flag.
   llvm::SmallPtrSet<const llvm::Instruction *, 2> waits;
   bool hasSharedFlag = false; ///< Most flags in global memory are set by other blocks, and order nothing in their own.
+  /// It has a fence and something that can signal, or an atomic that orders other accesses.
+  bool mayHandOver = false;
 
   bool mayHideBarrier() const { return unseenCall || libraryCall || barrier; }
+  bool mayOrderBlocks() const { return mayHandOver || !waits.empty(); }
 };
 
 UnmodelledCode findUnmodelledCode(const KernelGraph &graph, const KernelSource &source);

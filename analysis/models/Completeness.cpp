@@ -133,7 +133,7 @@ Completeness completenessOf(const PreparedKernel &kernel, const Trace &trace) {
 
   const Models ordered = subjects & (kRaces | kUnwritten | kBarriers);
   if (const Instruction *call = kernel.unmodelled.unseenCall)
-    result.gaps.add(Cause::UnseenCall, kAllModels & ~kArguments, *call);
+    result.gaps.add(Cause::UnseenCall, kAllModels & ~kArguments & ~kLimits, *call);
   if (const Instruction *call = kernel.unmodelled.barrier)
     result.gaps.add(Cause::UnknownBarrier, ordered | kBarriers, *call);
   if (const Instruction *call = kernel.unmodelled.libraryCall)

@@ -4,6 +4,8 @@
 #include "analysis/models/BankConflicts.h"
 #include "analysis/sim/Frequencies.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 #include <cmath>
 
 namespace cudalint {
@@ -83,6 +85,9 @@ Costs::Costs(const PreparedKernel &kernel, const Scenario &scenario, const Trace
     blocks_[instruction.source->getParent()] += workOf(instruction);
   addShared(issued);
   addGlobal();
+  for (const IndexedArray &array : kernel.indexedArrays)
+    for (const Instruction *access : array.accesses)
+      blocks_[access->getParent()] += workOfLocal(*access);
   for (const Event &event : trace.events)
     if (event.kind == EventKind::Barrier)
       blocks_[trace.siteOf(event).instruction->getParent()].latency += kOfBarrier * trace.runOf(event).weight;
@@ -227,11 +232,34 @@ Work Costs::ofFill(const Instruction &store) const {
        loop && (isSolo ? frequencies_.lookup(loop->getHeader()).isSolo : !hasBarrier(*loop));
        loop = loop->getParentLoop())
     fill = loop;
-  if (!fill)
-    return blocks_.lookup(store.getParent());
+  return fill ? of(*fill) : blocks_.lookup(store.getParent());
+}
+
+Work Costs::of(const Loop &loop) const {
   Work work;
-  for (const BasicBlock *block : fill->blocks())
+  for (const BasicBlock *block : loop.blocks())
     work += blocks_.lookup(block);
+  return work;
+}
+
+/// A warp moves one cache line for each word, and the cache passes each store on.
+Work Costs::workOfLocal(const Instruction &access) const {
+  const auto *copy = dyn_cast<MemIntrinsic>(&access);
+  const uint64_t bytes = !copy ? access.getDataLayout().getTypeStoreSize(access.getAccessType()).getFixedValue()
+                               : copy->getLengthInBytes().value_or(APInt(64, kBankBytes)).getZExtValue();
+  const auto words = static_cast<double>(divideCeil(bytes, kBankBytes));
+  const bool stores = kernel_.graph.objects.mayPointTo(memoryOperandsOf(access).writes, Space::Local);
+  const Frequency frequency = frequencies_.lookup(access.getParent());
+  return {.instructions = frequency.warpRuns,
+          .wavefronts = words * frequency.warpRuns,
+          .sectors = stores ? words * frequency.warpRuns * kLineBytes / kSectorBytes : 0,
+          .latency = stores ? 0 : frequency.runs * kOfL1};
+}
+
+Work Costs::of(const IndexedArray &array) const {
+  Work work;
+  for (const Instruction *access : array.accesses)
+    work += workOfLocal(*access);
   return work;
 }
 

@@ -15,6 +15,10 @@ public:
 
   const Cost &total() const { return total_; }
   Work of(const AccessId &access) const { return accesses_.lookup(access); }
+  Work of(const llvm::Loop &loop) const;
+  Work of(const IndexedArray &array) const;
+  /// For each time that it is entered.
+  double passesOf(const llvm::Loop &loop) const;
   /// The part of a shared access's work that its bank conflicts add.
   Work ofConflicts(const AccessId &access) const { return conflicts_.lookup(access); }
   /// The part of a global access's work that it would not do with its lanes side by side.
@@ -32,7 +36,7 @@ private:
   };
 
   void countRuns(const Launch &launch);
-  double passesOf(const llvm::Loop &loop) const;
+  Work workOfLocal(const llvm::Instruction &access) const;
   Work workOf(const IssuedInstruction &instruction) const;
   void addShared(llvm::ArrayRef<IssuedAccess> issued);
   void addGlobal();

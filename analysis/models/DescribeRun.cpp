@@ -1,11 +1,12 @@
 #include "analysis/models/DescribeRun.h"
 
 #include "analysis/ir/Places.h"
+#include "analysis/models/Alignment.h"
 #include "analysis/models/BankConflicts.h"
 #include "analysis/models/Barriers.h"
+#include "analysis/models/Bottlenecks.h"
 #include "analysis/models/Causes.h"
 #include "analysis/models/Completeness.h"
-#include "analysis/models/Costs.h"
 #include "analysis/models/Footprints.h"
 #include "analysis/models/GlobalAccesses.h"
 #include "analysis/models/RaceCauses.h"
@@ -35,6 +36,7 @@ public:
     describeBarriers();
     const DistinctAccesses blocks = distinctAccessesOf(trace_);
     describeFaults(blocks);
+    facts_.misalignments = findMisalignments(trace_, Space::Shared, kernel_.source);
     describeEndlessWait();
     describeDoubtfulReads(blocks);
     if (scenario_.isTrial)
@@ -47,11 +49,12 @@ public:
     if (mayNeedFix)
       for (auto &[access, footprint] : footprintsOf(trace_, blocks, buffers_))
         factsOf(access).footprint = std::move(footprint);
-    if (mayNeedFix || !kernel_.source.promotions.empty() ||
+    const Bottlenecks bottlenecks(kernel_, trace_);
+    if (mayNeedFix || !kernel_.source.promotions.empty() || !bottlenecks.empty() ||
         any_of(facts_.buffers, [](const SharedBuffer &buffer) { return buffer.singleUse != SingleUse::No; }) ||
         any_of(facts_.globalAccesses, [](const GlobalAccess &access) { return access.sectors > access.neededSectors; }))
-      describeCosts(global);
-    append_range(facts_.gaps, gaps_.describe(kernel_.source, buffers_));
+      describeCosts(global, bottlenecks);
+    append_range(facts_.gaps, gaps_.describe(kernel_.source, buffers_, trace_.objects));
     return std::move(facts_);
   }
 
@@ -276,9 +279,12 @@ private:
     return {accesses.begin(), accesses.end()};
   }
 
-  void describeCosts(ArrayRef<AccessId> global) {
+  void describeCosts(ArrayRef<AccessId> global, const Bottlenecks &bottlenecks) {
     const Costs costs(kernel_, scenario_, trace_, issued_);
     facts_.cost = costs.total();
+    bottlenecks.describe(costs, facts_);
+    for (const SerialSum &sum : facts_.serialSums)
+      noteReached(sum.where);
     if (!kernel_.source.promotions.empty())
       facts_.workInDouble = costs.ofDoubles();
     for (const auto &[id, index] : accesses_) {

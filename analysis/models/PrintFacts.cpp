@@ -56,6 +56,23 @@ void printFacts(const KernelFacts &facts, raw_ostream &out) {
   for (const DivergentBarrier &barrier : facts.divergentBarriers)
     out << formatv("{0}: barrier with {1} threads and without {2}\n", lineOf(barrier.where), barrier.arriving,
                    barrier.absent);
+  const auto print = [&](const char *fault, const ThreadAccess &access) {
+    out << formatv("{0}: {1}, {2} {3} bytes of {4} at {5} by thread {6} of block ({7}, {8}, {9})\n",
+                   lineOf(access.where), fault, nameOf(access.kind), access.bytes, access.buffer, access.offset,
+                   access.by.thread, access.by.block.x, access.by.block.y, access.by.block.z);
+  };
+  for (const Misalignment &each : facts.misalignments)
+    print("misaligned", each.access);
+  for (const Overrun &each : facts.grid.overruns)
+    print("outside", each.access);
+  for (const IndexOverflow &each : facts.grid.overflows)
+    print("wrapped", each.access);
+  for (const GlobalRace &race : facts.grid.races) {
+    print("race", race.first);
+    print("with", race.second);
+  }
+  for (const MaskFault &fault : facts.grid.maskFaults)
+    out << formatv("{0}: mask {1:x} is wrong for thread {2}\n", lineOf(fault.where), fault.mask, fault.by.thread);
   for (const Gap &gap : facts.gaps)
     out << "gap: " << reasonOf(gap, facts.source->place.file) << "\n";
 }

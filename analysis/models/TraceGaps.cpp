@@ -58,14 +58,16 @@ Models TraceGaps::models() const {
   return models;
 }
 
-std::vector<Gap> TraceGaps::describe(const KernelSource &source, const SharedBuffers &buffers) const {
+std::vector<Gap> TraceGaps::describe(const KernelSource &source, const SharedBuffers &buffers,
+                                     ArrayRef<MemoryObject> objects) const {
   std::vector<Gap> gaps;
   for (const auto &[key, entry] : entries_) {
     const auto &[cause, at, object] = key;
-    gaps.push_back(
-        {cause, entry.models, placeOf(*at, source).place,
-         buffers.contains(object) ? bufferOf(buffers, object).declaration.name : namesOf(entry.guesses, source),
-         entry.other ? placeOf(*entry.other, source).place : SourcePlace()});
+    gaps.push_back({cause, entry.models, placeOf(*at, source).place,
+                    buffers.contains(object)       ? bufferOf(buffers, object).declaration.name
+                    : object != kOtherGlobalMemory ? nameOf(objects[object], source)
+                                                   : namesOf(entry.guesses, source),
+                    entry.other ? placeOf(*entry.other, source).place : SourcePlace()});
   }
   tidy(gaps);
   return gaps;

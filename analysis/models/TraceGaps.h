@@ -20,7 +20,8 @@ public:
 
   /// All that any of the gaps touches.
   Models models() const;
-  std::vector<Gap> describe(const KernelSource &source, const SharedBuffers &buffers) const;
+  std::vector<Gap> describe(const KernelSource &source, const SharedBuffers &buffers,
+                            llvm::ArrayRef<MemoryObject> objects) const;
 
 private:
   struct Entry {

@@ -19,15 +19,16 @@ Expected<std::unique_ptr<const PreparedKernel>> PreparedKernel::create(Flattener
 
 PreparedKernel::PreparedKernel(Function &function, const KernelSource &source)
     : source(source), graph(function), liveness(graph), deadWork(liveness.deadWork()), compiler(graph), threads(graph),
-      unmodelled(findUnmodelledCode(graph, source)),
+      unmodelled(findUnmodelledCode(graph, source)), indexedArrays(indexedArraysOf(graph, liveness, compiler)),
       addresses_(buildProgram(graph, liveness, compiler, threads, unmodelled, Detail::Addresses)) {}
 
 const Program &PreparedKernel::program(Detail detail) const {
   if (detail == Detail::Addresses)
     return addresses_;
-  if (!values_)
-    values_ = buildProgram(graph, liveness, compiler, threads, unmodelled, Detail::Values);
-  return *values_;
+  std::optional<Program> &program = detail == Detail::Values ? values_ : grid_;
+  if (!program)
+    program = buildProgram(graph, liveness, compiler, threads, unmodelled, detail);
+  return *program;
 }
 
 ArrayRef<IssuedInstruction> PreparedKernel::instructions() const {

@@ -3,6 +3,7 @@
 
 #include "analysis/ir/Flatten.h"
 #include "analysis/ir/Instructions.h"
+#include "analysis/ir/LocalArrays.h"
 #include "analysis/ir/UnmodelledCode.h"
 #include "analysis/program/Program.h"
 
@@ -14,7 +15,7 @@ public:
   static llvm::Expected<std::unique_ptr<const PreparedKernel>> create(Flattener &flattener, llvm::Function &function,
                                                                       const KernelSource &source);
 
-  /// The program that follows values is built on first use, since few kernels need it.
+  /// All but the program for addresses are built on first use.
   const Program &program(Detail detail) const;
   /// Likewise, since only a kernel with a performance finding needs them.
   llvm::ArrayRef<IssuedInstruction> instructions() const;
@@ -26,12 +27,13 @@ public:
   const CompilerModel compiler;
   const ThreadDependence threads;
   const UnmodelledCode unmodelled;
+  const std::vector<IndexedArray> indexedArrays;
 
 private:
   PreparedKernel(llvm::Function &function, const KernelSource &source);
 
   Program addresses_;
-  mutable std::optional<Program> values_;
+  mutable std::optional<Program> values_, grid_;
   mutable std::optional<std::vector<IssuedInstruction>> instructions_;
 };
 

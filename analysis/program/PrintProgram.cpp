@@ -11,9 +11,9 @@ namespace {
 
 using namespace llvm;
 
-constexpr std::array kStepNames{"compute", "move",    "select",   "special", "unknown", "shuffle",
-                                "vote",    "barrier", "syncwarp", "sync",    "fence",   "trap",
-                                "load",    "store",   "atomic",   "copy",    "fill"};
+constexpr std::array kStepNames{"compute", "move", "select",  "special",  "unknown", "choose",
+                                "shuffle", "vote", "barrier", "syncwarp", "sync",    "fence",
+                                "trap",    "load", "store",   "atomic",   "copy",    "fill"};
 static_assert(kStepNames.size() == static_cast<size_t>(StepKind::Fill) + 1);
 
 constexpr std::array kOperationNames{

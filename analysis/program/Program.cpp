@@ -22,16 +22,17 @@ Slice sliceFor(const KernelGraph &graph, const Liveness &liveness, const Unmodel
       any_of(graph.objects.all(), [](const MemoryObject &object) { return object.space == Space::Shared; });
   Slice slice(graph);
   for (const Instruction &instruction : instructions(graph.function))
-    if (isRecordedAccess(instruction, graph, liveness)) {
+    if (isRecordedAccess(instruction, graph, liveness, detail)) {
       if (detail == Detail::Values && memoryOperandsOf(instruction).writes)
         slice.addWhole(instruction);
       else
         slice.addAddress(instruction);
-    } else if (isCall(instruction, {CallKind::Sync})) {
+    } else if (isCall(instruction, {CallKind::Sync}) && detail != Detail::Grid) {
       slice.addWhole(instruction);
-    } else if (isCall(instruction, {CallKind::Barrier, CallKind::Trap}) ||
+    } else if (isCall(instruction, {CallKind::Barrier, CallKind::Trap, CallKind::Sync}) ||
                (hasShared && unmodelled.waits.contains(&instruction) && isa<CallBase>(instruction)) ||
-               (hasShared && isCall(instruction, {CallKind::WarpSync, CallKind::Shuffle, CallKind::Vote}))) {
+               ((hasShared || detail == Detail::Grid) &&
+                isCall(instruction, {CallKind::WarpSync, CallKind::Shuffle, CallKind::Vote}))) {
       slice.addAddress(instruction);
       if (const auto *members = dyn_cast_or_null<Instruction>(classifyCall(cast<CallBase>(instruction)).members))
         slice.addWhole(*members);
@@ -75,6 +76,9 @@ public:
       addEdges(block);
       describeLoop(block);
     }
+    for (ProgramBlock &block : program_.blocks)
+      if (block.loopEnd && program_.detail == Detail::Grid)
+        block.leap = leapOf(block);
   }
 
 private:
@@ -87,6 +91,8 @@ private:
           edge.moves.emplace_back(steps_.slotOf(phi) + index, steps_.slotOf(incoming) + index);
         if (steps_.followsOrigin(phi))
           edge.moves.emplace_back(steps_.originOf(phi), steps_.originOf(incoming));
+        if (program_.wide.contains(&phi))
+          edge.moves.emplace_back(steps_.wideOf(phi), steps_.wideOf(incoming));
       }
     return edge;
   }
@@ -140,12 +146,53 @@ private:
     block.loopEnd = indices_[block.source] + loop.getNumBlocks();
     block.unrolling = compiler_.unrollingOf(loop);
     block.count = graph_.counts.lookup(&loop);
-    for (const PHINode &phi : block.source->phis()) {
-      for (unsigned index = 0; slice_.hasWhole(phi) && index < steps_.slotCount(phi.getType()); ++index)
-        block.carried.push_back(steps_.slotOf(phi) + index);
-      if (steps_.followsOrigin(phi))
-        block.carried.push_back(steps_.originOf(phi));
+    for (const PHINode &phi : block.source->phis())
+      append_range(block.carried, registersOf(phi));
+  }
+
+  /// Its own come first.
+  SmallVector<Slot> registersOf(const PHINode &phi) {
+    SmallVector<Slot> slots;
+    for (unsigned index = 0; slice_.hasWhole(phi) && index < steps_.slotCount(phi.getType()); ++index)
+      slots.push_back(steps_.slotOf(phi) + index);
+    if (steps_.followsOrigin(phi))
+      slots.push_back(steps_.originOf(phi));
+    if (program_.wide.contains(&phi))
+      slots.push_back(steps_.wideOf(phi));
+    return slots;
+  }
+
+  std::optional<Leap> leapOf(const ProgramBlock &header) {
+    const Loop &loop = *graph_.loops.getLoopFor(header.source);
+    const auto changesContents = [&](const Step &step) {
+      return step.kind > StepKind::Load && any_of(program_.sites[step.site].targets, [&](ObjectId object) {
+               return program_.tracksContents[object] && graph_.objects[object].space != Space::Global;
+             });
+    };
+    SmallVector<uint32_t> exits;
+    for (const uint32_t index : seq(indices_[header.source], header.loopEnd)) {
+      if (any_of(program_.blocks[index].steps, changesContents))
+        return std::nullopt;
+      if (any_of(program_.blocks[index].edges,
+                 [&](const Edge &edge) { return edge.target >= header.loopEnd && !edge.leadsToTrap; }))
+        exits.push_back(index);
     }
+    if (exits.size() != 1 || program_.blocks[exits[0]].left == kNoSlot || !loop.getLoopLatch())
+      return std::nullopt;
+    const BasicBlock &exit = *program_.blocks[exits[0]].source;
+    const auto isEven = [&](const Value *value) { return advancesEvenly(*value, loop); };
+    if (!graph_.dominators.dominates(&exit, loop.getLoopLatch()) ||
+        !all_of(cast<ICmpInst>(exit.getTerminator()->getOperand(0))->operand_values(), isEven))
+      return std::nullopt;
+    Leap leap{exits[0]};
+    for (const PHINode &phi : header.source->phis())
+      for (const size_t index : seq(registersOf(phi).size())) {
+        if (!isEven(&phi))
+          return std::nullopt;
+        leap.widths.push_back(
+            index == 0 && phi.getType()->isIntegerTy() ? std::min(phi.getType()->getIntegerBitWidth(), 64U) : 64);
+      }
+    return leap;
   }
 
   const KernelGraph &graph_;
@@ -179,7 +226,9 @@ void assertWellFormed(const Program &program) {
 
 Program buildProgram(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
                      const ThreadDependence &threads, const UnmodelledCode &unmodelled, Detail detail) {
-  Program program{.detail = detail, .waitsOutOfStep = unmodelled.mayHideBarrier() || unmodelled.hasSharedFlag};
+  Program program;
+  program.detail = detail;
+  program.waitsOutOfStep = unmodelled.mayHideBarrier() || unmodelled.hasSharedFlag;
   ProgramBuilder(graph, liveness, compiler, threads, unmodelled, program).build();
   assertWellFormed(program);
   return program;

@@ -52,6 +52,7 @@ struct Site {
   bool isUnbanked = false;
   bool isBulk = false;
   bool isDescribed = false;
+  bool mayReadLess = false;
   bool mayWait = false; ///< For a lock or a flag.
   bool isAlignedBarrier = false;
   bool isDivergentBarrier = false; ///< Only a simulation can tell whether all that it waits for comes.
@@ -71,6 +72,7 @@ enum class StepKind : uint8_t {
   Select,          ///< out = a ? b : c
   SpecialRegister, ///< out = the register `mode`, along `axis`
   Unknown,         ///< out = a new unknown in each thread
+  Choose,          ///< out = a - `mode`, if out is data and a is known
   Shuffle,         ///< out = a from the lane that b and c name, if it is one of the members
   Vote,            ///< out = a reduced over the members
   Barrier,         ///< out, if any, = a reduced over the block
@@ -104,6 +106,11 @@ struct Edge {
   std::vector<std::pair<Slot, Slot>> moves; ///< To each phi of the target, from its incoming value.
 };
 
+struct Leap {
+  uint32_t test = 0;           ///< The block that ends the loop.
+  std::vector<uint8_t> widths; ///< Of the carried values.
+};
+
 struct ProgramBlock {
   const llvm::BasicBlock *source = nullptr;
   std::vector<Step> steps;
@@ -120,11 +127,14 @@ struct ProgramBlock {
   Unrolling unrolling = Unrolling::Full;
   LoopCount count;
   std::vector<Slot> carried; ///< In a loop's header, its phis.
+  /// Set in the header of a loop whose middle passes can be skipped, as all that it carries advances by fixed steps.
+  std::optional<Leap> leap;
 };
 
 enum class Detail : uint8_t {
   Addresses, ///< Compute only what addresses and branches need.
   Values,    ///< Also compute what is stored, and follow undefined values.
+  Grid,      ///< Compute only what global addresses and warps' masks need, and skip the middle of long loops.
 };
 
 struct Program {
@@ -134,6 +144,8 @@ struct Program {
   std::vector<BlockValue> registers; ///< With the constants in place.
   std::vector<Slot> parameters;
   std::vector<bool> tracksContents; ///< By object.
+  /// With `Detail::Grid`: for each part of a global address, a register with what it would be if no index wrapped.
+  llvm::DenseMap<const llvm::Value *, Slot> wide;
   /// Threads may wait for others that the simulator runs later, so a load may be run before its store.
   bool waitsOutOfStep = false;
 };

@@ -3,6 +3,7 @@
 #include "analysis/ir/Padding.h"
 #include "analysis/program/AddressSpace.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Support/xxhash.h>
@@ -105,10 +106,12 @@ SmallVector<Leaf, 1> leavesOf(Type *type, const DataLayout &layout, size_t limit
   return leaves;
 }
 
-bool isRecordedAccess(const Instruction &instruction, const KernelGraph &graph, const Liveness &liveness) {
+bool isRecordedAccess(const Instruction &instruction, const KernelGraph &graph, const Liveness &liveness,
+                      Detail detail) {
   const MemoryOperands operands = memoryOperandsOf(instruction);
   const auto isVisible = [&](const Value *pointer) {
-    return graph.objects.mayPointTo(pointer, Space::Shared) || graph.objects.mayPointTo(pointer, Space::Global);
+    return (detail != Detail::Grid && graph.objects.mayPointTo(pointer, Space::Shared)) ||
+           graph.objects.mayPointTo(pointer, Space::Global);
   };
   return (isVisible(operands.reads) || isVisible(operands.writes)) && liveness.isLive(instruction);
 }
@@ -117,7 +120,19 @@ StepBuilder::StepBuilder(const KernelGraph &graph, const Liveness &liveness, con
                          const ThreadDependence &threads, const UnmodelledCode &unmodelled, const Slice &slice,
                          Program &program)
     : graph_(graph), layout_(graph.function.getDataLayout()), liveness_(liveness), compiler_(compiler),
-      threads_(threads), unmodelled_(unmodelled), slice_(slice), program_(program) {}
+      threads_(threads), unmodelled_(unmodelled), slice_(slice), program_(program) {
+  if (program.detail != Detail::Grid)
+    return;
+  for (const Instruction &instruction : instructions(graph.function))
+    if (const MemoryOperands operands = memoryOperandsOf(instruction);
+        isRecordedAccess(instruction, graph, liveness, program.detail))
+      for (const Value *pointer : {operands.reads, operands.writes})
+        if (graph.objects.mayPointTo(pointer, Space::Global))
+          indices_.add(*pointer);
+  for (const Instruction &instruction : instructions(graph.function))
+    if (isa<PHINode>(instruction) && indices_.contains(instruction))
+      program.wide[&instruction] = allocate(1);
+}
 
 unsigned StepBuilder::slotCount(Type *type) const {
   return isa<StructType, ArrayType, VectorType>(type) ? std::max<size_t>(leavesOf(type, layout_, kMaxLeaves).size(), 1)
@@ -167,6 +182,11 @@ Slot StepBuilder::originOf(const Value &pointer) {
   return found != origins_.end() ? found->second : slotOf(*origin);
 }
 
+Slot StepBuilder::wideOf(const Value &value) {
+  const auto found = program_.wide.find(&value);
+  return found != program_.wide.end() ? found->second : slotOf(value);
+}
+
 Slot StepBuilder::emit(Step step) {
   if (step.out == kNoSlot)
     step.out = allocate(1);
@@ -196,19 +216,32 @@ Slot StepBuilder::opaque(const User &user, Operation operation) {
   return first;
 }
 
-Slot StepBuilder::translateAddress(const Instruction &instruction) {
+Slot StepBuilder::translateAddress(const Instruction &instruction, Slot (StepBuilder::*registerOf)(const Value &)) {
   SmallMapVector<Value *, APInt, 4> scaled;
   const unsigned width = layout_.getIndexTypeSizeInBits(instruction.getType());
   APInt fixed(width, 0);
   if (!cast<GEPOperator>(instruction).collectOffset(layout_, width, scaled, fixed))
     return opaque(instruction);
-  Slot address = slotOf(*instruction.getOperand(0));
+  Slot address = (this->*registerOf)(*instruction.getOperand(0));
   for (const auto &[index, stride] : scaled) {
-    const Slot bytes =
-        stride.isOne() ? slotOf(*index) : compute(Operation::Mul, 64, slotOf(*index), constant(stride.getSExtValue()));
+    const Slot count = (this->*registerOf)(*index);
+    const Slot bytes = stride.isOne() ? count : compute(Operation::Mul, 64, count, constant(stride.getSExtValue()));
     address = compute(Operation::Add, 64, address, bytes);
   }
   return fixed.isZero() ? address : compute(Operation::Add, 64, address, constant(fixed.getSExtValue()));
+}
+
+void StepBuilder::translateWide(const Instruction &instruction) {
+  const bool narrows = instruction.getType()->isIntegerTy(32) && isa<BinaryOperator, TruncInst>(instruction);
+  if (!narrows &&
+      none_of(instruction.operand_values(), [&](const Value *each) { return program_.wide.contains(each); }))
+    return;
+  const Slot first = wideOf(*instruction.getOperand(0));
+  const Slot wide = isa<GetElementPtrInst>(instruction) ? translateAddress(instruction, &StepBuilder::wideOf)
+                    : isa<BinaryOperator>(instruction)
+                        ? compute(operationOf(instruction.getOpcode()), 64, first, wideOf(*instruction.getOperand(1)))
+                        : first;
+  program_.wide[&instruction] = wide;
 }
 
 Slot StepBuilder::translateComparison(const CmpInst &comparison) {
@@ -298,7 +331,7 @@ Slot StepBuilder::translateValue(const Instruction &instruction) {
     return opaque(instruction, isOnHalves ? Operation::Opaque : Operation::Pick);
   }
   if (isa<GetElementPtrInst>(instruction))
-    return translateAddress(instruction);
+    return translateAddress(instruction, &StepBuilder::slotOf);
   if (const auto *comparison = dyn_cast<CmpInst>(&instruction))
     return translateComparison(*comparison);
   if (const auto *cast = dyn_cast<CastInst>(&instruction))
@@ -404,7 +437,7 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .provableAlignment = static_cast<uint8_t>(compiler_.provableAlignment(pointer)),
       .paddedBytes = static_cast<uint16_t>(reads ? paddedBytesOf(instruction, graph_.objects) : 0),
       .origin = originOf(pointer),
-      .isRecorded = isRecordedAccess(instruction, graph_, liveness_),
+      .isRecorded = isRecordedAccess(instruction, graph_, liveness_, program_.detail),
       .isVolatile = instruction.isVolatile(),
       .isPtx = instruction.hasMetadata(kPtxMark) || instruction.hasMetadata(kMatrixMark),
       .isMatrix = instruction.hasMetadata(kMatrixMark),
@@ -412,6 +445,7 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
       .isUnbanked = instruction.hasMetadata(kUnbankedMark),
       .isBulk = instruction.hasMetadata(kBulkMark),
       .isDescribed = instruction.hasMetadata(kDescribedMark),
+      .mayReadLess = reads && instruction.hasMetadata(kPartialMark),
       .mayWait = unmodelled_.waits.contains(&instruction),
       .storesUniformValue = isa<StoreInst>(instruction) && !threads_.varies(*instruction.getOperand(0)),
       .isFixedInLoop = loop && compiler_.unrollingOf(*loop) != Unrolling::Full && compiler_.isInvariant(pointer, *loop),
@@ -421,7 +455,7 @@ SiteId StepBuilder::addSite(const Instruction &instruction, AccessKind kind, con
 
 void StepBuilder::translateAccess(const Instruction &instruction) {
   const bool isWhole = slice_.hasWhole(instruction);
-  if (!isWhole && !isRecordedAccess(instruction, graph_, liveness_))
+  if (!isWhole && !isRecordedAccess(instruction, graph_, liveness_, program_.detail))
     return;
   const MemoryOperands operands = memoryOperandsOf(instruction);
   const Value &pointer = operands.writes ? *operands.writes : *operands.reads;
@@ -438,7 +472,7 @@ void StepBuilder::translateAccess(const Instruction &instruction) {
     step.b = isWhole ? slotOf(*value) : kNoSlot;
     const auto *source =
         dyn_cast<LoadInst>(isa<BitCastInst, FreezeInst>(value) ? cast<Instruction>(value)->getOperand(0) : value);
-    if (source && !source->isVolatile() && isRecordedAccess(*source, graph_, liveness_))
+    if (source && !source->isVolatile() && isRecordedAccess(*source, graph_, liveness_, program_.detail))
       step.c = slotOf(*source->getPointerOperand());
   } else if (const auto *bulk = dyn_cast<MemIntrinsic>(&instruction)) {
     const auto *copy = dyn_cast<MemTransferInst>(bulk);
@@ -462,6 +496,11 @@ void StepBuilder::translateAccess(const Instruction &instruction) {
 
 void StepBuilder::translate(const Instruction &instruction, std::vector<Step> &steps) {
   steps_ = &steps;
+  if (const std::optional<DataBound> test = program_.detail == Detail::Grid && slice_.hasWhole(instruction)
+                                                ? indices_.boundBy(instruction, graph_.objects)
+                                                : std::nullopt)
+    for (const Slot data : {slotOf(*test->data), wideOf(*test->data)})
+      emit({.kind = StepKind::Choose, .mode = test->isExclusive, .out = data, .a = slotOf(*test->bound)});
   if (const MemoryOperands operands = memoryOperandsOf(instruction); operands.reads || operands.writes)
     translateAccess(instruction);
   else if (const auto *call = dyn_cast<CallBase>(&instruction))
@@ -470,6 +509,8 @@ void StepBuilder::translate(const Instruction &instruction, std::vector<Step> &s
            !isa<PHINode, AllocaInst>(instruction)) {
     const Slot slot = translateValue(instruction);
     slots_[&instruction] = slot;
+    if (indices_.contains(instruction))
+      translateWide(instruction);
   }
 }
 

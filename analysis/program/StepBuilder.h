@@ -1,6 +1,7 @@
 // Translates single IR instructions and constants into a program's steps, registers and sites.
 #pragma once
 
+#include "analysis/ir/IndexArithmetic.h"
 #include "analysis/program/Program.h"
 #include "analysis/ptx/Calls.h"
 
@@ -21,6 +22,8 @@ public:
   Slot originOf(const llvm::Value &pointer);
   /// Whether the phi has a second register, which chooses among the origins of its values.
   bool followsOrigin(const llvm::PHINode &phi) const { return origins_.contains(&phi); }
+  /// The register with what the value would be if no index wrapped.
+  Slot wideOf(const llvm::Value &value);
 
 private:
   Slot allocate(unsigned count);
@@ -28,7 +31,8 @@ private:
   Slot compute(Operation operation, unsigned width, Slot a, Slot b);
   Slot opaque(const llvm::User &user, Operation operation = Operation::Pick);
   Slot translateValue(const llvm::Instruction &instruction);
-  Slot translateAddress(const llvm::Instruction &instruction);
+  Slot translateAddress(const llvm::Instruction &instruction, Slot (StepBuilder::*registerOf)(const llvm::Value &));
+  void translateWide(const llvm::Instruction &instruction);
   Slot translateComparison(const llvm::CmpInst &comparison);
   Slot translateCast(const llvm::CastInst &cast);
   Slot translateAggregate(const llvm::Instruction &instruction);
@@ -49,9 +53,11 @@ private:
   Program &program_;
   std::vector<Step> *steps_ = nullptr;
   llvm::DenseMap<const llvm::Value *, Slot> slots_, origins_;
+  IndexArithmetic indices_; ///< Empty unless the program is for the grid.
 };
 
 /// Whether the simulator records the instruction's accesses.
-bool isRecordedAccess(const llvm::Instruction &instruction, const KernelGraph &graph, const Liveness &liveness);
+bool isRecordedAccess(const llvm::Instruction &instruction, const KernelGraph &graph, const Liveness &liveness,
+                      Detail detail);
 
 } // namespace cudalint

@@ -129,6 +129,8 @@ bool lowerAsyncCopy(Emitter &ir, const Statement &statement) {
   Instruction *copy =
       ir.CreateMemCpy(to, Align(kMatrixRowBytes), from, Align(kMatrixRowBytes), ir.read(statement.operands[2], {64}));
   mark(*copy, {kPtxMark, kAsyncMark});
+  if (statement.operands.size() > 3)
+    mark(*copy, {kPartialMark});
   if (statement.has("cg"))
     mark(*copy, {kUnbankedMark});
   return true;

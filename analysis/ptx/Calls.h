@@ -21,7 +21,8 @@ constexpr llvm::StringLiteral kAsyncMark = "cudalint.async"; ///< It goes on unt
 constexpr llvm::StringLiteral kUnbankedMark = "cudalint.unbanked"; ///< Its conflicts are not counted.
 constexpr llvm::StringLiteral kBulkMark = "cudalint.bulk";         ///< One thread copies a whole range.
 constexpr llvm::StringLiteral kDescribedMark =
-    "cudalint.described"; ///< By wgmma, whose address lacks the object's own.
+    "cudalint.described";                                        ///< By wgmma, whose address lacks the object's own.
+constexpr llvm::StringLiteral kPartialMark = "cudalint.partial"; ///< A copy that may read less than it writes.
 void mark(llvm::Instruction &access, std::initializer_list<llvm::StringRef> marks);
 
 /// The function that stands for the barrier of a tile of several warps. It takes their number.

@@ -149,6 +149,13 @@ Launch Evaluation::complete(Launch written) {
   for (const auto &[parameter, offset, term] : family_.arguments)
     if (const std::optional<int64_t> value = integerOf(term); value && !written.argumentAt(parameter, offset))
       written.arguments.push_back({parameter, offset, value});
+  for (const BufferTerm &buffer : family_.buffers)
+    for (LaunchArgument &argument : written.arguments)
+      if (argument.parameter == buffer.parameter && argument.offset == buffer.offset) {
+        if (const std::optional<int64_t> bytes = integerOf(buffer.bytes); bytes >= 0)
+          argument.bytes = *bytes;
+        argument.start = integerOf(buffer.start);
+      }
   return written;
 }
 

@@ -2,7 +2,7 @@
 
 #include "analysis/models/Completeness.h"
 #include "analysis/program/NamedArguments.h"
-#include "analysis/search/SharedInputs.h"
+#include "analysis/search/BearingInputs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Type.h>
@@ -99,7 +99,7 @@ std::vector<Gap> gapsOf(const PreparedKernel &kernel, const LaunchChoice &choice
   const Models subjects = known.empty() ? 0 : subjectsOf(kernel);
   if (!subjects)
     return {};
-  const SharedInputs inputs(kernel);
+  const BearingInputs inputs(kernel);
   std::vector<Gap> gaps;
   for (const Launch &launch : known)
     if (none_of(choice.launches, [&](const Launch &chosen) { return inputs.areAlike(chosen, launch); }))
@@ -120,8 +120,10 @@ LaunchChoice chooseLaunches(const PreparedKernel &kernel, const SourcePlace &pla
   std::vector<Launch> all = written.vec();
   if (const auto foreign = hints.fromOtherFiles.find(kernel.source.symbol); foreign != hints.fromOtherFiles.end())
     append_range(all, foreign->second);
+  LaunchChoice choice{.written = all};
+  std::erase_if(all, [](const Launch &launch) { return !launch.hasValidBlock(); });
   std::vector<Launch> known = observedLaunchesOf(kernel, place, hints.observed, all);
-  LaunchChoice choice{spreadOverShapes(known)};
+  choice.launches = spreadOverShapes(known);
   append_range(known, all);
 
   const Launch shapeless = all.empty() || all[0].block ? Launch() : all[0];

@@ -15,6 +15,7 @@ struct LaunchChoice {
   std::vector<Launch> launches;
   bool isKnown = false;          ///< Otherwise there is one launch, with the fallback shape or none.
   std::vector<Launch> shapeless; ///< Others, whose block is at best a formula. Only the search can run them.
+  std::vector<Launch> written;   ///< All that the host code makes, with those that the GPU would refuse.
   std::vector<Gap> gaps; ///< For the launches that are left out, though they may use shared memory in another way.
 
   /// True if a launch observed on a GPU matches this one, and supplies its unknown values. This one is still simulated,

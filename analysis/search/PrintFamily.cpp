@@ -37,6 +37,9 @@ void printFamily(const LaunchFamily &family, llvm::raw_ostream &out) {
       << textOf(family, family.sharedBytes) << "\n";
   for (const auto &[parameter, offset, term] : family.arguments)
     out << "    parameter " << parameter << "+" << offset << " = " << textOf(family, term) << "\n";
+  for (const auto &[parameter, offset, bytes, start] : family.buffers)
+    out << "    parameter " << parameter << "+" << offset << " at " << textOf(family, start) << " of "
+        << textOf(family, bytes) << " bytes\n";
   for (const TermId condition : family.conditions)
     out << "    if " << textOf(family, condition) << "\n";
 }

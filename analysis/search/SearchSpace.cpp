@@ -1,5 +1,6 @@
 #include "analysis/search/SearchSpace.h"
 
+#include "analysis/models/Masks.h"
 #include "analysis/program/NamedArguments.h"
 #include "analysis/sim/Arguments.h"
 
@@ -18,20 +19,23 @@ constexpr int64_t kHuge = int64_t{1} << 18;
 constexpr int64_t kLargestShift = 12;
 constexpr size_t kMostVariations = 4;
 
+bool usesLostInput(const LaunchFamily &family, TermId term) {
+  return any_of(zip(family.inputs, family.inputsOf({term})),
+                [](const auto &each) { return std::get<0>(each).isLost && std::get<1>(each); });
+}
+
 /// Gives each argument that matters a term, and keeps shifts in range.
-LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const SharedInputs &shared,
+LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const BearingInputs &bearing,
                        const Launch &written) {
   for (const auto &[name, position, parameter, offset, type] : namedArgumentsOf(kernel.graph.function, kernel.source)) {
-    if (!type->isIntegerTy() || written.argumentAt(parameter, offset) || !shared.bears(parameter, offset))
+    if (!type->isIntegerTy() || written.argumentAt(parameter, offset) || !bearing.bears(parameter, offset))
       continue;
     auto argument = find_if(family.arguments, [&](const ArgumentTerm &each) {
       return each.parameter == parameter && each.offset == offset;
     });
     if (argument == family.arguments.end())
       argument = family.arguments.insert(argument, {parameter, offset});
-    const std::vector<bool> uses = family.inputsOf({argument->term});
-    const bool isLost = any_of(zip(family.inputs, uses),
-                               [](const auto &each) { return std::get<0>(each).isLost && std::get<1>(each); });
+    const bool isLost = usesLostInput(family, argument->term);
     if (const bool isFlag = type->getIntegerBitWidth() <= 8; !argument->term || (isFlag && isLost))
       argument->term = family.addInput({"", {}, isFlag ? std::vector<int64_t>{1, 0} : std::vector<int64_t>(), true});
     if (isShiftAmount(*kernel.graph.function.getArg(parameter))) {
@@ -40,6 +44,10 @@ LaunchFamily completed(LaunchFamily family, const PreparedKernel &kernel, const 
       family.conditions.push_back(isSmall);
     }
   }
+  // An offset that code out of view computes is tied to the sizes in ways that are not known.
+  for (BufferTerm &buffer : family.buffers)
+    if (usesLostInput(family, buffer.start))
+      buffer.start = 0;
   return family;
 }
 
@@ -65,16 +73,18 @@ void addComparedConstants(const Value &value, SmallVectorImpl<int64_t> &constant
 
 } // namespace
 
-SearchSpace::SearchSpace(const PreparedKernel &kernel, const SharedInputs &shared, Launch written, LaunchFamily family)
-    : kernel_(kernel), shared_(shared), written_(std::move(written)),
-      family_(completed(std::move(family), kernel, shared, written_)), solver_(family_), roles_(family_.inputs.size()) {
+SearchSpace::SearchSpace(const PreparedKernel &kernel, const BearingInputs &bearing, Launch written,
+                         LaunchFamily family)
+    : kernel_(kernel), bearing_(bearing), written_(std::move(written)),
+      family_(completed(std::move(family), kernel, bearing, written_)), solver_(family_),
+      roles_(family_.inputs.size()) {
   assignRoles();
   const std::optional<Point> point = round(kRound);
   if (!point)
     return;
   const Launch launch = launchAt(*point);
   givesBlock_ = launch.block.has_value();
-  isOpen_ = !shared.areAlike(launch, written_);
+  isOpen_ = !bearing.areAlike(launch, written_);
   if (isOpen_)
     findEvidence();
 }
@@ -83,27 +93,32 @@ void SearchSpace::assignRoles() {
   std::vector<TermId> arguments, bearing;
   for (const auto &[parameter, offset, term] : family_.arguments) {
     arguments.push_back(term);
-    if (shared_.bears(parameter, offset))
+    if (bearing_.bears(parameter, offset))
       bearing.push_back(term);
   }
+  const bool isOfGrid = bearing_.detail() == Detail::Grid;
+  std::vector<TermId> sizes{isOfGrid ? 0 : family_.sharedBytes};
+  for (const BufferTerm &buffer : isOfGrid ? ArrayRef(family_.buffers) : ArrayRef<BufferTerm>())
+    append_range(sizes, std::array{buffer.bytes, buffer.start});
   const std::vector<bool> inArguments = family_.inputsOf(arguments), inBearing = family_.inputsOf(bearing),
                           inGrid = family_.inputsOf({family_.grid.begin(), family_.grid.end()}),
                           inBlock = family_.inputsOf({family_.block.begin(), family_.block.end()}),
-                          inBytes = family_.inputsOf({family_.sharedBytes});
+                          inBytes = family_.inputsOf(sizes);
   for (size_t index = 0; index < roles_.size(); ++index) {
     const Input &input = family_.inputs[index];
     Role &role = roles_[index];
     role.isMode = !input.choices.empty();
     // A caller that passes a size in bytes, and nothing that goes with it, is taken to know what the kernel needs.
-    const bool isOnlyBytes = inBytes[index] && !inArguments[index] && !inBlock[index] && !role.isMode;
+    const bool isOnlyBytes =
+        inBytes[index] && !inArguments[index] && !inBlock[index] && !role.isMode && !(isOfGrid && inGrid[index]);
     // So is one that passes the block's size, and nothing that goes with it.
     const bool isOnlyBlock = !inArguments[index] && !inBytes[index] && !role.isMode &&
                              any_of(family_.block, [&](TermId size) { return isInput(family_, size, index); });
     role.isChosen = input.isLost ? inArguments[index] : !isOnlyBytes && !isOnlyBlock;
     role.isOperand = role.isChosen && (inBearing[index] || inBlock[index] || inBytes[index]);
-    role.matters = role.isOperand || (role.isChosen && inGrid[index] && shared_.usesGrid());
+    role.matters = role.isOperand || (role.isChosen && inGrid[index] && bearing_.usesGrid());
     role.setsBytes = inBytes[index];
-    role.isExtent = (inGrid[index] && !inBlock[index] && !inBytes[index]) || !role.matters;
+    role.isExtent = (inGrid[index] && !inBlock[index] && (isOfGrid || !inBytes[index])) || !role.matters;
     role.isDoubtful = input.isLost;
     if (!role.matters)
       solver_.letFollow(index);
@@ -197,14 +212,35 @@ void SearchSpace::addKernelConstants(std::vector<Point> &points) {
   }
 }
 
+Point SearchSpace::ragged(int64_t others) const {
+  Point wish = wishOf(kRound, others);
+  for (const auto &[value, role] : zip(wish, roles_))
+    value = role.isRoundedUp ? kRagged : value;
+  return wish;
+}
+
+std::vector<Point> SearchSpace::explorationsOfGrid() {
+  std::vector<Point> points;
+  add(points, wishOf(kRound, kRound), Demand::Usual);
+  // The product of more sizes may be too large for an index.
+  if (count_if(roles_, [](const Role &role) { return role.matters && !role.isMode; }) > 2)
+    add(points, wishOf(kWarpSize, kWarpSize), Demand::Usual);
+  // The end of a size matters only to a known allocation, and to the lanes of the last warp.
+  if (any_of(written_.arguments, [](const LaunchArgument &each) { return each.isAllocated; }) ||
+      hasDoubtfulMask(kernel_))
+    add(points, ragged(kRound), Demand::Usual);
+  if (const std::optional<Point> largest = top())
+    add(points, *largest, Demand::Launch);
+  return points;
+}
+
 std::vector<Point> SearchSpace::explorations() {
+  if (bearing_.detail() == Detail::Grid)
+    return explorationsOfGrid();
   std::vector<Point> points;
   add(points, wishOf(kRound, kRound), Demand::Usual);
   add(points, wishOf(kRound, kWarpSize), Demand::Usual);
-  Point ragged = wishOf(kRound, kWarpSize);
-  for (const auto &[value, role] : zip(ragged, roles_))
-    value = role.isRoundedUp ? kRagged : value;
-  add(points, ragged, Demand::Usual);
+  add(points, ragged(kWarpSize), Demand::Usual);
   if (const std::optional<Point> largest = top())
     add(points, *largest, Demand::Launch);
   Point wide = wishOf(kRound, 4);
@@ -226,13 +262,29 @@ std::vector<Point> SearchSpace::explorations() {
   addKernelConstants(points);
   add(points, wishOf(kWarpSize, kWarpSize), Demand::Usual);
   // A pipeline's block often works through several tiles, but only once there are more tiles than blocks.
-  if (kernel_.program(Detail::Addresses).waitsOutOfStep && !kernel_.unmodelled.mayHideBarrier() && shared_.usesGrid())
+  if (kernel_.program(Detail::Addresses).waitsOutOfStep && !kernel_.unmodelled.mayHideBarrier() && bearing_.usesGrid())
     add(points, wishOf(4 * kRound, 4 * kRound), Demand::Usual);
   return points;
 }
 
+/// An input that sets no size of the launch or of an allocation may be a stride that keeps rows apart, or the number of
+/// one of a few cases.
+void SearchSpace::addLooseInputs(std::vector<Point> &points, const Point &sizes) {
+  Point strides = sizes, cases = sizes;
+  int64_t stride = 0;
+  for (const auto &[index, role] : enumerate(roles_))
+    if (role.isOperand && !role.isMode && !role.isExtent && !role.setsBytes && !role.isBounded) {
+      // None is a multiple of another.
+      strides[index] = stride = stride ? stride * 11 / 8 / 64 * 64 % kLargestBound + 64 : 4 * kRound;
+      cases[index] = 0;
+    }
+  add(points, strides, Demand::Launch);
+  add(points, cases, Demand::Launch);
+}
+
 std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block) {
   const Point largest = top().value_or(point);
+  const bool isOfGrid = bearing_.detail() == Detail::Grid;
   const auto changed = [&](size_t index, int64_t size) -> std::optional<int64_t> {
     const Role &role = roles_[index];
     const int64_t own = point[index].value_or(0);
@@ -240,6 +292,8 @@ std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block)
       return point[index];
     const bool staysRagged = role.isRoundedUp && own % kWarpSize != 0;
     // A bound vouches for a magnitude, and for no remainder but its own.
+    if (role.isBounded && !staysRagged && isOfGrid && own > kWarpSize)
+      return own / kWarpSize * kWarpSize;
     if (role.isBounded)
       return staysRagged || own == largest[index] || own <= 0 ? own : std::bit_floor(static_cast<uint64_t>(own));
     return staysRagged ? std::max<int64_t>(size, kWarpSize) / kWarpSize * kWarpSize + kRagged % kWarpSize : size;
@@ -252,6 +306,8 @@ std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block)
   };
 
   std::vector<Point> points;
+  if (isOfGrid)
+    addLooseInputs(points, wishWith(2 * kWarpSize));
   for (const int64_t size :
        std::initializer_list<int64_t>{kWarpSize, block.x, kRound, 256, 64, 8, 2, block.y, block.x * block.y * block.z})
     if (size > 1)
@@ -316,7 +372,7 @@ Launch SearchSpace::launchAt(const Point &point) const {
     const auto named = find_if(kernel_.source.integers, [&](const ScalarArgument &each) {
       return each.parameter == argument.parameter && each.offset == argument.offset;
     });
-    if (given && named != kernel_.source.integers.end() && shared_.bears(argument.parameter, argument.offset) &&
+    if (given && named != kernel_.source.integers.end() && bearing_.bears(argument.parameter, argument.offset) &&
         any_of(zip(family_.inputs, family_.inputsOf({argument.term})),
                [](const auto &each) { return std::get<0>(each).name.empty() && std::get<1>(each); }))
       note(named->name, given->integer);

@@ -4,7 +4,7 @@
 // changed in every way that the host code gives no reason against.
 #pragma once
 
-#include "analysis/search/SharedInputs.h"
+#include "analysis/search/BearingInputs.h"
 #include "analysis/search/Solver.h"
 
 namespace cudalint {
@@ -23,11 +23,11 @@ struct Challenge {
 class SearchSpace {
 public:
   /// `written` is what the host code fixes. The kernel and its inputs must outlive it.
-  SearchSpace(const PreparedKernel &kernel, const SharedInputs &shared, Launch written, LaunchFamily family);
+  SearchSpace(const PreparedKernel &kernel, const BearingInputs &bearing, Launch written, LaunchFamily family);
   SearchSpace(const SearchSpace &) = delete;
   SearchSpace &operator=(const SearchSpace &) = delete;
 
-  /// Whether choosing values can tell anything about shared memory or barriers that `written` does not.
+  /// Whether choosing values can tell anything that `written` does not.
   bool isOpen() const { return isOpen_; }
   bool givesBlock() const { return givesBlock_; }
 
@@ -46,18 +46,19 @@ public:
   std::optional<Point> withUnitStrides(Point point, Guesses loopBounds);
 
   Launch launchAt(const Point &point) const;
-  bool areAlike(const Launch &a, const Launch &b) const { return shared_.areAlike(a, b); }
+  bool areAlike(const Launch &a, const Launch &b) const { return bearing_.areAlike(a, b); }
   /// Whether the program surely makes this launch when it gets these inputs.
   bool isSure(const Point &point) const;
-  uint64_t effort() const { return solver_.effort(); }
+  /// In steps of the simulator, each of which takes as long as eight terms.
+  uint64_t effort() const { return solver_.effort() / 8; }
 
 private:
   struct Role {
     bool isChosen = false;    ///< It gets a value.
     bool isMode = false;      ///< It has a few values, and is no size.
-    bool matters = false;     ///< It bears on shared accesses or barriers.
+    bool matters = false;     ///< It bears on what is simulated.
     bool isOperand = false;   ///< It does so other than through the grid.
-    bool setsBytes = false;   ///< It bears on the dynamic size.
+    bool setsBytes = false;   ///< It bears on the dynamic size, or on that of an allocation.
     bool isExtent = false;    ///< It bears on the grid, and on neither the block nor the dynamic size.
     bool isDoubtful = false;  ///< It is lost, or under a condition that cannot be evaluated.
     bool isBounded = false;   ///< The host code refuses large values, and so admits those below its bound.
@@ -69,11 +70,14 @@ private:
   bool isRoundedUp(size_t input) const;
   std::vector<bool> doubtfulAt(const Point &point) const;
   Point wishOf(int64_t extents, int64_t others) const;
+  Point ragged(int64_t others) const;
+  std::vector<Point> explorationsOfGrid();
   void add(std::vector<Point> &points, const Point &wish, Solver::Demand demand);
+  void addLooseInputs(std::vector<Point> &points, const Point &sizes);
   void addKernelConstants(std::vector<Point> &points);
 
   const PreparedKernel &kernel_;
-  const SharedInputs &shared_;
+  const BearingInputs &bearing_;
   const Launch written_;
   const LaunchFamily family_;
   Solver solver_;

@@ -12,8 +12,6 @@ constexpr int64_t kLargestValue = int64_t{1} << 20;
 constexpr size_t kMostConstants = 24;
 /// Of one search for a point.
 constexpr uint64_t kMostEffort = 400'000;
-constexpr int64_t kUsualSharedBytes = 48 * 1024;
-constexpr int64_t kMostBlocksInY = 65'535;
 
 struct Score {
   double penalty = 0, distance = 0;
@@ -93,8 +91,8 @@ double Solver::penaltyOf(const Point &point, Demand demand, std::vector<TermId> 
     return penalty;
 
   for (size_t axis = 0; axis < family_.block.size(); ++axis) {
-    keepWithin(family_.block[axis], 1, axis == 2 ? 64 : kMaxBlockThreads);
-    keepWithin(family_.grid[axis], 1, axis == 0 ? INT32_MAX : kMostBlocksInY);
+    keepWithin(family_.block[axis], 1, axis == 2 ? kMaxBlockDepth : kMaxBlockThreads);
+    keepWithin(family_.grid[axis], 1, axis == 0 ? INT32_MAX : kMaxGridHeight);
   }
   if (const std::optional<Dim3> block = values.shapeOf(family_.block); block && block->count() > kMaxBlockThreads)
     for (const TermId size : family_.block)

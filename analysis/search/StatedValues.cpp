@@ -51,7 +51,7 @@ std::vector<Launch> withStatedValues(const Launch &written, const KernelSource &
     Evaluation values(family, unknown);
     Launch launch = values.complete(written);
     if (chosen.empty() || any_of(family.conditions, [&](TermId condition) { return values.of(condition).isFalse(); }) ||
-        !launch.block.value_or(Dim3()).isValidBlock())
+        !launch.hasValidBlock())
       continue;
     launch.chosen = chosen;
     auto same = find_if(launches, [&](const Launch &other) { return other.runsLike(launch); });

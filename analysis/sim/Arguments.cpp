@@ -30,9 +30,11 @@ public:
     const LaunchArgument *given = scenario_.launch.argumentAt(index, leaf.offset);
     const unsigned bits = leaf.type->getScalarSizeInBits();
     if (leaf.type->isPointerTy()) {
-      const bool isKnown = scenario_.launch.isObserved || (given && (given->integer || given->bytes));
-      return {given && given->integer == 0 ? 0 : addressOf(bufferOf(parameter, given), Space::Global), 0,
-              isKnown ? 0 : kFromPointer};
+      const bool isNull = given && given->integer == 0;
+      const bool isKnown = scenario_.launch.isObserved || (given && (given->integer || given->start));
+      return {isNull ? 0
+                     : addressOf(bufferOf(parameter, given), Space::Global) + (given ? given->start.value_or(0) : 0),
+              0, isKnown ? 0 : kFromPointer};
     }
     if (leaf.type->isIntegerTy() && bits <= 64) {
       if (given && given->integer)
@@ -45,14 +47,19 @@ public:
   }
 
 private:
-  /// Pointers are taken to be to different buffers, unless the launch passes the same one.
+  /// Pointers are taken to be to different buffers, unless the launch passes the same one at known offsets.
   ObjectId bufferOf(const Argument &parameter, const LaunchArgument *given) {
     ObjectId object = graph_.objects.idOf(parameter);
     if (parameter.hasByValAttr()) {
       object = trace_.objects.size() < kMaxObjectId ? trace_.objects.size() : kOtherGlobalMemory;
       trace_.objects.push_back({Space::Global, &parameter});
     }
-    return given && given->buffer ? buffers_.try_emplace(given->buffer, object).first->second : object;
+    if (!given || !given->buffer || (given->isAllocated && !given->start))
+      return object;
+    object = buffers_.try_emplace(given->buffer, object).first->second;
+    if (given->isAllocated && object != kOtherGlobalMemory)
+      trace_.allocations[object] = given->bytes;
+    return object;
   }
 
   const KernelGraph &graph_;

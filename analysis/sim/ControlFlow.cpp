@@ -125,6 +125,10 @@ bool ControlFlow::startNextPass() {
   loop.accesses.endPass();
   loop.requests.endPass();
   loop.hasGoneRound |= loop.accesses.repeats >= 2;
+  if (const ProgramBlock &header = blocks_[loop.header]; header.leap && loop.passes == 1)
+    loop.afterFirstPass = passStateOf(header, trace_, registers_);
+  else if (header.leap && loop.passes == 2)
+    leap(header, loop.afterFirstPass, waiting_[loop.header].threads, trace_, registers_);
 
   const uint64_t spent = cost() - loop.startCost;
   const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;

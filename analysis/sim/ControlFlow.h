@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/sim/Frequencies.h"
+#include "analysis/sim/Leaps.h"
 
 namespace cudalint {
 
@@ -87,6 +88,7 @@ private:
     bool dependsOnData = false, isPastEnd = false;
     LoopExtent outerExtent = LoopExtent::Real;
     std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
+    PassState afterFirstPass;
   };
 
   uint64_t cost() const { return steps_ + trace_.values.work() / 16; }

@@ -72,9 +72,11 @@ void printEvents(const KernelSource &source, const Trace &trace, ArrayRef<Event>
   unsigned blocks = 0;
   for (const Event &event : events) {
     if (event.kind == EventKind::BlockStart)
-      out << (++blocks == 1 ? "first block:" : blocks == 2 ? "last block:" : "middle block:");
+      out << formatv("block ({0}, {1}, {2}):", trace.blockIndices[blocks].x, trace.blockIndices[blocks].y,
+                     trace.blockIndices[blocks].z);
     else
       printEvent(source, trace, event, out << "  ");
+    blocks += event.kind == EventKind::BlockStart ? 1 : 0;
     out << "\n";
   }
 }
@@ -93,7 +95,8 @@ void printLaunch(const KernelSource &source, const Launch &launch, raw_ostream &
     else if (argument.real)
       out << formatv("{0}", *argument.real);
     else
-      out << "buffer " << argument.buffer << (argument.bytes ? " of " + utostr(*argument.bytes) + " bytes" : "");
+      out << "buffer " << argument.buffer << (argument.bytes ? " of " + utostr(*argument.bytes) + " bytes" : "")
+          << (argument.start.value_or(0) ? " from " + itostr(*argument.start) : "");
   }
   out << (launch.place.line ? ", at " + lineName(launch.place, source.place.file) : "")
       << (launch.isObserved ? ", observed\n" : "\n");

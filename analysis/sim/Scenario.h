@@ -14,7 +14,8 @@ struct Scenario {
   unsigned guess = 0;
   Taint unitStrides = 0; ///< Unknown parameters that get the value 1 instead.
   /// The blocks to run. With none given, the first runs. If the grid is known and the index matters, so do the last
-  /// and, where those two differ or leave code out, one in the middle.
+  /// and, where those two differ or leave code out, one in the middle. With `Detail::Grid`, so does the second along
+  /// each axis.
   std::vector<Dim3> blockIndices;
   bool isTrial = false; ///< The search chose its values, and will compare it with other runs.
 

@@ -6,6 +6,7 @@
 #include "analysis/sim/Scheduler.h"
 #include "analysis/sim/TensorSizes.h"
 #include "analysis/sim/WarpOperations.h"
+#include "analysis/sim/Wraps.h"
 #include "core/Assert.h"
 
 namespace cudalint {
@@ -28,6 +29,7 @@ public:
 
   void run() {
     trace_.add({.kind = EventKind::BlockStart});
+    trace_.blockIndices.push_back(blockIndex_);
     while (const ProgramBlock *block = flow_.next()) {
       for (const Step &step : block->steps) {
         if (step.kind == StepKind::Trap) {
@@ -53,6 +55,7 @@ private:
       registers_[step.out] = specialRegister(static_cast<SpecialRegister>(step.mode), step.axis);
       break;
     case StepKind::Unknown: registers_[step.out] = values_.freshInEachThread(); break;
+    case StepKind::Choose: choose(step); break;
     case StepKind::Shuffle:
       registers_[step.out] = shuffle(values_, static_cast<ShuffleMode>(step.mode), registers_[step.a],
                                      registers_[step.b], registers_[step.c], participantsOf(step));
@@ -80,6 +83,12 @@ private:
     const auto isGuess = [](BlockValue value) { return (value.taint & kGuessed) && isKnown(value.base); };
     if (!values_.undefined().empty() && step.operation != Operation::Add && (isGuess(a) || isGuess(b)))
       result = values_.settle(result);
+  }
+
+  void choose(const Step &step) {
+    const BlockValue bound = registers_[step.a];
+    if (!isKnown(registers_[step.out].base) && bound.isUniform() && values_.staysWithin(bound, 1, kKnownLimit))
+      registers_[step.out] = {bound.base - step.mode, 0, bound.taint | kChosenData};
   }
 
   BlockValue specialRegister(SpecialRegister which, unsigned axis) {
@@ -120,6 +129,7 @@ private:
                 .site = step.site,
                 .threads = values_.intern(flow_.active()),
                 .certain = values_.intern(flow_.certain()),
+                .given = values_.intern(flow_.given()),
                 .isWeak = mode == SyncMode::Shuffle || !isSure,
                 .isShuffle = mode == SyncMode::Shuffle,
                 .context = flow_.context(),
@@ -169,7 +179,8 @@ private:
     memory_.forEachTarget(
         trace_.siteOf(event), address, active, [&](ObjectId object, const ThreadSet &threads, bool isExact) {
           const Space space = trace_.objects[object].space;
-          if (space != Space::Shared && (space != Space::Global || trace_.siteOf(event).isBulk))
+          if (space != Space::Shared &&
+              (space != Space::Global || (trace_.siteOf(event).isBulk && trace_.program.detail != Detail::Grid)))
             return;
           event.isAsync = space == Space::Shared && trace_.siteOf(event).isAsync;
           event.object = object;
@@ -210,7 +221,10 @@ private:
       event.source = source ? std::optional(source->plus(done)) : std::nullopt;
       if (pieces == limit && !flow_.isSummarising())
         event.context.extent = LoopExtent::Shifted;
+      const size_t earlier = trace_.events.size();
       recordPiece(event, address.plus(done), flow_.active());
+      if (done == 0 && trace_.events.size() > earlier)
+        noteWrap(trace_, registers_, address);
     }
   }
 
@@ -307,7 +321,7 @@ private:
     return hash;
   }
 
-  /// Each thread's range is one event, and only that in shared memory is recorded.
+  /// Each thread's range is one event, and that in global memory is recorded only for the grid.
   void copyInBulk(const Step &step) {
     constexpr uint64_t kLeastBytes = 16, kMostBytes = 1 << 20;
     const BlockValue size = registers_[step.c];
@@ -379,6 +393,30 @@ bool mayDifferInside(const Trace &trace, size_t ofFirst) {
                       });
 }
 
+/// Runs the blocks at which a mistake in global memory is likeliest to show.
+void runGrid(const PreparedKernel &kernel, const Scenario &scenario, Trace &trace) {
+  const Dim3 grid = scenario.launch.grid.value_or(Dim3());
+  // Returns whether the block may do anything.
+  const auto run = [&](Dim3 index) {
+    const size_t earlier = trace.events.size();
+    if (llvm::is_contained(trace.blockIndices, index) || trace.ranOutOfSteps)
+      return true;
+    BlockSimulation(kernel, scenario, trace, index).run();
+    return llvm::any_of(llvm::drop_begin(trace.events, earlier),
+                        [](const Event &event) { return event.kind == EventKind::Access; });
+  };
+  for (const Dim3 index : {Dim3{0, 0, 0}, Dim3{1, 0, 0}, Dim3{0, 1, 0}, Dim3{0, 0, 1}})
+    if (index.x < grid.x && index.y < grid.y && index.z < grid.z)
+      run(index);
+  // In a grid that is too wide, the last block with work to do is the one that meets the end.
+  Dim3 last{grid.x - 1, grid.y - 1, grid.z - 1};
+  for (uint32_t busy = 0, idle = grid.x; busy + 1 < idle;
+       last.x = idle + 1 == grid.x ? idle - 1 : busy + (idle - busy) / 2)
+    (run(last) ? busy : idle) = last.x;
+  if (grid.x == 1)
+    run(last);
+}
+
 void runBlocks(const PreparedKernel &kernel, const Scenario &scenario, Trace &trace) {
   // `share` is the part of the grid that the block stands for.
   const auto run = [&](Dim3 index, float share) {
@@ -392,6 +430,8 @@ void runBlocks(const PreparedKernel &kernel, const Scenario &scenario, Trace &tr
       run(index, 1 / static_cast<float>(position + 1));
     return;
   }
+  if (trace.program.detail == Detail::Grid)
+    return runGrid(kernel, scenario, trace);
   const std::optional<Dim3> &grid = scenario.launch.grid;
   trace.otherBlocks = !grid ? OtherBlocks::All : grid->count() > 2 ? OtherBlocks::Inner : OtherBlocks::None;
   run({0, 0, 0}, 1);
@@ -409,6 +449,8 @@ std::unique_ptr<Trace> simulate(const PreparedKernel &kernel, const Scenario &sc
   CUDALINT_ASSERT(scenario.block.count() >= 1 && scenario.block.count() <= kMaxBlockThreads);
   auto trace = std::make_unique<Trace>(kernel.program(detail), scenario.block);
   runBlocks(kernel, scenario, *trace);
+  if (detail == Detail::Grid)
+    return trace;
   sizeTensorCopies(*trace, scenario.launch.dynamicSharedBytes);
   schedule(*trace);
   return trace;

@@ -178,6 +178,14 @@ struct Split {
   ThreadSetId active = 0, taken = 0; ///< All that came, and those that took the first edge.
 };
 
+/// A global access at another address than it would have if its index did not wrap.
+struct Wrap {
+  uint32_t event = 0;
+  unsigned thread = 0;
+  const llvm::Instruction *arithmetic = nullptr;
+  int64_t value = 0;
+};
+
 struct Trace {
   Trace(const Program &program, Dim3 block)
       : program(program), block(block), values(block.count()), visits(program.blocks.size()) {}
@@ -190,6 +198,10 @@ struct Trace {
   }
   bool isAccess(const Event &event, Space space) const {
     return event.kind == EventKind::Access && objects[event.object].space == space;
+  }
+  /// Of a global object: a variable's own, or that of its allocation.
+  std::optional<uint64_t> sizeOf(ObjectId object) const {
+    return objects[object].bytes ? objects[object].bytes : allocations.lookup(object);
   }
   llvm::ArrayRef<Event> inOrder() const { return schedule.events.empty() ? events : schedule.events; }
   uint32_t timeOf(const Event &event) const { return &event - inOrder().data(); }
@@ -207,11 +219,15 @@ struct Trace {
   BlockValues values;
   std::vector<MemoryObject> objects; ///< The kernel's, then the buffers that fields of its parameters point to.
   llvm::DenseMap<unsigned, ThreadValue> arguments; ///< The parameters that are not structs, as given or guessed.
+  /// The global objects whose allocation the host code shows, with their sizes.
+  llvm::DenseMap<ObjectId, std::optional<uint64_t>> allocations;
+  std::vector<Dim3> blockIndices; ///< Of the thread blocks that ran.
   std::vector<Event> events;
   Schedule schedule; ///< Empty where the order of `events` will do.
   std::vector<BlockVisit> visits;
   std::vector<BlockRun> runs;
   std::vector<Split> splits;
+  std::vector<Wrap> wraps;
   Premises premises;
   /// Each barrier that a thread skips, or not, by its own element, with the block whose branch tests that.
   llvm::DenseMap<SiteId, uint32_t> skippableBarriers;

@@ -48,6 +48,7 @@ BlockValue shuffle(BlockValues &values, ShuffleMode mode, BlockValue value, Bloc
 BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockValue value,
                 const Participants &participants) {
   const ThreadValue unknown = values.freshUniform().base;
+  bool isInexact = false;
   const auto reduce = [&](unsigned first, ThreadValue mask) -> ThreadValue {
     if (!isKnown(mask))
       return unknownFrom(unknown + mask, first);
@@ -71,6 +72,7 @@ BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockVal
       return kTrue;
     if (mode == VoteMode::All && no > 0)
       return 0;
+    isInexact |= isOpen;
     if (isOpen)
       return unknownFrom(unknown + mask, first);
     return mode == VoteMode::Any     ? 0
@@ -82,7 +84,7 @@ BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockVal
   // Which lanes are active together is up to the GPU.
   const Taint taint =
       value.taint | participants.mask.value_or(BlockValue()).taint | (mode == VoteMode::ActiveMask ? kInexact : 0);
-  return values.build(
+  BlockValue votes = values.build(
       [&](unsigned thread) {
         const ThreadValue mask = maskOf(values, participants, thread);
         if (thread % groupSize == 0 || mask != maskOf(values, participants, thread - 1))
@@ -90,6 +92,9 @@ BlockValue vote(BlockValues &values, VoteMode mode, unsigned groupSize, BlockVal
         return result;
       },
       taint & ~kFromOwnElement);
+  // Two groups with unknown votes may well agree.
+  votes.taint |= isInexact ? kInexact : 0;
+  return votes;
 }
 
 } // namespace cudalint

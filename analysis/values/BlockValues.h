@@ -29,6 +29,8 @@ constexpr Taint kInexact = 4;        ///< Not a guess: threads that look differe
 constexpr Taint kFromPointer = Taint{1} << 30, kFromStoppedLoop = Taint{1} << 31;
 /// Not a guess: each thread loaded it from its own element of global memory, and has not shared it since.
 constexpr Taint kFromOwnElement = Taint{1} << 29;
+/// A guess: data was given the largest value that the kernel's own test or clamp lets through.
+constexpr Taint kChosenData = Taint{1} << 28;
 constexpr Taint kGuessed =
     ~(kFromBlockIndex | kFromOrdering | kInexact | kFromPointer | kFromStoppedLoop | kFromOwnElement);
 static_assert(!(~kGuessed & (kGuessedGrid | guessOfParameter(0) | guessOfParameter(99))));
@@ -83,6 +85,8 @@ public:
   BlockValue threadRank() const { return threadRank_; }
 
   const Truth &truthOf(BlockValue condition);
+  /// In all threads of the block.
+  bool staysWithin(BlockValue value, int64_t least, int64_t most) const;
   bool isKnownIn(BlockValue value, const ThreadSet &threads) const;
   /// Whether the threads of each warp differ by at most `limit`.
   bool isCloseInEachWarp(BlockValue value, const ThreadSet &threads, uint64_t limit) const;
@@ -105,7 +109,6 @@ private:
 
   BlockValue internScratch(Taint taint);
   template <typename Make> BlockValue remembered(uint32_t kind, BlockValue a, BlockValue b, Make make);
-  bool staysWithin(BlockValue value, int64_t least, int64_t most) const;
   bool needsNoWrapping(BlockValue value, unsigned width) const;
   std::optional<BlockValue> applyLinear(Operation operation, unsigned width, BlockValue a, BlockValue b);
   std::optional<BlockValue> compareRanges(Operation operation, BlockValue a, BlockValue b);

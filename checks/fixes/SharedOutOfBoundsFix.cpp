@@ -53,7 +53,7 @@ Proposal fixSharedOutOfBounds(const FixRequest &request) {
   for (const VarDecl *variable : syntax.sharedVariables())
     total += bytesOf(*variable);
   if (site.isInTemplate || !site.bytes->isEvaluatable(context) || syntax.callsOtherFiles() ||
-      mayChange(syntax.words(), site.bytes->getSourceRange()) || total > kMaxSharedBytesOfBlock)
+      mayChange(syntax.words(), site.bytes->getSourceRange()) || total > kUsualSharedBytes)
     edits.require("the launch then stays within the shared memory that a block may have");
   Proposal proposal;
   proposal.add(edits, {{"multiply the launch's size by sizeof(" + type + "), at " +

@@ -106,7 +106,7 @@ SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer)
   for (const VarDecl *variable : syntax.sharedVariables())
     block.hasOddSize |= syntax.sharedVariables().size() > 1 && bytesOf(*variable) % block.luckyAlignment != 0;
 
-  block.room = kMaxSharedBytesOfBlock - static_cast<int64_t>(total);
+  block.room = kUsualSharedBytes - static_cast<int64_t>(total);
   const int64_t staticRoom = block.room;
   for (const Launch &launch : user.launches) {
     const auto dynamic = static_cast<int64_t>(launch.dynamicSharedBytes.value_or(0));

@@ -6,9 +6,6 @@
 
 namespace cudalint {
 
-/// The most that a block has, static plus dynamic, unless its launch opts in to more.
-constexpr int64_t kMaxSharedBytesOfBlock = 48 * 1024;
-
 /// 0 for dynamic shared memory.
 uint64_t bytesOf(const clang::VarDecl &variable);
 /// Null if the instantiation does not have it.

@@ -4,6 +4,7 @@
 #include "analysis/search/LaunchChoice.h"
 #include "analysis/search/StatedValues.h"
 #include "driver/engine/Agreement.h"
+#include "driver/engine/GridLinter.h"
 #include "driver/engine/LaunchLinter.h"
 
 namespace cudalint {
@@ -156,15 +157,19 @@ private:
         llvm::copy_if(outcome->findings, std::back_inserter(searched_),
                       [](const Finding &finding) { return infoOf(finding.check).scope == Scope::AnyLaunch; });
     }
-    return simulations.effort() - linter.searchEffort();
+    const uint64_t effort = simulations.effort() - linter.searchEffort();
+    const Outcome grids = lintGrids(runner, choice, stated_, gridBudget_);
+    llvm::append_range(searched_, grids.findings);
+    llvm::copy_if(grids.gaps, std::back_inserter(linted_.result.gaps), [](const Gap &gap) { return gap.models != 0; });
+    return effort;
   }
 
   const LoweredKernel &kernel_;
   const KernelLintRequest &request_;
   LintedKernel linted_;
   StatedLaunches stated_;
-  std::vector<Finding> searched_; ///< In launches that only the search could run.
-  int64_t searchBudget_ = kSearchEffort;
+  std::vector<Finding> searched_; ///< In launches that only the search could run, and in whole grids.
+  int64_t searchBudget_ = kSearchEffort, gridBudget_ = kSearchEffort;
 };
 
 } // namespace

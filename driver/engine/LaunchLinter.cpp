@@ -15,8 +15,6 @@ using namespace llvm;
 /// A finding must hold in this many of the likeliest shapes, where the launch gives none.
 constexpr size_t kGuessedShapes = 3;
 constexpr Models kSearchedModels = kSharedModels | kBarriers;
-/// The solver computes this many terms in the time of one step of the simulator.
-constexpr uint64_t kTermsPerStep = 8;
 
 bool isRace(const Finding &finding) { return finding.check == CheckId::SharedRace; }
 
@@ -69,8 +67,8 @@ void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts>
   const PreparedKernel &kernel = runner_.simulations.kernel;
   if (kernel.source.hasGuessedTemplateNumbers || kernel.deadWork.kernelHasNoEffect || !subjectsOf(kernel))
     return;
-  if (!shared_)
-    shared_.emplace(kernel);
+  if (!bearing_)
+    bearing_.emplace(kernel);
   const uint64_t before = runner_.simulations.effort();
   Launch written = launch;
   const std::vector<LaunchFamily> families = std::exchange(written.families, {});
@@ -78,7 +76,7 @@ void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts>
     if (budget_ <= 0)
       break;
     runner_.begin("choosing values for");
-    SearchSpace space(kernel, *shared_, written, family);
+    SearchSpace space(kernel, *bearing_, written, family);
     WitnessSearch search(runner_, space, guessed ? guessed->block : Dim3(), budget_);
     if (space.isOpen() && space.givesBlock()) {
       // Real shapes overrule guessed ones.
@@ -101,7 +99,7 @@ void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts>
       }
     }
     append_range(runs_, search.takeWitnesses());
-    budget_ -= static_cast<int64_t>(space.effort() / kTermsPerStep);
+    budget_ -= static_cast<int64_t>(space.effort());
   }
   searchEffort_ += runner_.simulations.effort() - before;
 }

@@ -1,8 +1,8 @@
 // Lints one launch of one instantiation: with guesses for what is not known, and then with chosen values.
 #pragma once
 
+#include "analysis/search/BearingInputs.h"
 #include "analysis/search/BlockGuesser.h"
-#include "analysis/search/SharedInputs.h"
 #include "driver/engine/Runner.h"
 
 namespace cudalint {
@@ -32,7 +32,7 @@ private:
   const Runner &runner_;
   std::vector<KernelFacts> &runs_;
   int64_t &budget_;
-  std::optional<SharedInputs> shared_;
+  std::optional<BearingInputs> bearing_;
   uint64_t searchEffort_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "driver/engine/Runner.h"
 
+#include "analysis/models/DescribeGrid.h"
 #include "analysis/models/DescribeRun.h"
 
 namespace cudalint {
@@ -21,10 +22,11 @@ CheckedRun Runner::run(const Scenario &scenario) const {
     result.facts = describeSource(kernel, scenario);
   } else {
     begin("simulating");
-    const std::unique_ptr<Trace> trace = simulations.run(scenario);
+    const std::unique_ptr<Trace> trace = simulations.run(scenario, detail);
     monitor.simulated(kernel, scenario, *trace);
     begin("examining the trace of");
-    result.facts = describeRun(simulations, scenario, *trace, keepsFootprints);
+    result.facts = detail == Detail::Grid ? describeGrid(simulations, scenario, *trace)
+                                          : describeRun(simulations, scenario, *trace, keepsFootprints);
   }
   monitor.described(result.facts);
   begin("running the checks on");

@@ -24,6 +24,7 @@ struct Runner {
   const CheckSettings &checks;
   Monitor &monitor;
   bool keepsFootprints = false;
+  Detail detail = Detail::Addresses;
 };
 
 } // namespace cudalint

@@ -20,6 +20,8 @@ bool isAmong(const Finding &finding, ArrayRef<Finding> others) {
 
 /// With sizes that leave it nothing to do, a kernel shows nothing either way.
 bool usesBufferOf(const KernelFacts &run, const Finding &fault) {
+  if (run.isOfGrid)
+    return run.grid.attendance.contains(lineOnly(fault.frames[0]));
   return fault.buffer.empty() || any_of(run.sharedAccesses, [&](const SharedAccess &access) {
            return run.bufferOf(access).declaration.name == fault.buffer;
          });
@@ -31,6 +33,20 @@ bool manyFill(const KernelFacts &run, const Finding &finding) {
   });
 }
 
+/// A race needs two that meet, and so does a misalignment where the buffer may start anywhere.
+bool givesChance(const KernelFacts &run, const Finding &fault, const KernelFacts &witness) {
+  constexpr unsigned kFewestThreads = 8;
+  const auto isAttended = [&](const std::vector<SourcePlace> &frames) {
+    const auto at = [&](const KernelFacts &facts) {
+      const auto found = facts.grid.attendance.find(lineOnly(frames[0]));
+      return found == facts.grid.attendance.end() ? Attendance() : found->second;
+    };
+    return at(run).blocks >= std::min(at(witness).blocks, 2U) &&
+           at(run).threads >= std::min(at(witness).threads, kFewestThreads);
+  };
+  return fault.other.frames.empty() || (isAttended(fault.frames) && isAttended(fault.other.frames));
+}
+
 /// Whether a run shows that the fault needs values which the kernel may not be meant for.
 bool refutes(const CheckedRun &run, Challenge::Size size, const Finding &fault, const KernelFacts &witness) {
   if (run.find(fault) || !usesBufferOf(run.facts, fault))
@@ -39,6 +55,8 @@ bool refutes(const CheckedRun &run, Challenge::Size size, const Finding &fault, 
         return gap.cause == Cause::LoopCut || gap.cause == Cause::StepBudget;
       }))
     return false;
+  if (run.facts.isOfGrid)
+    return size != Challenge::Size::Least && run.facts.grid.overflows.empty() && givesChance(run.facts, fault, witness);
   if (fault.check != CheckId::SharedRace)
     return true;
   // Two accesses with no barrier between are a fault whatever sizes keep them from meeting, as one pass of a loop does.
@@ -77,7 +95,9 @@ WitnessSearch::Trial *WitnessSearch::trialAt(const Point &point, bool isChalleng
 /// Leaves those of the faults that every challenge bears out.
 void WitnessSearch::challenge(std::vector<Finding> &faults, const Point &point, const Trial &witness) {
   const auto hasOverrun = [&] {
-    return any_of(faults, [](const Finding &fault) { return fault.check == CheckId::SharedOutOfBounds; });
+    return any_of(faults, [](const Finding &fault) {
+      return infoOf(fault.check).reads == kBounds || infoOf(fault.check).reads == kAllocations;
+    });
   };
   for (const Challenge &other : space_.challengesOf(point, witness.run.facts.block)) {
     // An overrun that is not reported shows that the kernel is not meant for these values.
@@ -171,6 +191,14 @@ void WitnessSearch::correct(std::vector<Finding> &findings) {
       findings.push_back(std::move(finding));
     }
   }
+}
+
+std::vector<const CheckedRun *> WitnessSearch::explored() {
+  std::vector<const CheckedRun *> runs;
+  for (const Point &point : space_.explorations())
+    if (const Trial *trial = trialAt(point, false))
+      runs.push_back(&trial->run);
+  return runs;
 }
 
 std::vector<KernelFacts> WitnessSearch::takeWitnesses() {

@@ -15,13 +15,15 @@ public:
   WitnessSearch(const Runner &runner, SearchSpace &space, Dim3 guessedBlock, int64_t &budget)
       : runner_(runner), space_(space), guessedBlock_(guessedBlock), budget_(budget) {}
 
-  /// Adds the races, overruns, unwritten reads and divergent barriers that `findings` lacks.
+  /// Adds the faults, such as races and overruns, that `findings` lacks.
   void addFaults(std::vector<Finding> &findings);
   /// Adds the bank conflicts and single-use buffers that show at round sizes and with strides of 1.
   void addWaste(std::vector<Finding> &findings, Guesses loopBounds);
   /// Where the host code bounds a size, puts right the findings that rest on a larger guess.
   void correct(std::vector<Finding> &findings);
 
+  /// The runs in which `addFaults` looked for faults.
+  std::vector<const CheckedRun *> explored();
   /// The runs that its findings come from.
   std::vector<KernelFacts> takeWitnesses();
 

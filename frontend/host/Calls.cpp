@@ -165,6 +165,8 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
   std::vector<HostValue> arguments;
   for (const Expr *argument : construction.arguments())
     arguments.push_back(bind(argument));
+  if (std::optional<HostValue> made = constructContainer(construction, arguments))
+    return *made;
   const HostValue self = HostValue::ofAddress({&construction});
   store(self, construction.requiresZeroInitialization() ? zeroOf(construction.getType()) : unknown());
   if (!constructor->isTrivial())
@@ -229,11 +231,8 @@ std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef
       argument = written->isGLValue() ? load(argument) : argument;
   if (const LaunchApi api = launchApiOf(callee); api != LaunchApi::None) {
     launchThroughApi(call, api, arguments);
-  } else if (llvm::is_contained({"cudaMalloc", "cudaMallocAsync", "cudaMallocManaged"}, name) &&
-             arguments.size() >= 2) {
-    const HostValue allocation{.kind = Kind::Allocation, .symbol = ++symbols_};
-    log_.allocate(allocation.symbol, arguments[1]);
-    store(arguments[0], allocation);
+  } else if (std::optional<HostValue> allocated = callToAllocate(call, name, arguments)) {
+    return allocated;
   } else if (name.starts_with("cudaFree") && !arguments.empty()) {
     log_.release(arguments[0]);
   } else if ((name.starts_with("cudaMemset") || name == "cudaMemcpy" || name == "cudaMemcpyAsync") &&
@@ -279,9 +278,10 @@ HostValue Interpreter::call(const CallExpr &call) {
       return store(self, load(arguments[0])), self;
   }
   if (call.getDirectCallee() && isa<CXXMethodDecl>(callee) && !calls_.find(callee->getDefinition()))
-    if (std::optional<HostValue> result =
-            callOnTensor(call, callee->getIdentifier() ? callee->getName() : "", self, arguments))
-      return *result;
+    for (const auto callOn : {&Interpreter::callOnContainer, &Interpreter::callOnTensor})
+      if (std::optional<HostValue> result =
+              (this->*callOn)(call, callee->getIdentifier() ? callee->getName() : "", self, arguments))
+        return *result;
   if (call.getDirectCallee())
     if (std::optional<HostValue> result = callLibrary(call, arguments))
       return *result;

@@ -108,7 +108,9 @@ HostValue partOf(const HostValue &address, const HostValue &key) {
   return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
     if (whole.is(Kind::Address) && index.is(Kind::Integer))
       whole.location.path.push_back(index.integer);
-    else if (!whole.is(Kind::Allocation))
+    else if (whole.is(Kind::Allocation))
+      whole = whole.advanced(lostTerm(unknownFrom(whole.symbol, index.integer)));
+    else
       whole = HostValue::derivedFrom(0, whole, index);
     return whole;
   });
@@ -185,6 +187,8 @@ HostValue Interpreter::addressOf(const Expr &expression) {
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression)) {
     const HostValue array = evaluate(element->getBase());
     const HostValue index = evaluate(element->getIdx());
+    if (array.is(Kind::Allocation))
+      return advance(array, BO_Add, index, element->getType());
     if (!index.is(Kind::Integer))
       log_.expose(load(array));
     return partOf(array, index);
@@ -211,7 +215,7 @@ HostValue Interpreter::evaluateConstant(const Expr &expression) {
 
 HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &left, const HostValue &right,
                                QualType type) {
-  return forEachAlternative(left, right, [&](HostValue a, const HostValue &b) {
+  return forEachAlternative(left, right, [&](const HostValue &a, const HostValue &b) {
     std::optional<HostValue> result;
     if (a.is(Kind::Integer) && b.is(Kind::Integer))
       result = computeInteger(operation, a.integer, b.integer);
@@ -221,10 +225,8 @@ HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &le
       result = compare(operation, a.function->getCanonicalDecl(), b.function->getCanonicalDecl());
     if (result)
       return convert(*result, type, context_);
-    if (a.is(Kind::Allocation) && type->isPointerType()) {
-      a.integer = 1;
-      return a;
-    }
+    if (a.is(Kind::Allocation) && type->isPointerType())
+      return advance(a, operation, b, type->getPointeeType());
     if (a.is(Kind::Address) || b.is(Kind::Address))
       return unknown();
     HostValue derived = HostValue::derivedFrom(operation, a, b);

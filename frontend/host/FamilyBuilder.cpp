@@ -37,7 +37,12 @@ void FamilyBuilder::relateSizes() {
 }
 
 LaunchFamily FamilyBuilder::finish(const PathConditions &conditions) {
-  PathConditions rest = conditions;
+  PathConditions rest;
+  for (const TermPtr &condition : conditions)
+    if (condition->isFixed)
+      family.conditions.push_back(add(condition));
+    else
+      rest.push_back(condition);
   for (size_t inputs = 0; inputs < family.inputs.size();) {
     inputs = family.inputs.size();
     std::unordered_map<Symbol, bool> seen;

@@ -16,6 +16,7 @@ public:
 
   TermId add(const TermPtr &term);
   /// Adds those of the conditions that bear on the terms added so far, directly or through each other.
+  /// So are those on the GPU's limits alone.
   LaunchFamily finish(const PathConditions &conditions);
 
   LaunchFamily family;

@@ -67,12 +67,13 @@ bool contradict(const PathConditions &conditions) {
 
 TermPtr numberTerm(int64_t integer) {
   return std::make_shared<HostTerm>(
-      HostTerm{.head = {TermKind::Number, {64}, {}, integer}, .identity = unknownFrom(integer, 1)});
+      HostTerm{.head = {TermKind::Number, {64}, {}, integer}, .identity = unknownFrom(integer, 1), .isFixed = true});
 }
 
 TermPtr realTerm(double real) {
   return std::make_shared<HostTerm>(HostTerm{.head = {TermKind::Number, {64, true, true}, {}, 0, real},
-                                             .identity = unknownFrom(std::bit_cast<uint64_t>(real), 2)});
+                                             .identity = unknownFrom(std::bit_cast<uint64_t>(real), 2),
+                                             .isFixed = true});
 }
 
 TermPtr inputTerm(Symbol symbol, Input input, Symbol owner, bool isCount) {
@@ -98,7 +99,9 @@ TermPtr makeTerm(TermKind kind, NumberType type, ArrayRef<TermPtr> operands) {
   HostTerm term{{kind, type}, {operands.begin(), operands.end()}};
   term.identity =
       unknownFrom(static_cast<uint64_t>(kind), type.bits * 4 + (type.isSigned ? 2 : 0) + (type.isReal ? 1 : 0));
+  term.isFixed = true;
   for (const TermPtr &operand : operands) {
+    term.isFixed &= operand->isFixed;
     term.identity = unknownFrom(term.identity, operand->identity);
     term.depth = std::max(term.depth, operand->depth + 1);
     term.hasInput |= operand->hasInput;

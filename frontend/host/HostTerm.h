@@ -28,6 +28,7 @@ struct HostTerm {
   bool isCount = false;
   unsigned depth = 0;
   bool hasInput = false; ///< Some input that is not lost bears on it.
+  bool isFixed = false;  ///< No input at all does.
 };
 
 TermPtr numberTerm(int64_t integer);

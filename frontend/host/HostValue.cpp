@@ -61,8 +61,19 @@ TermPtr HostValue::formula() const {
   case Kind::Integer: return numberTerm(integer);
   case Kind::Real: return realTerm(real);
   case Kind::Choice: return selection(term, alternative(true).formula(), alternative(false).formula());
+  case Kind::Allocation: return lostTerm(symbol);
   default: return term ? term : lostTerm(symbol);
   }
+}
+
+HostValue HostValue::advanced(const TermPtr &bytes) const {
+  const auto isNumber = [](const TermPtr &each) { return each->head.kind == TermKind::Number; };
+  HostValue pointer = *this;
+  pointer.term = isNumber(term) && isNumber(bytes)
+                     ? numberTerm(static_cast<int64_t>(static_cast<uint64_t>(term->head.integer) + bytes->head.integer))
+                     : makeTerm(TermKind::Add, {64}, {term, bytes});
+  pointer.integer = isNumber(pointer.term) ? pointer.term->head.integer : static_cast<int64_t>(pointer.term->identity);
+  return pointer;
 }
 
 HostValue HostValue::derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b) {

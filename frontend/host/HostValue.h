@@ -40,12 +40,13 @@ struct HostValue {
 
   Kind kind = Kind::Unknown;
   Symbol symbol = 0;   ///< Of an unknown, an allocation, or a choice's condition.
-  int64_t integer = 0; ///< Also 1 for a pointer into the middle of an allocation.
+  int64_t integer = 0; ///< For a pointer into an allocation, equal for equal offsets.
   double real = 0;
   const clang::FunctionDecl *function = nullptr; ///< Also the call operator of a lambda.
   Location location;
   std::shared_ptr<const Parts> parts; ///< Of a record; for a choice, the values when its condition is 0 and 1.
-  TermPtr term;                       ///< The formula of an unknown, if it has one, or of a choice's condition.
+  /// The formula of an unknown, if it has one, of a choice's condition, or of the offset in an allocation.
+  TermPtr term;
 
   static HostValue ofInteger(int64_t integer) { return {.kind = Kind::Integer, .integer = integer}; }
   static HostValue ofReal(double real) { return {.kind = Kind::Real, .real = real}; }
@@ -65,6 +66,8 @@ struct HostValue {
   Condition condition() const { return {symbol, term}; }
   /// Never null. What is neither a number nor has a formula counts as lost.
   TermPtr formula() const;
+  /// For a pointer into an allocation: one that lies so many bytes further on.
+  HostValue advanced(const TermPtr &bytes) const;
   HostValue part(PartKey key) const;
   HostValue withPart(llvm::ArrayRef<PartKey> path, const HostValue &value) const;
   /// The condition of the first choice in the value or its parts.

@@ -24,7 +24,7 @@ std::optional<int64_t> deviceProperty(StringRef name) {
       .CaseLower("maxThreadsPerBlock", kMaxBlockThreads)
       .CaseLower("maxThreadsPerMultiProcessor", 2048)
       .CaseLower("multiProcessorCount", 132)
-      .CasesLower({"sharedMemPerBlock", "maxSharedMemoryPerBlock"}, 48 * 1024)
+      .CasesLower({"sharedMemPerBlock", "maxSharedMemoryPerBlock"}, kUsualSharedBytes)
       .CasesLower({"sharedMemPerBlockOptin", "maxSharedMemoryPerBlockOptin"}, 227 * 1024)
       .Default(std::nullopt);
 }
@@ -44,11 +44,6 @@ std::vector<int64_t> choicesOf(QualType type) {
 bool isList(const HostValue &value) {
   return value.is(Kind::Record) && !value.parts->empty() && value.parts->size() < kMostChoices &&
          value.parts->rbegin()->first == std::ssize(*value.parts) - 1;
-}
-
-bool isTensor(QualType type) {
-  const RecordDecl *record = type.getNonReferenceType()->getAsRecordDecl();
-  return record && record->getIdentifier() && record->getName().starts_with("Tensor");
 }
 
 } // namespace
@@ -113,6 +108,15 @@ HostValue Interpreter::sizeOf(const HostValue &object, const std::string &which)
   return state_ ? resolve(value, state_->facts) : value;
 }
 
+HostValue Interpreter::elementsOf(const HostValue &sizes) {
+  if (!isList(sizes))
+    return sizes.is(Kind::Unknown) ? sizeOf(sizes, "numel()") : unknown();
+  HostValue elements = HostValue::ofInteger(1);
+  for (const auto &[axis, each] : *sizes.parts)
+    elements = compute(BO_Mul, elements, each, context_.LongTy);
+  return elements;
+}
+
 /// A tensor stands for its sizes: it is either the list of them, or an unknown from which they are derived.
 std::optional<HostValue> Interpreter::callOnTensor(const CallExpr &call, StringRef name, const HostValue &self,
                                                    ArrayRef<HostValue> arguments) {
@@ -121,7 +125,7 @@ std::optional<HostValue> Interpreter::callOnTensor(const CallExpr &call, StringR
   const bool keepsSizes = llvm::is_contained({"sizes", "contiguous", "to", "clone", "detach", "cuda"}, name);
   if (!isIndexing && !keepsSizes && !llvm::is_contained({"size", "numel", "dim", "ndimension"}, name))
     return std::nullopt;
-  const HostValue object = self.is(Kind::Address) ? load(self) : self;
+  const HostValue object = sizesIn(self.is(Kind::Address) ? load(self) : self);
   if (!isList(object) && !object.is(Kind::Unknown))
     return std::nullopt;
   if (keepsSizes)
@@ -137,8 +141,7 @@ std::optional<HostValue> Interpreter::callOnTensor(const CallExpr &call, StringR
   } else if (!arguments.empty()) {
     size = object.part(arguments[0].integer + (arguments[0].integer < 0 ? std::ssize(*object.parts) : 0));
   } else if (name == "numel") {
-    for (const auto &[axis, each] : *object.parts)
-      size = compute(BO_Mul, size, each, context_.LongTy);
+    size = elementsOf(object);
   } else {
     size = HostValue::ofInteger(std::ssize(*object.parts));
   }
@@ -166,10 +169,7 @@ std::optional<HostValue> Interpreter::callForInput(const CallExpr &call, StringR
     store(arguments[0], withDeviceProperty(unknown(), property));
     return unknown();
   }
-  const bool isLike = name.consume_back("_like");
-  if (!isTensor(call.getType()) || !llvm::is_contained({"empty", "zeros", "ones", "full", "rand", "randn"}, name))
-    return std::nullopt;
-  return isLike ? load(arguments[0]) : arguments[0];
+  return std::nullopt;
 }
 
 } // namespace cudalint

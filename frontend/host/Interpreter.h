@@ -74,10 +74,26 @@ private:
   HostValue argumentFor(const clang::FunctionDecl &root, const clang::ParmVarDecl &parameter);
   static HostValue withDeviceProperty(HostValue value, llvm::StringRef name);
   HostValue sizeOf(const HostValue &object, const std::string &which);
+  HostValue elementsOf(const HostValue &sizes);
   std::optional<HostValue> callOnTensor(const clang::CallExpr &call, llvm::StringRef name, const HostValue &self,
                                         llvm::ArrayRef<HostValue> arguments);
   std::optional<HostValue> callForInput(const clang::CallExpr &call, llvm::StringRef name,
                                         llvm::ArrayRef<HostValue> arguments);
+
+  // Allocations.cpp
+  HostValue allocate(const HostValue &bytes);
+  HostValue bytesOf(const HostValue &elements, clang::QualType element);
+  HostValue advance(const HostValue &pointer, clang::BinaryOperatorKind direction, const HostValue &elements,
+                    clang::QualType element);
+  /// A tensor or a vector that the host code creates. `sizes` is what stands for the tensors that it only gets.
+  HostValue container(const HostValue &sizes);
+  static HostValue sizesIn(const HostValue &tensor);
+  std::optional<HostValue> constructContainer(const clang::CXXConstructExpr &construction,
+                                              llvm::ArrayRef<HostValue> arguments);
+  std::optional<HostValue> callOnContainer(const clang::CallExpr &call, llvm::StringRef name, const HostValue &self,
+                                           llvm::ArrayRef<HostValue> arguments);
+  std::optional<HostValue> callToAllocate(const clang::CallExpr &call, llvm::StringRef name,
+                                          llvm::ArrayRef<HostValue> arguments);
 
   // Expressions.cpp
   HostValue evaluate(const clang::Expr *expression);

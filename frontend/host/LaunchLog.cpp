@@ -43,11 +43,18 @@ std::optional<Dim3> shapeOf(const HostValue &value) {
   return Dim3{sizes[0], sizes[1], sizes[2]};
 }
 
+/// Going by its constant operands. The kernel's static shared memory is not known here.
+bool mayBeRefused(const Launch &launch, const FunctionDecl &kernel) {
+  constexpr uint64_t kHarmlessBytes = 4096;
+  const Dim3 grid = launch.grid.value_or(Dim3());
+  const unsigned bound = maxThreadsOf(kernel);
+  return !launch.hasValidBlock() || (bound && launch.block.value_or(Dim3()).count() > bound) ||
+         std::max(grid.y, grid.z) > kMaxGridHeight || (!launch.mayOptIn && launch.dynamicSharedBytes > kHarmlessBytes);
+}
+
 } // namespace
 
-void LaunchLog::allocate(Symbol allocation, const HostValue &bytes) {
-  allocations_[allocation].bytes = bytes.is(Kind::Integer) ? std::optional(bytes.integer) : std::nullopt;
-}
+void LaunchLog::allocate(Symbol allocation, const HostValue &bytes) { allocations_[allocation].bytes = bytes; }
 
 void LaunchLog::release(const HostValue &pointer) {
   if (pointer.is(Kind::Allocation))
@@ -67,6 +74,18 @@ void LaunchLog::name(const HostValue &value, const NamedDecl &variable) {
     term = term->operands[0].get();
   if (term && term->head.kind == TermKind::Input && (term->input.name.empty() || term->input.name.ends_with(')')))
     names_.try_emplace(term->identity, variable.getNameAsString());
+}
+
+void LaunchLog::addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const Expr *site) {
+  Allocation &allocation = allocations_[pointer.symbol];
+  allocation.uses.insert({site, argument.parameter});
+  argument.isAllocated = true;
+  if (allocation.bytes.is(Kind::Integer) && allocation.bytes.integer >= 0)
+    argument.bytes = allocation.bytes.integer;
+  if (pointer.term->head.kind == TermKind::Number)
+    argument.start = pointer.term->head.integer;
+  if (!argument.bytes || !argument.start)
+    entry.pointers.push_back({{argument.parameter, argument.offset}, allocation.bytes.formula(), pointer.term});
 }
 
 void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, QualType type,
@@ -95,11 +114,8 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
     if (!llvm::is_contained(entry.buffers, value.symbol))
       entry.buffers.push_back(value.symbol);
     argument.buffer = llvm::find(entry.buffers, value.symbol) - entry.buffers.begin() + 1;
-    if (value.is(Kind::Allocation)) {
-      Allocation &allocation = allocations_[value.symbol];
-      allocation.uses.insert({site, argument.parameter});
-      argument.bytes = value.integer ? std::nullopt : allocation.bytes;
-    }
+    if (value.is(Kind::Allocation))
+      addAllocation(entry, argument, value, site);
   } else {
     if (type->isIntegralOrEnumerationType())
       entry.formulas.push_back({{argument.parameter, argument.offset}, value.formula()});
@@ -117,6 +133,11 @@ LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &opera
   builder.family.grid = addShape(builder, resolve(operands.grid, facts));
   builder.family.block = addShape(builder, resolve(operands.block, facts));
   builder.family.sharedBytes = builder.add(resolve(operands.sharedBytes, facts).formula());
+  for (const auto &[argument, bytes, start] : entry.pointers)
+    builder.family.buffers.push_back({argument.parameter, argument.offset, builder.add(bytes), builder.add(start)});
+  // Whether such a launch is made at all may hang on any test.
+  for (const TermPtr &condition : entry.mayBeRefused ? conditions : PathConditions())
+    builder.add(condition);
   return builder.finish(conditions);
 }
 
@@ -147,15 +168,16 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
   Entry entry{{.block = shapeOf(block),
                .grid = shapeOf(resolve(operands.grid, facts)),
                .place = unit_.placeOf(operands.site->getBeginLoc())}};
-  if (entry.launch.block && !entry.launch.block->isValidBlock())
-    return;
   if (const HostValue bytes = resolve(operands.sharedBytes, facts); bytes.is(Kind::Integer))
     entry.launch.dynamicSharedBytes = bytes.integer;
   for (const auto &[index, parameter] : llvm::enumerate(kernel.function->parameters()))
     if (index < operands.arguments.size())
       addArgument(entry, {static_cast<unsigned>(index)}, resolve(operands.arguments[index], facts),
                   parameter->getType(), operands.site);
-  if (!entry.formulas.empty() || !entry.launch.block || !entry.launch.grid || !entry.launch.dynamicSharedBytes)
+  entry.launch.mayOptIn = optIns_.mayCover(*kernel.function->getCanonicalDecl());
+  entry.mayBeRefused = mayBeRefused(entry.launch, *kernel.function);
+  if (entry.mayBeRefused || !entry.formulas.empty() || !entry.pointers.empty() || !entry.launch.block ||
+      !entry.launch.grid || !entry.launch.dynamicSharedBytes)
     if (LaunchFamily family = familyOf(entry, operands, facts, conditions); family.terms.size() <= kMostTerms)
       entry.launch.families.push_back(std::move(family));
   std::vector<Entry> &entries = entries_[kernel.function->getCanonicalDecl()];

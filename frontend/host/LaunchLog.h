@@ -4,6 +4,7 @@
 #include "frontend/host/FamilyBuilder.h"
 #include "frontend/host/HostValue.h"
 #include "frontend/host/Launches.h"
+#include "frontend/host/OptIns.h"
 
 namespace cudalint {
 
@@ -16,7 +17,7 @@ struct LaunchOperands {
 
 class LaunchLog {
 public:
-  explicit LaunchLog(const TranslationUnit &unit) : unit_(unit) {}
+  LaunchLog(const TranslationUnit &unit, const OptIns &optIns) : unit_(unit), optIns_(optIns) {}
 
   void launch(const LaunchOperands &operands);
   void allocate(Symbol allocation, const HostValue &bytes);
@@ -32,23 +33,27 @@ public:
 
 private:
   struct Allocation {
-    std::optional<uint64_t> bytes;
+    HostValue bytes;
     bool isExposed = false, isReleased = false;
     llvm::SmallDenseSet<std::pair<const clang::Expr *, unsigned>> uses;
   };
   struct Entry {
     Launch launch;
-    std::vector<Symbol> buffers;                            ///< By the launch's own numbering, from 1.
-    std::vector<std::pair<ArgumentTerm, TermPtr>> formulas; ///< Of the integer arguments that are not known.
+    std::vector<Symbol> buffers;                                    ///< By the launch's own numbering, from 1.
+    std::vector<std::pair<ArgumentTerm, TermPtr>> formulas;         ///< Of the integer arguments that are not known.
+    std::vector<std::tuple<BufferTerm, TermPtr, TermPtr>> pointers; ///< With the formulas of their size and start.
+    bool mayBeRefused = false;
   };
 
   void expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions);
   LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
                         const PathConditions &conditions) const;
+  void addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const clang::Expr *site);
   void addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, clang::QualType type,
                    const clang::Expr *site);
 
   const TranslationUnit &unit_;
+  const OptIns &optIns_;
   std::map<Symbol, Allocation> allocations_;
   llvm::MapVector<const clang::FunctionDecl *, std::vector<Entry>> entries_;
   llvm::DenseSet<const clang::Stmt *> sites_;

@@ -6,7 +6,8 @@ namespace cudalint {
 
 KernelLaunches findLaunches(const TranslationUnit &unit, const UnitIndex &index) {
   const HostCalls calls(unit, index);
-  LaunchLog log(unit);
+  const OptIns optIns(unit, calls);
+  LaunchLog log(unit, optIns);
   Interpreter interpreter(unit, calls, log);
   for (const auto &[definition, function] : calls.functions())
     if (function.leadsToLaunch && !function.isCalled)

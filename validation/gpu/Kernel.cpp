@@ -33,7 +33,7 @@ int Kernel::attribute(int which) const {
 /// More than 48 KB has to be asked for, as the user's host code must.
 unsigned Kernel::reserveSharedBytes(const LaunchPlan &plan) const {
   const auto bytes = static_cast<int>(std::min<uint64_t>(plan.sharedBytes + extraSharedBytes_, INT32_MAX));
-  if (bytes > attribute(kMaxDynamicSharedBytes))
+  if (plan.optsIn && bytes > attribute(kMaxDynamicSharedBytes))
     gpu_.call("cuFuncSetAttribute", function_, kMaxDynamicSharedBytes, bytes);
   return bytes;
 }
@@ -61,7 +61,7 @@ void Kernel::launch(const LaunchPlan &plan, llvm::ArrayRef<DeviceAddress> buffer
   for (auto [value, captured] : llvm::zip(values, plan.capturedParameters))
     llvm::copy(llvm::fromHex(captured), value.begin());
   for (const ArgumentPlan &argument : plan.arguments) {
-    const uint64_t bits = argument.buffer ? buffers[*argument.buffer] : argument.bits;
+    const uint64_t bits = argument.buffer ? buffers[*argument.buffer] + argument.start : argument.bits;
     std::memcpy(&values[argument.parameter][argument.offset], &bits, bytesOf(argument.type));
   }
   if (poison_)

@@ -24,7 +24,9 @@ public:
     if (trial_.plan.isCooperative)
       fitToGpu(before);
     Workspace workspace(gpu_, trial_.plan, before, /*hasGuards=*/!trial_.launchesOnce);
-    result_.before = before.resources(trial_.plan);
+    // A launch that is to be refused has no occupancy.
+    if (trial_.plan.optsIn)
+      result_.before = before.resources(trial_.plan);
     if (trial_.launchesOnce) {
       reach(Stage::Original);
       workspace.run(before);

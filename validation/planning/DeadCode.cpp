@@ -1,6 +1,7 @@
 #include "validation/planning/DeadCode.h"
 
 #include "frontend/UnitIndex.h"
+#include "rewrite/EditList.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -162,6 +163,27 @@ DeadCodeEdits editDeadCode(const TranslationUnit &unit, const Finding &finding) 
     editor.remove(*function->getBody(), *variable, /*takesLoops=*/true, edits.withoutLoops);
   }
   return edits;
+}
+
+std::vector<Edit> editToOnePass(const TranslationUnit &unit, const SourcePlace &place) {
+  const UnitIndex index(unit);
+  std::vector<const FunctionDecl *> functions(index.deviceFunctions.begin(), index.deviceFunctions.end());
+  for (const KernelDefinition &kernel : index.kernels)
+    functions.push_back(kernel.written);
+  const Stmt *body = nullptr;
+  for (const FunctionDecl *function : functions)
+    forEachStatement(function->getBody(), [&](const Stmt &statement) {
+      const Stmt *own = isa<ForStmt, WhileStmt>(statement) ? llvm::to_vector(statement.children()).back() : nullptr;
+      if (own && unit.placeOf(own->getBeginLoc()) <= place && place <= unit.placeOf(own->getEndLoc()))
+        body = own;
+    });
+  EditList edits(unit);
+  if (body) {
+    const Span span = edits.spanOfStatement(*body);
+    edits.replace(span.atBegin(), "{ ");
+    edits.replace(span.atEnd(), " break; }");
+  }
+  return edits.refusal().empty() ? edits.finish() : std::vector<Edit>();
 }
 
 } // namespace cudalint

@@ -1,4 +1,4 @@
-// Edits a kernel that has unused work: to leave that work out, and to make the compiler keep it.
+// Edits a kernel to leave some work out, and to make the compiler keep work that is unused.
 #pragma once
 
 #include "validation/Preparation.h"
@@ -35,5 +35,8 @@ template <bool isShared, typename T> __device__ cudalint_keep<T, isShared> cudal
 
 /// For an `unused-result` finding. The lists are empty where the source does not allow the edit.
 DeadCodeEdits editDeadCode(const TranslationUnit &unit, const Finding &finding);
+
+/// Ends the innermost loop around the place after its first pass. Empty where the source does not allow that.
+std::vector<Edit> editToOnePass(const TranslationUnit &unit, const SourcePlace &place);
 
 } // namespace cudalint

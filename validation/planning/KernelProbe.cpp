@@ -34,6 +34,8 @@ Scenario scenarioOf(const LaunchPlan &plan) {
   Launch launch{.block = plan.block, .grid = plan.grid};
   for (const ArgumentPlan &argument : plan.arguments) {
     LaunchArgument &given = launch.arguments.emplace_back(LaunchArgument{argument.parameter, argument.offset});
+    if (argument.start)
+      given.start = argument.start;
     if (argument.buffer)
       given.buffer = *argument.buffer + 1;
     else if (isReal(argument.type))

@@ -35,8 +35,11 @@ std::optional<CostRemoval> removalFor(const KernelFacts &facts, const Finding &f
   using Kind = CostRemoval::Kind;
   CostRemoval removal{finding.check == CheckId::BankConflict        ? Kind::Conflicts
                       : finding.check == CheckId::UncoalescedAccess ? Kind::Scattering
+                      : finding.check == CheckId::AtomicContention  ? Kind::Contention
                       : finding.check == CheckId::SingleUseShared   ? Kind::SharedTrip
                                                                     : Kind::SharedStores};
+  if (removal.kind == Kind::Contention)
+    removal.stores.insert(lineOnly(finding.frames[0]));
   const auto add = [&](const auto &access) {
     (access.kind == AccessKind::Read ? removal.loads : removal.stores).insert(lineOnly(access.where.frames[0]));
   };
@@ -94,7 +97,7 @@ Preparation PlannedKernel::prepare(const Finding &finding) const {
   if (watched < preparation_.smallPlans.size())
     own.smallPlans.push_back(preparation_.smallPlans[watched]);
   own.lineWavefronts = facts_[watched].wavefrontsOf(finding.frames[0]);
-  if (!finding.fix && hasCostToRemove(finding))
+  if (!finding.fix && hasCostToRemove(finding) && finding.check != CheckId::SerialReduction)
     own.removal = removalFor(facts_.back(), finding);
   return own;
 }

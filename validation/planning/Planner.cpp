@@ -59,6 +59,14 @@ Launch withValuesOf(const KernelSpec &spec, const Launch &launch, const KernelSo
   return launches.empty() ? launch : launches[0];
 }
 
+std::vector<uint64_t> parameterBytesOf(const Function &kernel) {
+  std::vector<uint64_t> bytes;
+  for (const Argument &parameter : kernel.args())
+    bytes.push_back(kernel.getDataLayout().getTypeAllocSize(parameter.hasByValAttr() ? parameter.getParamByValType()
+                                                                                     : parameter.getType()));
+  return bytes;
+}
+
 class Planner {
 public:
   Planner(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec, bool expectsFault)
@@ -73,9 +81,7 @@ public:
   }
 
   Preparation prepare() {
-    for (const Argument &parameter : kernel_.args())
-      plan_.parameterBytes.push_back(kernel_.getDataLayout().getTypeAllocSize(
-          parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType()));
+    plan_.parameterBytes = parameterBytesOf(kernel_);
     for (const NamedArgument &argument : namedArgumentsOf(kernel_, source_))
       addArgument(argument);
     addVariables();
@@ -163,12 +169,15 @@ private:
       return;
     argument.buffer = plan_.buffers.size();
     // Pointers into one allocation at unknown offsets get buffers of their own, since sharing a start could race.
-    if (given && given->bytes && !stated)
+    const bool isPlaced = given && given->bytes && given->start;
+    if (isPlaced && !stated) {
       argument.buffer = allocations_.try_emplace(given->buffer, *argument.buffer).first->second;
+      argument.start = *given->start;
+    }
     if (argument.buffer == plan_.buffers.size())
       plan_.buffers.push_back({.name = argument.name,
                                .bytes = stated && stated->bytes ? *stated->bytes
-                                        : given                 ? given->bytes.value_or(0)
+                                        : isPlaced              ? *given->bytes
                                                                 : 0});
   }
 
@@ -304,6 +313,15 @@ private:
 };
 
 } // namespace
+
+Preparation planRefusedLaunch(const Function &kernel, const Launch &launch) {
+  return {.plan = {.grid = launch.grid.value_or(Dim3()),
+                   .block = launch.block.value_or(Dim3()),
+                   .sharedBytes = launch.dynamicSharedBytes.value_or(0),
+                   .parameterBytes = parameterBytesOf(kernel),
+                   .origin = "the launch's shape, with every argument 0",
+                   .optsIn = false}};
+}
 
 Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec,
                        bool expectsFault) {

@@ -11,4 +11,7 @@ namespace cudalint {
 Preparation planLaunch(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec,
                        bool expectsFault = false);
 
+/// For a launch that the driver should refuse, and which therefore needs no data.
+Preparation planRefusedLaunch(const llvm::Function &kernel, const Launch &launch);
+
 } // namespace cudalint

@@ -5,6 +5,7 @@
 #include "frontend/TranslationUnit.h"
 #include "validation/planning/DeadCode.h"
 #include "validation/planning/PlannedKernel.h"
+#include "validation/planning/Planner.h"
 
 #include <llvm/IR/Module.h>
 
@@ -39,6 +40,10 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
   Flattener flattener(*lowered.module);
   std::deque<PlannedKernel> planned;
   const auto planOf = [&](const Finding &finding, const LoweredInstantiation &kernel) -> Preparation {
+    if (infoOf(finding.check).evidence == Evidence::Refusal)
+      return planRefusedLaunch(*kernel.function, finding.seenIn.launch);
+    if (infoOf(finding.check).evidence == Evidence::StackFrame)
+      return {};
     for (const PlannedKernel &each : planned)
       if (each.serves(finding))
         return each.prepare(finding);
@@ -69,6 +74,8 @@ UnitPreparation prepareUnit(const ParseInput &input, const Environment &environm
     }
     if (infoOf(finding->check).evidence == Evidence::DeadCode)
       preparation.deadCode = editDeadCode(**unit, *finding);
+    if (finding->check == CheckId::SerialReduction)
+      preparation.onePass = editToOnePass(**unit, finding->frames[0]);
     if (infoOf(finding->check).evidence == Evidence::RoundedTiming)
       preparation.plan.tolerance = std::max(preparation.plan.tolerance, kPromotionTolerance);
   }

@@ -20,6 +20,22 @@ std::string withoutHiddenScopes(std::string name) {
 
 std::string signatureOf(const std::string &symbol) { return withoutHiddenScopes(demangle(symbol)); }
 
+/// Reads the section `.nv.info`, and returns the sizes by the index of the function's symbol. Each record has a format,
+/// an attribute and two bytes that hold a value or, in one format, the length of what follows.
+std::map<uint32_t, uint32_t> stackFramesIn(ArrayRef<uint8_t> info) {
+  constexpr uint8_t kSized = 4, kFrameSize = 0x11;
+  constexpr size_t kHeader = 4, kWord = 4;
+  std::map<uint32_t, uint32_t> frames;
+  while (info.size() >= kHeader) {
+    const size_t length =
+        std::min<size_t>(info[0] == kSized ? support::endian::read16le(&info[2]) : 0, info.size() - kHeader);
+    if (info[1] == kFrameSize && length == 2 * kWord)
+      frames[support::endian::read32le(&info[kHeader])] = support::endian::read32le(&info[kHeader + kWord]);
+    info = info.drop_front(kHeader + length);
+  }
+  return frames;
+}
+
 } // namespace
 
 std::string sourceNameOf(const std::string &symbol) {
@@ -38,11 +54,17 @@ Expected<Cubin> Cubin::read(const std::string &path) {
   auto sections = file ? file->sections() : file.takeError();
   if (!sections)
     return sections.takeError();
+  std::map<uint32_t, uint32_t> frames;
+  std::vector<StringRef> symbolNames;
   for (const auto &section : *sections) {
     StringRef name = expectedToOptional(file->getSectionName(section)).value_or("");
-    if (name.consume_front(".text."))
-      cubin.code_[name.str()] =
-          toStringRef(expectedToOptional(file->getSectionContents(section)).value_or(ArrayRef<uint8_t>()));
+    const auto contents = [&] {
+      return expectedToOptional(file->getSectionContents(section)).value_or(ArrayRef<uint8_t>());
+    };
+    if (name == ".nv.info")
+      frames = stackFramesIn(contents());
+    else if (name.consume_front(".text."))
+      cubin.code_[name.str()] = toStringRef(contents());
     else if (name.consume_front(".nv.shared."))
       cubin.sharedBytes_[name.str()] = section.sh_size;
     if (section.sh_type != ELF::SHT_SYMTAB)
@@ -51,10 +73,15 @@ Expected<Cubin> Cubin::read(const std::string &path) {
     auto symbols = file->symbols(&section);
     if (!symbols)
       return symbols.takeError();
-    for (const auto &symbol : *symbols)
+    for (const auto &symbol : *symbols) {
+      symbolNames.push_back(expectedToOptional(symbol.getName(names)).value_or(""));
       if (symbol.getType() != ELF::STT_SECTION)
-        cubin.symbols_.push_back(expectedToOptional(symbol.getName(names)).value_or("").str());
+        cubin.symbols_.push_back(symbolNames.back().str());
+    }
   }
+  for (const auto &[index, bytes] : frames)
+    if (index < symbolNames.size())
+      cubin.stackBytes_[symbolNames[index].str()] = bytes;
   return cubin;
 }
 
@@ -74,6 +101,11 @@ std::optional<std::string> findSymbol(ArrayRef<std::string> symbols, const std::
 uint64_t Cubin::sharedBytesOf(const std::string &symbol) const {
   const auto found = sharedBytes_.find(find(symbol).value_or(""));
   return found == sharedBytes_.end() ? 0 : found->second;
+}
+
+uint64_t Cubin::stackBytesOf(const std::string &symbol) const {
+  const auto found = stackBytes_.find(find(symbol).value_or(""));
+  return found == stackBytes_.end() ? 0 : found->second;
 }
 
 std::string Cubin::codeOf(const std::string &symbol) const {

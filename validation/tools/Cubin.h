@@ -21,13 +21,15 @@ public:
   std::string codeOf(const std::string &symbol) const;
   /// Static ones, with those that the driver keeps for itself.
   uint64_t sharedBytesOf(const std::string &symbol) const;
+  /// The local memory of each thread, which ptxas calls the stack frame.
+  uint64_t stackBytesOf(const std::string &symbol) const;
   const std::string &image() const { return image_; }
 
 private:
   std::string image_;
   std::vector<std::string> symbols_;
   std::map<std::string, std::string> code_;
-  std::map<std::string, uint64_t> sharedBytes_;
+  std::map<std::string, uint64_t> sharedBytes_, stackBytes_;
 };
 
 /// How the end of a file can name a function, such as "ns::reduce<float, 256>".

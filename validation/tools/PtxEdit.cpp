@@ -28,11 +28,12 @@ struct Access {
 };
 
 /// `lines` gets those that have any code.
-std::vector<Access> accessesIn(ArrayRef<StringRef> rows, bool isGlobal, std::set<SourcePlace> &lines) {
+std::vector<Access> accessesIn(ArrayRef<StringRef> rows, Kind kind, std::set<SourcePlace> &lines) {
+  const bool isGlobal = kind == Kind::Scattering || kind == Kind::Contention;
   const Regex file(R"re(^[[:space:]]*\.file[[:space:]]+([0-9]+) "([^"]*)")re");
   const Regex location(R"(^[[:space:]]*\.loc[[:space:]]+([0-9]+ [0-9]+ [0-9]+)(.*inlined_at ([0-9]+ [0-9]+ [0-9]+))?)");
   const Regex instruction(
-      R"(^([[:space:]]*(@!?%[a-z0-9]+ )?((ld|st|cp\.async\.c)[a-z0-9.:_A-Z]*)[^[;]*\[)(%r[d]?[0-9]+)(.*;.*)$)");
+      R"(^([[:space:]]*(@!?%[a-z0-9]+ )?((ld|st|atom|red|cp\.async\.c)[a-z0-9.:_A-Z]*)[^[;]*\[)(%r[d]?[0-9]+)(.*;.*)$)");
   std::map<StringRef, StringRef> files, callers;
   SmallVector<StringRef> parts;
   for (const StringRef row : rows)
@@ -52,7 +53,8 @@ std::vector<Access> accessesIn(ArrayRef<StringRef> rows, bool isGlobal, std::set
       lines.insert(lineOf(current));
     }
     if (!row.contains(isGlobal ? ".global" : ".shared") || !instruction.match(row, &parts) ||
-        (isGlobal && parts[4] != "ld" && parts[4] != "st"))
+        (isGlobal && parts[4].starts_with("cp")) ||
+        (parts[4] == "atom" || parts[4] == "red") != (kind == Kind::Contention))
       continue;
     Access &access = accesses.emplace_back(index, parts[1], parts[5], parts[6], parts[3], parts[4] != "ld");
     for (StringRef place = current; !place.empty() && access.lines.size() <= callers.size(); place = callers[place])
@@ -85,6 +87,11 @@ std::string rewritten(const Access &access, Kind kind) {
         "and.b32 cudalint_l, cudalint_l, -{1}; mov.u32 cudalint_f, %laneid;\n"
         "mad.lo.u32 cudalint_l, cudalint_f, {2}, cudalint_l; mov.b64 cudalint_a, {{cudalint_l, cudalint_h};\n{3}\n}",
         access.address, bytesOf(access.opcode) * 32, bytesOf(access.opcode), at("cudalint_a"));
+  case Kind::Contention:
+    return formatv("{{ .reg .pred cudalint_p; .reg .b32 cudalint_x, cudalint_y; mov.u32 cudalint_x, %tid.x;\n"
+                   "mov.u32 cudalint_y, %tid.y; or.b32 cudalint_x, cudalint_x, cudalint_y;\n"
+                   "setp.eq.u32 cudalint_p, cudalint_x, 0;\n{0}{1}\n}",
+                   access.before.contains('@') ? "" : "@cudalint_p ", at(access.address));
   case Kind::SharedStores: return "";
   case Kind::SharedTrip:
     // No grid is that deep, which ptxas cannot know.
@@ -101,7 +108,7 @@ Expected<std::string> withoutCost(StringRef ptx, const CostRemoval &removal) {
   SmallVector<StringRef> rows;
   ptx.split(rows, '\n');
   std::set<SourcePlace> lines;
-  const std::vector<Access> accesses = accessesIn(rows, removal.kind == Kind::Scattering, lines);
+  const std::vector<Access> accesses = accessesIn(rows, removal.kind, lines);
   std::map<size_t, std::string> changed;
   for (const bool isStore : {false, true})
     for (const SourcePlace &place : isStore ? removal.stores : removal.loads) {

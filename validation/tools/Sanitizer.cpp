@@ -20,6 +20,9 @@ const char *sanitizerToolFor(CheckId check) {
   case Evidence::Wavefronts:
   case Evidence::Sectors:
   case Evidence::Poison:
+  case Evidence::Refusal:
+  case Evidence::Repetition:
+  case Evidence::StackFrame:
   case Evidence::DeadCode: break;
   }
   return nullptr;

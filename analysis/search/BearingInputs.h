@@ -1,19 +1,20 @@
-// The inputs of a launch that bear on a kernel's shared accesses and barriers.
+// The inputs of a launch that bear on one kind of simulation: on shared accesses and barriers, or on the grid's run.
 #pragma once
 
 #include "analysis/program/PreparedKernel.h"
 
 namespace cudalint {
 
-class SharedInputs {
+class BearingInputs {
 public:
-  explicit SharedInputs(const PreparedKernel &kernel);
+  explicit BearingInputs(const PreparedKernel &kernel, Detail detail = Detail::Addresses);
 
-  /// Whether the launches agree in all of them, so that simulating one shows what the other does to shared memory.
+  /// Whether the launches agree in all of them, so that simulating one shows what the other does.
   bool areAlike(const Launch &a, const Launch &b) const { return essenceOf(a).runsLike(essenceOf(b)); }
   /// `offset` is that of a field, in a struct that is passed by value.
   bool bears(unsigned parameter, uint64_t offset) const;
   bool usesGrid() const { return usesGrid_; }
+  Detail detail() const { return detail_; }
 
 private:
   struct Bytes {
@@ -25,6 +26,7 @@ private:
   Launch essenceOf(const Launch &launch) const;
 
   std::vector<Bytes> bearing_;
+  Detail detail_;
   bool usesGrid_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "analysis/search/SharedInputs.h"
+#include "analysis/search/BearingInputs.h"
 
 #include "analysis/ptx/Calls.h"
 
@@ -10,13 +10,14 @@ namespace cudalint {
 
 using namespace llvm;
 
-SharedInputs::SharedInputs(const PreparedKernel &kernel) {
+BearingInputs::BearingInputs(const PreparedKernel &kernel, Detail detail)
+    : detail_(detail), usesGrid_(detail == Detail::Grid) {
   const KernelGraph &graph = kernel.graph;
   Slice slice(graph);
-  for (const Site &site : kernel.program(Detail::Addresses).sites)
+  for (const Site &site : kernel.program(detail).sites)
     if (const auto *call = dyn_cast<CallBase>(site.instruction); call && classifyCall(*call).kind == CallKind::Sync)
       slice.addWhole(*call);
-    else if (site.isDivergentBarrier ||
+    else if (detail == Detail::Grid || site.isDivergentBarrier ||
              any_of(site.targets, [&](ObjectId id) { return graph.objects[id].space == Space::Shared; }))
       slice.addAddress(*site.instruction);
   for (const Argument &parameter : graph.function.args())
@@ -34,7 +35,7 @@ SharedInputs::SharedInputs(const PreparedKernel &kernel) {
 }
 
 /// `pointer` leads to `at.begin` in a struct.
-void SharedInputs::addFields(const Value &pointer, Bytes at, const Slice &slice, const DataLayout &layout) {
+void BearingInputs::addFields(const Value &pointer, Bytes at, const Slice &slice, const DataLayout &layout) {
   for (const User *user : pointer.users()) {
     const auto *step = dyn_cast<GEPOperator>(user);
     if (APInt offset(64, 0); step && step->accumulateConstantOffset(layout, offset))
@@ -48,16 +49,17 @@ void SharedInputs::addFields(const Value &pointer, Bytes at, const Slice &slice,
   }
 }
 
-bool SharedInputs::bears(unsigned parameter, uint64_t offset) const {
+bool BearingInputs::bears(unsigned parameter, uint64_t offset) const {
   return any_of(bearing_, [&](const Bytes &each) {
     return each.parameter == parameter && each.begin <= offset && offset < each.end;
   });
 }
 
-Launch SharedInputs::essenceOf(const Launch &launch) const {
-  Launch essence{launch.block, usesGrid_ ? launch.grid : std::nullopt, launch.dynamicSharedBytes};
+Launch BearingInputs::essenceOf(const Launch &launch) const {
+  Launch essence{launch.block, usesGrid_ ? launch.grid : std::nullopt,
+                 detail_ == Detail::Grid ? std::nullopt : launch.dynamicSharedBytes};
   for (const LaunchArgument &argument : launch.arguments)
-    if (bears(argument.parameter, argument.offset) && !argument.buffer)
+    if (argument.buffer ? detail_ == Detail::Grid : bears(argument.parameter, argument.offset))
       essence.arguments.push_back(argument);
   return essence;
 }

@@ -1,0 +1,71 @@
+#include "frontend/host/OptIns.h"
+
+#include "frontend/RawTokens.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+
+bool namesAttribute(StringRef text) {
+  return text.contains("MaxDynamicSharedMemorySize") || text.contains("MAX_DYNAMIC_SHARED_SIZE_BYTES");
+}
+
+size_t mentionsIn(const TranslationUnit &unit) {
+  const SourceManager &sources = unit.context().getSourceManager();
+  llvm::DenseSet<const void *> seen;
+  size_t mentions = 0;
+  for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index) {
+    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(index);
+    const std::optional<StringRef> text =
+        entry.isFile() && unit.isUserCode(SourceLocation::getFromRawEncoding(entry.getOffset()))
+            ? entry.getFile().getContentCache().getBufferDataIfLoaded()
+            : std::nullopt;
+    if (text && seen.insert(text->data()).second && namesAttribute(*text))
+      mentions += llvm::count_if(rawTokensOf(*text), [](const RawToken &token) { return namesAttribute(token.text); });
+  }
+  return mentions;
+}
+
+const FunctionDecl *kernelIn(const Stmt &statement) {
+  const auto *name = dyn_cast<DeclRefExpr>(&statement);
+  const auto *function = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
+  return function && isKernel(*function) ? function->getCanonicalDecl() : nullptr;
+}
+
+} // namespace
+
+OptIns::OptIns(const TranslationUnit &unit, const HostCalls &calls) : written_(mentionsIn(unit)) {
+  for (const FunctionDecl *function : llvm::make_first_range(calls.functions())) {
+    llvm::DenseSet<const Stmt *> launched;
+    forEachStatement(function->getBody(), [&](const Stmt &statement) {
+      const auto *call = dyn_cast<CallExpr>(&statement);
+      const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+      if (isa<CUDAKernelCallExpr>(statement))
+        launched.insert(call->getCallee()->IgnoreParenImpCasts());
+      else if (isa<RecoveryExpr>(statement) ||
+               (callee && !calls.find(callee->getDefinition()) && !callee->getNameAsString().starts_with("cuda")))
+        for (const Stmt *operand : statement.children())
+          forEachStatement(operand, [&](const Stmt &part) {
+            if (const FunctionDecl *kernel = kernelIn(part))
+              handedOver_.insert(kernel);
+          });
+      if (const FunctionDecl *kernel = kernelIn(statement); kernel && !launched.contains(&statement))
+        named_.insert(kernel);
+      if (const auto *name = dyn_cast<DeclRefExpr>(&statement);
+          name && name->getDecl()->getIdentifier() && namesAttribute(name->getDecl()->getName()))
+        parsed_.insert(unit.context().getSourceManager().getSpellingLoc(name->getLocation()));
+    });
+  }
+}
+
+bool OptIns::mayCover(const FunctionDecl &kernel) const {
+  return !kernel.isDefined() || written_ > parsed_.size() ||
+         (named_.contains(&kernel) && (!parsed_.empty() || handedOver_.contains(&kernel)));
+}
+
+} // namespace cudalint
