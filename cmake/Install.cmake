@@ -12,6 +12,7 @@ endif()
 install(TARGETS cudalint DESTINATION ${bin})
 install(TARGETS cudalint_observer DESTINATION ${share}/cudalint)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/frontend/headers DESTINATION ${share}/cudalint)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/python DESTINATION ${share}/cudalint FILES_MATCHING PATTERN *.py)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${share}/doc/cudalint)
 
 # Most of Clang's headers are for other languages and other processors. Host code may use the intrinsics of its own.

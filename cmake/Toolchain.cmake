@@ -19,7 +19,7 @@ list(TRANSFORM clang_archives PREPEND ${LLVM_LIBRARY_DIR}/libclang)
 list(TRANSFORM clang_archives APPEND .a)
 execute_process(
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles core analysis scalaropts transformutils option
-          coverage frontendopenmp frontenddriver frontendhlsl windowsdriver bitwriter irreader linker
+          coverage frontendopenmp frontenddriver frontendhlsl windowsdriver bitwriter irreader linker supportlsp
   OUTPUT_VARIABLE llvm_archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives}")
 find_library(CUDALINT_ZLIB NAMES libz.a z HINTS ${LLVM_LIBRARY_DIR} REQUIRED)

@@ -6,6 +6,7 @@ cudalint_library(
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cudalint)
 file(CREATE_LINK ${CUDALINT_CLANG_HEADERS} ${PROJECT_BINARY_DIR}/share/cudalint/include SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/headers ${PROJECT_BINARY_DIR}/share/cudalint/headers SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/share/cudalint/python SYMBOLIC)
 
 # cudalint_wrap(FILE MACRO SYMBOL) sends Clang's own calls of a function to FILE, which has its symbol in MACRO.
 function(cudalint_wrap file macro symbol)

@@ -97,9 +97,9 @@ Validation judgePoison(const TrialResult &result) {
 }
 
 Validation judgeRefusal(const TrialResult &result) {
-  const bool isRefused = result.stage == Stage::Original &&
-                         llvm::any_of(std::array{"CUDA_ERROR_INVALID_VALUE", "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"},
-                                      [&](const char *name) { return llvm::StringRef(result.failure).contains(name); });
+  // Any other failure, such as a fault, shows that the kernel did start.
+  const bool isRefused =
+      result.stage == Stage::Original && llvm::StringRef(result.failure).starts_with("fails in cuLaunchKernel");
   return isRefused                      ? with({}, Verdict::Confirmed, "the launch " + result.failure)
          : result.stage == Stage::SetUp ? measurementsOf(result)
                                         : notValidated("this GPU's driver accepts the launch");

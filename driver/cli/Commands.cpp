@@ -3,6 +3,7 @@
 #include "checks/Pages.h"
 #include "driver/cli/Delivery.h"
 #include "driver/cli/ShardRunners.h"
+#include "driver/server/Server.h"
 #include "driver/workspace/Choices.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -63,6 +64,20 @@ Expected<ExitStatus> mergeCommand(const Options &own) {
       shards->restoreVerdicts(*report);
     return report;
   });
+}
+
+ExitStatus serverCommand(const Options &options) {
+  const auto lint = [&](const Document &document, const OpenDocuments &open) {
+    Workbench bench(options);
+    bench.options.lint.paths = {document.path};
+    for (const Document &each : make_second_range(open))
+      bench.sources.replace(each.path, each.text);
+    Error error = bench.open();
+    Expected<Report> report = error ? std::move(error) : bench.lint();
+    return report ? reviewOf(*report, document.path, document.uri, bench.sources) : reviewOf(report.takeError());
+  };
+  // The protocol asks for this status when the editor goes without a word.
+  return serveEditor(lint) ? kClean : kFindings;
 }
 
 Expected<ExitStatus> explainCommand(const Options &options) {

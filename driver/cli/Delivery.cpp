@@ -42,12 +42,20 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
   if (Error error = report ? checkOutputs(options, *report) : report.takeError())
     return error;
 
-  Fixer fixer(bench.sources);
+  Sources &sources = bench.sources;
+  Fixer fixer(sources);
+  std::string patch;
   if (options.fixMode != FixMode::None) {
     Expected<Report> fixed = fixer.fix(*report, [&](const Finding &each) { return mayApply(each, options); }, lint);
     if (!fixed)
       return fixed.takeError();
-    if (options.fixMode == FixMode::Apply) {
+    if (options.fixMode == FixMode::Diff) {
+      // A patch leaves the files as they are, so its report is about their old text.
+      patch = fixer.takePatch();
+    } else if (!options.stdinFile.empty()) {
+      outs() << sources.file(options.stdinFile).text;
+      *report = std::move(*fixed);
+    } else {
       const std::vector<Problem> problems = fixer.save();
       // The report is about the text on the disk.
       if (Error error = (problems.empty() ? std::move(fixed) : lint()).moveInto(*report))
@@ -58,16 +66,13 @@ Expected<ExitStatus> fixAndDeliver(Workbench &bench, Relint lint, const ShardDat
     }
   }
   markFailingKernels(*report, options);
-  // A patch leaves the files as they are, so its report is about the text on the disk.
-  Sources onDisk;
-  Sources &sources = options.fixMode == FixMode::Diff ? onDisk : bench.sources;
   if (Error error =
           options.newBaseline.empty() ? Error::success() : moveToBaseline(*report, sources, options.newBaseline))
     return error;
   const json::Value shard = shards ? json::Value(shards->toJson(options)) : nullptr;
   for (const Output &output : options.outputs)
     if (Error error = options.fixMode == FixMode::Diff && &output == options.outputs.data()
-                          ? writeFile(output.file, [&](raw_ostream &out) { fixer.writePatch(out); })
+                          ? writeFile(output.file, [&](raw_ostream &out) { out << patch; })
                           : writeReport(output, options, *report, sources, shard))
       return error;
   if (options.fixMode != FixMode::None)

@@ -9,6 +9,7 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Threading.h>
 
 namespace cudalint {
@@ -16,12 +17,14 @@ namespace {
 
 using namespace llvm;
 
-constexpr const char *kOverview = R"(finds wasted work and shared-memory faults in CUDA kernels
+constexpr const char *kOverview = R"(finds races, overruns and wasted work in CUDA kernels
 
   cudalint [PATH...] [options] [-- compiler flags]   lint files and folders; the default is .
   cudalint validate [PATH...] [options]              confirm the findings on a GPU; this runs your kernels
   cudalint validate [PATH...] --run 'COMMAND'        the same on your program's own launches
   cudalint merge REPORT... [options]                 join the JSON reports of --shard runs
+  cudalint - --stdin-filename PATH [options]         lint standard input as that file
+  cudalint lsp [options]                             serve an editor, on standard input and output
   cudalint explain CHECK                             describe a check; without one, list them
 
   Exit status: 0 when nothing reaches --fail-on, 1 for findings, 2 when cudalint could not do its job.
@@ -36,6 +39,10 @@ struct CommandLine {
       "format", cl::desc("text, json, sarif, github, gitlab, markdown or html; repeat it with =FILE for several"),
       cl::value_desc("FORMAT[=FILE]"), in};
   cl::list<std::string> files{"o", cl::desc("Write the report to a file"), cl::value_desc("FILE"), in};
+  cl::opt<std::string> stdinFile{"stdin-filename", cl::desc("The file that standard input stands for"),
+                                 cl::value_desc("PATH"), in};
+  // Some editors pass this to every language server.
+  cl::opt<bool> stdio{"stdio", cl::Hidden, in};
   cl::opt<bool> showBanks{"show-banks", cl::desc("Draw the lanes of each conflict against the banks"), in};
   cl::opt<std::string> config{"config", cl::desc("Use this file in place of the nearest .cudalint.yaml"),
                               cl::value_desc("FILE|none"), in};
@@ -155,6 +162,30 @@ Error checkOptionsOfMerge(const Options &options) {
   return Error::success();
 }
 
+Error checkOptionsOfServer(const Options &options) {
+  for (const char *name : {"format", "o", "fix", "diff", "write-baseline", "shard", "dump", "stdin-filename"})
+    if (options.stated.contains(name))
+      return createStringError(Twine(name[1] ? "--" : "-") + name + " is not an option of `cudalint lsp`");
+  return options.lint.paths.empty()
+             ? Error::success()
+             : createStringError("`cudalint lsp` takes no paths; it lints what the editor opens");
+}
+
+Error readStandardInput(const CommandLine &line, Options &options) {
+  std::vector<std::string> &paths = options.lint.paths;
+  if (!is_contained(paths, "-") && !line.stdinFile.getNumOccurrences())
+    return Error::success();
+  if (options.command != Command::Lint || options.shard || paths.size() > 1 || (!paths.empty() && paths[0] != "-"))
+    return createStringError("standard input is linted by itself, as in `cudalint - --stdin-filename PATH`");
+  if (options.fixMode == FixMode::Apply)
+    for (Output &output : options.outputs)
+      output.file = output.file == "-" ? "/dev/stderr" : output.file;
+  options.stdinFile = realPathOf(line.stdinFile.empty() ? "stdin.cu" : line.stdinFile.getValue());
+  paths = {options.stdinFile};
+  return sys::fs::is_directory(options.stdinFile) ? createStringError("--stdin-filename names a folder")
+                                                  : Error::success();
+}
+
 Error readFlags(const CommandLine &line, ArrayRef<std::string> compilerFlags, Options &options) {
   std::vector<std::string> flags;
   for (const std::string &folder : line.includes)
@@ -178,7 +209,7 @@ Error readFlags(const CommandLine &line, ArrayRef<std::string> compilerFlags, Op
 Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
   Options options{.arguments = arguments.vec()};
   for (const auto &[name, command] : {std::pair("validate", Command::Validate), std::pair("merge", Command::Merge),
-                                      std::pair("explain", Command::Explain)})
+                                      std::pair("lsp", Command::Server), std::pair("explain", Command::Explain)})
     if (!arguments.empty() && arguments[0] == name)
       options.command = command;
   arguments = arguments.drop_front(options.command == Command::Lint ? 0 : 1);
@@ -239,6 +270,9 @@ Expected<Options> parseOptions(ArrayRef<std::string> arguments) {
   if (Error error = line.shard.getNumOccurrences() ? readShard(line.shard, options) : Error::success())
     return error;
   if (Error error = options.command == Command::Merge ? checkOptionsOfMerge(options) : Error::success())
+    return error;
+  if (Error error =
+          options.command == Command::Server ? checkOptionsOfServer(options) : readStandardInput(line, options))
     return error;
   // `merge` finds each fix again, and could not know which one a shard's GPU chose.
   options.lint.listsAlternatives =

@@ -11,7 +11,7 @@
 
 namespace cudalint {
 
-enum class Command : uint8_t { Lint, Validate, Merge, Explain };
+enum class Command : uint8_t { Lint, Validate, Merge, Server, Explain };
 enum class Format : uint8_t { Text, Json, Sarif, Github, Gitlab, Markdown, Html };
 enum class FixMode : uint8_t { None, Apply, Diff };
 
@@ -30,6 +30,7 @@ struct Options {
   std::vector<std::string> arguments; ///< As given, less the program's name.
   std::set<std::string> stated;       ///< The names of the options that were given.
   LintSettings lint;                  ///< For `explain`, its paths are the checks; for `merge`, the reports.
+  std::string stdinFile;              ///< The real path of the file that standard input stands for, if any.
   std::vector<Output> outputs;        ///< `--diff` takes the place of the first.
   bool showsBanks = false, showsUnchecked = false;
   std::optional<Severity> failOn = Severity::Warning;

@@ -43,9 +43,10 @@ bool isSourceOfRun(const std::string &file, const Options &options) {
             (sys::path::has_extension(path) && sys::path::extension(path) == sys::path::extension(file)));
   };
   const bool isUnlintedSource =
-      is_contained({".hip", ".cuda", ".cuinc", ".tcc", ".txx", ".ptx", ".py"}, sys::path::extension(real));
-  return sys::fs::exists(file) && (isUnlintedSource || hasSourceExtension(file) || hasSourceExtension(real) ||
-                                   (options.command != Command::Merge && any_of(options.lint.paths, isLike)));
+      is_contained({".hip", ".cuda", ".cuinc", ".tcc", ".txx", ".ptx"}, sys::path::extension(real));
+  return sys::fs::exists(file) &&
+         (isUnlintedSource || isPython(real) || hasSourceExtension(file) || hasSourceExtension(real) ||
+          (options.command != Command::Merge && any_of(options.lint.paths, isLike)));
 }
 
 bool isSettingsFile(const std::string &file, const Options &options) {

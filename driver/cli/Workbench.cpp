@@ -58,7 +58,23 @@ Error Workbench::readLaunches() {
   return readLaunchFile(file).moveInto(options.lint.observedLaunches);
 }
 
+Error Workbench::readStandardInput() {
+  SmallString<0> text;
+  // Reading stops just past the limit, since the input may never end.
+  for (size_t bytes = 1; bytes > 0 && text.size() <= mostBytesOf(options.stdinFile);) {
+    std::array<char, 65536> buffer{};
+    if (Error error = sys::fs::readNativeFile(sys::fs::getStdinHandle(), buffer).moveInto(bytes))
+      return createStringError("cannot read standard input: " + toString(std::move(error)));
+    text.append(buffer.data(), buffer.data() + bytes);
+  }
+  sources.replace(options.stdinFile, text.str().str());
+  const std::string &problem = sources.file(options.stdinFile).problem;
+  return problem.empty() ? Error::success() : createStringError("standard input: " + problem);
+}
+
 Error Workbench::open() {
+  if (Error error = options.stdinFile.empty() ? Error::success() : readStandardInput())
+    return error;
   if (Error error = completeOptions())
     return error;
   if (Error error = findEnvironment(options.cudaPath).moveInto(environment))

@@ -33,6 +33,7 @@ public:
 
 private:
   llvm::Error completeOptions();
+  llvm::Error readStandardInput();
   llvm::Error readLaunches();
   llvm::Expected<Report> lintWithComments(Sources &texts, JobRunner &jobs) const;
 

@@ -14,6 +14,7 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<std::string> arguments) {
   case Command::Lint: return lintCommand(std::move(*options));
   case Command::Validate: return validateCommand(std::move(*options));
   case Command::Merge: return mergeCommand(*options);
+  case Command::Server: return serverCommand(*options);
   case Command::Explain: break;
   }
   return explainCommand(*options);

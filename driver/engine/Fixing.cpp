@@ -142,7 +142,7 @@ Error Fixer::saveAll(const Files &files, std::string &failed) const {
     // Every copy is whole, and every file has been found unchanged, before the first is renamed.
     return file == files.end() ? Error::success()
                                : replaceFile(failed = *file, sources_.file(*file).text, [&]() -> Error {
-                                   if (Sources().file(*file).text != originals_.at(*file))
+                                   if (SourceFile::read(*file).text != originals_.at(*file))
                                      return createStringError("it has changed since it was read");
                                    if (Error error = saveFrom(std::next(file)))
                                      return error;
@@ -172,9 +172,13 @@ std::vector<Problem> Fixer::save() {
   return problems;
 }
 
-void Fixer::writePatch(raw_ostream &out) const {
-  for (const auto &[path, original] : originals_)
-    out << unifiedDiff(displayPath(path), original, sources_.file(path).text);
+std::string Fixer::takePatch() {
+  std::string patch;
+  for (const auto &[path, original] : originals_) {
+    patch += unifiedDiff(displayPath(path), original, sources_.file(path).text);
+    sources_.replace(path, original);
+  }
+  return patch;
 }
 
 } // namespace cudalint

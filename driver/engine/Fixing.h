@@ -19,8 +19,8 @@ public:
   /// Writes each changed file atomically. Files that one fix changes are saved together or not at all. One that is
   /// read-only or has changed on the disk is a problem, and `sources` then has its old text again.
   std::vector<Problem> save();
-  /// A patch for `git apply`.
-  void writePatch(llvm::raw_ostream &out) const;
+  /// Gives `sources` their old texts again, and returns the fixes as a patch for `git apply`.
+  std::string takePatch();
   /// The findings that were fixed, as they were. After `save`, only those that it saved.
   const std::vector<Finding> &applied() const { return applied_; }
 

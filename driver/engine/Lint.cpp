@@ -1,6 +1,7 @@
 #include "driver/engine/Lint.h"
 
 #include "driver/engine/FixAgreement.h"
+#include "driver/engine/Hosts.h"
 
 namespace cudalint {
 namespace {
@@ -127,6 +128,7 @@ llvm::Expected<Report> lint(const LintSettings &settings, Sources &sources, JobR
   doubtFixesThatOtherUnitsLack(*plan, results, sources);
   Report report = mergeResults(*plan, results, sources);
   applyConfiguration(report, *plan, configuration);
+  moveToHosts(report, *plan, configuration, sources);
   if (llvm::Error error = configuration.firstError())
     return error;
   return report;

@@ -26,6 +26,7 @@ Error Plan::addPath(const std::string &written) {
   if (isFolder(files, path)) {
     FoundSources found = findSources(path, root, files);
     given.merge(found.files);
+    given.merge(found.pythonFiles);
     for (const auto &[folder, reason] : found.unreadable)
       if (!isExcluded(folder + "/*"))
         problems.push_back({folder, "the folder cannot be read: " + reason});
@@ -52,6 +53,11 @@ bool Plan::isCompiled(const std::string &file) {
 CompileFlags Plan::flagsFor(const std::string &file) {
   const CompileFlags *recorded = treeOf(file).database.flagsFor(file);
   CompileFlags flags = recorded ? *recorded : CompileFlags();
+  if (const EmbeddedProgram *program = sources_.programAt(file)) {
+    const std::string folder = sys::path::parent_path(sys::path::parent_path(file)).str();
+    flags = FlagTranslator(folder).translateFlags(program->options);
+    flags.includeFolders.push_back(folder);
+  }
   flags.append(configuration_.settingsFor(file).flags);
   return flags;
 }
@@ -133,6 +139,8 @@ CompileFlags Plan::flagsToParse(const std::string &file) {
 void Plan::addFile(const std::string &file, UnitJob &job) {
   if (const auto text = sources_.replaced().find(file); text != sources_.replaced().end())
     job.input.overlays.insert(*text);
+  else if (sources_.programAt(file))
+    job.input.overlays[file] = sources_.file(file).text;
   // A header may have checks of its own. The findings of those that a file lacks are dropped later.
   const CheckSet &own = configuration_.settingsFor(file).checks.enabled;
   job.checks.enabled.insert(own.begin(), own.end());
@@ -222,6 +230,24 @@ bool Plan::linkDefinitions(UnitJob &job, const std::set<std::string> &names) {
   return job.input.linked.size() > before;
 }
 
+/// Puts the programs inside files among the given ones, and takes out Python's own files.
+void Plan::addEmbeddedPrograms() {
+  sources_.findPrograms(given);
+  for (const std::string &file : std::set(given)) {
+    for (const auto &[path, program] : sources_.programsIn(file)) {
+      hosts.insert(file);
+      if (program.problem.empty())
+        given.insert(path);
+    }
+    if (!isPython(file))
+      continue;
+    given.erase(file);
+    const SourceFile &read = sources_.file(file);
+    if (named_.contains(file) && !read.problem.empty())
+      problems.push_back({file, read.problem});
+  }
+}
+
 Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configuration, Sources &sources) {
   Plan plan(settings, configuration, sources);
   for (const std::string &path : settings.pathsOrDefault())
@@ -230,6 +256,7 @@ Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configura
   const auto isExcluded = [&](const std::string &file) { return plan.isExcluded(file); };
   plan.search.excludedFiles = std::erase_if(plan.given, isExcluded);
   plan.search.files = plan.given.size();
+  plan.addEmbeddedPrograms();
   for (const std::string &file : plan.chooseUnits()) {
     UnitJob job = plan.jobFor(file);
     // With flags from elsewhere, a header that the project does not hold may bring kernels.

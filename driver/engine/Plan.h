@@ -44,6 +44,7 @@ public:
   std::vector<UnitJob> jobs;
   std::set<std::string> given;    ///< The source files in the paths given, which fixes may edit.
   std::set<std::string> reported; ///< Those, and the project's headers that they include.
+  std::set<std::string> hosts;    ///< The files with programs inside them, which are among those given.
   std::vector<Problem> problems;
   Search search;
 
@@ -56,6 +57,7 @@ private:
   Plan(const LintSettings &settings, Configuration &configuration, Sources &sources)
       : settings_(settings), configuration_(configuration), sources_(sources) {}
   llvm::Error addPath(const std::string &path);
+  void addEmbeddedPrograms();
   Tree &treeOf(const std::string &file);
   bool isCompiled(const std::string &file);
   CompileFlags flagsFor(const std::string &file);

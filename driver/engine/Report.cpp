@@ -72,7 +72,7 @@ KernelEntry entryOf(std::vector<const KernelResult *> results, LaunchKnowledge b
 bool mentionsSharedMemory(const SourcePlace &place, Sources &sources) {
   const SourceFile &file = sources.file(place.file);
   return any_of(sources.scan(place.file).kernels, [&](const WrittenKernel &kernel) {
-    return kernel.line == place.line && file.lines(kernel.firstLine, kernel.lastLine).contains("__shared__");
+    return kernel.line == place.line && StringRef(file.lines(kernel.firstLine, kernel.lastLine)).contains("__shared__");
   });
 }
 

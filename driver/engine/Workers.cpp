@@ -1,5 +1,6 @@
 #include "driver/engine/Workers.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -10,8 +11,8 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <malloc.h>
+#include <map>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -29,14 +30,6 @@ constexpr int kOutOfMemory = 3;
 constexpr unsigned kWallFactor = 10;
 /// Of an activity, and of a worker's last output.
 constexpr off_t kLongestNote = 400;
-
-struct Worker {
-  size_t job = 0;
-  pid_t process = 0;
-  int pipe = -1;
-  int activityFile = -1, errorFile = -1, keptFile = -1; ///< In memory. They outlive the child, however it dies.
-  std::string output;
-};
 
 /// Page faults are otherwise a tenth of a worker's time. It never gives memory back, so it can take it in huge pages.
 void prepareHeap() {
@@ -78,12 +71,11 @@ void prepareHeap() {
   _exit(0);
 }
 
-/// The last bytes of a file, which it then closes.
-std::string takeTail(int file) {
+/// The last bytes of a file.
+std::string tailOf(int file) {
   std::string text(kLongestNote, '\0');
   const off_t start = std::max<off_t>(lseek(file, 0, SEEK_END) - kLongestNote, 0);
   text.resize(std::max<ssize_t>(pread(file, text.data(), text.size(), start), 0));
-  close(file);
   return text;
 }
 
@@ -112,17 +104,6 @@ std::string describeDeath(int status, const WorkerLimits &limits, llvm::StringRe
   return words.empty() ? text : text + "; its last output: " + llvm::join(words, " ");
 }
 
-llvm::Expected<std::string> collect(Worker &worker, const WorkerLimits &limits) {
-  close(worker.pipe);
-  const llvm::scope_exit closeKept([&] { close(worker.keptFile); });
-  int status = 0;
-  waitpid(worker.process, &status, 0);
-  const std::string activity = takeTail(worker.activityFile), lastOutput = takeTail(worker.errorFile);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
-    return std::move(worker.output);
-  return llvm::make_error<WorkerDeath>(describeDeath(status, limits, activity, lastOutput), keptParts(worker.keptFile));
-}
-
 } // namespace
 
 void WorkerChannel::noteActivity(const llvm::Twine &activity) const {
@@ -137,46 +118,74 @@ void WorkerChannel::keep(llvm::StringRef part) const {
   std::ignore = writev(keptFile_, pieces.data(), pieces.size());
 }
 
+Worker::Worker(const WorkerLimits &limits, llvm::function_ref<std::string(WorkerChannel &)> work)
+    : limits_(limits), activityFile_(memfd_create("activity", MFD_CLOEXEC)),
+      errorFile_(memfd_create("errors", MFD_CLOEXEC)), keptFile_(memfd_create("kept", MFD_CLOEXEC)) {
+  std::array<int, 2> ends{-1, -1};
+  process_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (WorkerChannel channel(activityFile_, keptFile_); process_ == 0)
+    runChild(ends[1], errorFile_, limits, [&] { return work(channel); });
+  startError_ = llvm::errnoAsErrorCode();
+  close(ends[1]);
+  if (process_ > 0)
+    pipe_ = ends[0];
+  else
+    close(ends[0]);
+}
+
+Worker::~Worker() {
+  if (process_ > 0) {
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+  }
+  for (const int file : {pipe_, activityFile_, errorFile_, keptFile_})
+    close(file);
+}
+
+std::optional<llvm::Expected<std::string>> Worker::advance() {
+  if (pipe_ < 0)
+    return llvm::createStringError("no worker could start: " + startError_.message());
+  std::array<char, 65536> buffer; // NOLINT(*-member-init): read() fills it.
+  if (const ssize_t bytes = read(pipe_, buffer.data(), buffer.size()); bytes != 0) {
+    output_.append(buffer.data(), std::max<ssize_t>(bytes, 0));
+    return std::nullopt;
+  }
+  int status = 0;
+  waitpid(std::exchange(process_, -1), &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
+    return std::move(output_);
+  return llvm::make_error<WorkerDeath>(describeDeath(status, limits_, tailOf(activityFile_), tailOf(errorFile_)),
+                                       keptParts(keptFile_));
+}
+
 void runInWorkers(size_t count, const WorkerLimits &limits,
                   llvm::function_ref<std::string(size_t, WorkerChannel &)> work,
                   llvm::function_ref<void(size_t, llvm::Expected<std::string>)> finished) {
-  std::vector<Worker> running;
+  std::map<size_t, Worker> running;
+  const auto advance = [&](size_t index) {
+    if (std::optional<llvm::Expected<std::string>> result = running.at(index).advance()) {
+      running.erase(index);
+      finished(index, std::move(*result));
+    }
+  };
   for (size_t next = 0; next < count || !running.empty();) {
     if (next < count && running.size() < std::max(limits.jobs, 1U)) {
-      std::array<int, 2> ends{-1, -1};
-      const int activityFile = memfd_create("activity", MFD_CLOEXEC), errorFile = memfd_create("errors", MFD_CLOEXEC);
-      const int keptFile = memfd_create("kept", MFD_CLOEXEC);
-      WorkerChannel channel(activityFile, keptFile);
-      const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-      if (process == 0)
-        runChild(ends[1], errorFile, limits, [&] { return work(next, channel); });
-      const std::error_code error = llvm::errnoAsErrorCode();
-      close(ends[1]);
-      if (process > 0) {
-        running.push_back({next, process, ends[0], activityFile, errorFile, keptFile});
-      } else {
-        for (const int file : {ends[0], activityFile, errorFile, keptFile})
-          close(file);
-        finished(next, llvm::createStringError("no worker could start: " + error.message()));
-      }
+      const auto job = [&](WorkerChannel &channel) { return work(next, channel); };
+      if (running.try_emplace(next, limits, job).first->second.pipe() < 0)
+        advance(next);
       ++next;
       continue;
     }
     std::vector<pollfd> pipes;
-    pipes.reserve(running.size());
-    for (const Worker &worker : running)
-      pipes.push_back({worker.pipe, POLLIN, 0});
-    poll(pipes.data(), pipes.size(), -1);
-    for (size_t index = running.size(); index-- > 0;) {
-      std::array<char, 65536> buffer; // NOLINT(*-member-init): read() fills it.
-      const ssize_t bytes = pipes[index].revents ? read(running[index].pipe, buffer.data(), buffer.size()) : -1;
-      if (bytes > 0)
-        running[index].output.append(buffer.data(), bytes);
-      if (bytes == 0) {
-        finished(running[index].job, collect(running[index], limits));
-        running.erase(running.begin() + static_cast<ptrdiff_t>(index));
-      }
+    std::vector<size_t> indices;
+    for (const auto &[index, worker] : running) {
+      pipes.push_back({worker.pipe(), POLLIN, 0});
+      indices.push_back(index);
     }
+    poll(pipes.data(), pipes.size(), -1);
+    for (const auto &[index, pipe] : llvm::zip(indices, pipes))
+      if (pipe.revents)
+        advance(index);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,27 @@ public:
   static inline char ID = 0; // NOLINT(readability-identifier-naming): LLVM looks for this name.
   std::string reason;
   std::vector<std::string> kept;
+};
+
+/// One job in a child process. Destroying it stops the job.
+class Worker {
+public:
+  Worker(const WorkerLimits &limits, llvm::function_ref<std::string(WorkerChannel &)> work);
+  Worker(const Worker &) = delete;
+  Worker &operator=(const Worker &) = delete;
+  ~Worker();
+
+  /// It is readable when `advance` would not wait. Negative if the child could not start.
+  int pipe() const { return pipe_; }
+  /// Reads what the job has sent. At its end, returns the bytes that `work` returned, or a `WorkerDeath`.
+  std::optional<llvm::Expected<std::string>> advance();
+
+private:
+  WorkerLimits limits_;
+  int process_ = -1, pipe_ = -1;
+  int activityFile_, errorFile_, keptFile_; ///< In memory. They outlive the child, however it dies.
+  std::error_code startError_;
+  std::string output_;
 };
 
 /// Calls `work(index)` in a child for each index below `count`, in order, and `finished` here with the bytes that it

@@ -45,7 +45,7 @@ std::string withoutSpaces(StringRef text) {
 }
 
 const WrittenKernel *kernelAround(const SourcePlace &place, Sources &sources) {
-  for (const WrittenKernel &kernel : sources.scan(place.file).kernels)
+  for (const WrittenKernel &kernel : sources.kernelsIn(place.file))
     if (kernel.firstLine <= place.line && place.line <= kernel.lastLine)
       return &kernel;
   return nullptr;

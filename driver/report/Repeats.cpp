@@ -1,5 +1,6 @@
 #include "driver/report/Repeats.h"
 
+#include "core/Cells.h"
 #include "core/Paths.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -58,7 +59,7 @@ void joinCauses(Report &report) {
 
 std::string causeOf(const Finding &finding) {
   const SourcePlace &place = finding.cause.line ? finding.cause : finding.place;
-  return llvm::formatv("{0} {1}:{2} {3}{4}", nameOf(finding.check), displayPath(place.file), place.line,
+  return llvm::formatv("{0} {1}:{2} {3}{4}", nameOf(finding.check), displayPath(place.file), lineLabelOf(place),
                        finding.seenIn.kernel,
                        finding.cause.line && finding.cause == finding.bufferPlace ? " " + finding.buffer : "");
 }

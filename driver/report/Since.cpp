@@ -13,7 +13,7 @@ std::string textOf(const WrittenKernel &kernel, const SourceFile &file) {
 
 bool isInEditedKernel(const SourcePlace &place, Sources &now, Sources &earlier) {
   const WrittenKernel *kernel = earlier.replaced().contains(place.file) ? kernelAround(place, now) : nullptr;
-  return kernel && none_of(earlier.scan(place.file).kernels, [&](const WrittenKernel &old) {
+  return kernel && none_of(earlier.kernelsIn(place.file), [&](const WrittenKernel &old) {
            return old.name == kernel->name &&
                   textOf(old, earlier.file(place.file)) == textOf(*kernel, now.file(place.file));
          });
@@ -48,6 +48,10 @@ Expected<std::vector<bool>> compareWithRevision(Report &report, Sources &sources
   Sources earlier;
   for (auto &[file, text] : changes->earlierTexts)
     earlier.replace(file, std::move(text));
+  // Git compared the disk's text, and standard input may differ from that.
+  for (const std::string &file : make_first_range(sources.replaced()))
+    if (!earlier.replaced().contains(file))
+      earlier.replace(file, SourceFile::read(file).text);
   const auto isNew = [&](const SourcePlace &kernel) {
     return changes->unrecorded.contains(kernel.file) || isInEditedKernel(kernel, sources, earlier);
   };

@@ -44,14 +44,16 @@ std::vector<Comment> commentsIn(const std::string &path, const SourceFile &file,
     // One that names no check of ours is there for another tool, which can complain for itself.
     if (any_of(comment.patterns, [](const std::string &name) { return findCheck(name); }))
       problems.push_back(
-          {path, formatv("line {0}: this {1} has no {2} with the same checks", comment.place.line, has, lacks)});
+          {path, formatv("{0}: this {1} has no {2} with the same checks", lineName(comment.place, path), has, lacks)});
   };
   std::vector<Comment> comments;
   std::vector<Comment> open;
   const StringRef text = file.text;
   for (size_t at = text.find("NOLINT"); at != StringRef::npos; at = text.find("NOLINT", at + 1)) {
     const StringRef word = text.substr(at).take_while(isAlnum);
-    const auto [line, column] = file.positionOf(at);
+    const auto [line, column] = file.shownPositionOf(at);
+    if (!line)
+      continue;
     Comment comment{{path, line, column}, patternsIn(text.substr(at + word.size())), line, line};
     if (word == "NOLINT" || word == "NOLINTNEXTLINE") {
       comment.firstLine = comment.lastLine = word == "NOLINT" ? line : line + 1;

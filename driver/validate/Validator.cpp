@@ -67,6 +67,10 @@ Error Validator::findTools() {
 }
 
 std::string Validator::unitFor(Finding &finding) const {
+  if (sources_.programAt(finding.seenIn.unit)) {
+    finding.validation = notValidated("the kernel is in a string or a notebook; save it as a file to validate it");
+    return "";
+  }
   const std::variant<std::string, Validation> found = program_ ? program_->unitFor(finding) : finding.seenIn.unit;
   const auto *refusal = std::get_if<Validation>(&found);
   finding.validation = refusal ? *refusal : notValidated(whyNotToValidate(finding, instruments_));

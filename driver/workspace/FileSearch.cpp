@@ -1,5 +1,6 @@
 #include "driver/workspace/FileSearch.h"
 
+#include "core/Cells.h"
 #include "core/Files.h"
 #include "core/Paths.h"
 #include "driver/workspace/Git.h"
@@ -47,14 +48,14 @@ public:
       };
       const bool isAFolder = isPlainFolder || (!isPlain && isFolder(files_, path));
       if (isAFolder ? sys::path::filename(path) == ".git" || isWithin(folder, target())
-                    : !hasSourceExtension(path) || (!isPlain && !isRegularFile(files_, path)))
+                    : !isWanted(path) || (!isPlain && !isRegularFile(files_, path)))
         continue;
       if (rules_.ignores(path, isAFolder) || (isAFolder && isGenerated(path, files_)))
         leftOut_.push_back((real + "/" + sys::path::filename(path)).str());
       else if (isAFolder)
         walk(path, target(), mostEntries);
       else
-        found.files.insert(target());
+        add(target());
     }
     // An overlay of file systems says this of an empty folder too.
     if (error && error != std::errc::no_such_file_or_directory)
@@ -77,9 +78,13 @@ public:
   }
 
 private:
+  static bool isWanted(StringRef path) { return hasSourceExtension(path) || isPython(path); }
+
+  void add(const std::string &real) { (isPython(real) ? found.pythonFiles : found.files).insert(real); }
+
   void addTracked(const std::string &path) {
-    if (hasSourceExtension(path) && isRegularFile(files_, path))
-      found.files.insert(realPathOf(path));
+    if (isWanted(path) && isRegularFile(files_, path))
+      add(realPathOf(path));
     // Of a submodule, git lists only the folder.
     else if (files_.exists(path + "/.git"))
       for (const std::string &file : expectedToOptional(listFiles(path)).value_or(std::set<std::string>()))
@@ -100,6 +105,8 @@ bool hasSourceExtension(StringRef path) {
       {".cu", ".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".cpp", ".cc", ".cxx", ".c"},
       StringRef(sys::path::extension(path).lower()));
 }
+
+bool isPython(StringRef path) { return path.ends_with(".py") || isNotebook(path); }
 
 FoundSources findSources(const std::string &folder, const std::string &root, vfs::FileSystem &files,
                          size_t mostEntries) {

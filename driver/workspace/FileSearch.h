@@ -11,8 +11,12 @@ namespace cudalint {
 /// That of a C, C++ or CUDA file.
 bool hasSourceExtension(llvm::StringRef path);
 
+/// A Python file or a notebook.
+bool isPython(llvm::StringRef path);
+
 struct FoundSources {
-  std::set<std::string> files;                   ///< By real path.
+  std::set<std::string> files; ///< By real path.
+  std::set<std::string> pythonFiles;
   std::map<std::string, std::string> unreadable; ///< Folders, with the reason.
   bool hasLeftOut = false;
   std::string whyNotTracked; ///< Why git could not say which of the files that were left out it tracks.

@@ -1,10 +1,9 @@
 #include "driver/workspace/Git.h"
 
+#include "driver/workspace/Tool.h"
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 
 #include <unistd.h>
 
@@ -32,24 +31,8 @@ std::string repositoryOf(StringRef path, vfs::FileSystem &files) {
 }
 
 Expected<std::string> git(StringRef root, std::vector<StringRef> arguments) {
-  const ErrorOr<std::string> program = sys::findProgramByName("git");
-  if (!program)
-    return createStringError("git is not installed");
-  std::array<SmallString<128>, 2> paths;
-  std::array<FileRemover, 2> removers;
-  for (auto [path, remover] : zip(paths, removers)) {
-    if (const std::error_code error = sys::fs::createTemporaryFile("cudalint-git", "", path))
-      return createStringError("cannot make a temporary file: " + error.message());
-    remover.setFile(path);
-  }
   arguments.insert(arguments.begin(), {"git", "-c", "core.fsmonitor=false", "-C", root});
-  const int status = sys::ExecuteAndWait(*program, arguments, environmentForGit(), {StringRef(), paths[0], paths[1]});
-  const auto text = MemoryBuffer::getFile(paths[status == 0 ? 0 : 1]);
-  if (!text)
-    return errorCodeToError(text.getError());
-  if (status != 0)
-    return createStringError((*text)->getBuffer().split('\n').first);
-  return (*text)->getBuffer().str();
+  return runTool(arguments, "", environmentForGit());
 }
 
 Expected<std::set<std::string>> listFiles(const std::string &root, std::vector<StringRef> options) {

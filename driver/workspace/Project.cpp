@@ -75,7 +75,8 @@ std::optional<Project::Resolved> Project::resolve(const WrittenInclude &include,
                                                   ArrayRef<std::string> includeFolders) {
   const std::string folder = sys::path::parent_path(from).str();
   const auto isIn = [&](const std::string &each) {
-    return isRegularFile(sources_.fileSystem(), each + "/" + include.name);
+    const std::string path = each + "/" + include.name;
+    return sources_.programAt(path) || isRegularFile(sources_.fileSystem(), path);
   };
   if (include.isQuoted && isIn(folder))
     return Resolved{realPathOf(folder + "/" + include.name)};

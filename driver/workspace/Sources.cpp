@@ -1,71 +1,47 @@
 #include "driver/workspace/Sources.h"
 
-#include <llvm/Support/FileSystem.h>
+#include "core/Cells.h"
+#include "driver/workspace/FileSearch.h"
+#include "driver/workspace/PythonPrograms.h"
+#include "driver/workspace/RawStrings.h"
+
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/xxhash.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
-namespace {
 
 using namespace llvm;
 
-SourceFile read(const std::string &path) {
-  sys::fs::file_status status;
-  if (const std::error_code error = sys::fs::status(path, status))
-    return {.problem = error.message(), .isUnreadable = true};
-  if (!sys::fs::is_regular_file(status))
-    return {.problem = "it is not a regular file"};
-  if (status.getSize() > kMaxFileBytes)
-    return {.problem = "it is larger than the limit of " + std::to_string(kMaxFileBytes >> 20) + " MB"};
-  const auto buffer = MemoryBuffer::getFile(path);
-  if (!buffer)
-    return {.problem = buffer.getError().message(), .isUnreadable = true};
-  const StringRef text = (*buffer)->getBuffer();
-  if (text.contains('\0'))
-    return {.problem = "it holds null bytes, so it is binary or UTF-16; save it as UTF-8"};
-  return {text.str(), "", xxh3_64bits(text)};
-}
-
-/// The text after the first line's end, which is CR LF, LF or CR.
-StringRef afterFirstLine(StringRef text) {
-  text = text.substr(text.find_first_of("\r\n"));
-  return text.substr(text.starts_with("\r\n") ? 2 : 1);
-}
-
-} // namespace
-
-StringRef SourceFile::line(unsigned number) const {
-  StringRef rest = text;
-  for (; number > 1 && !rest.empty(); --number)
-    rest = afterFirstLine(rest);
-  return rest.take_front(rest.find_first_of("\r\n"));
-}
-
-std::pair<unsigned, unsigned> SourceFile::positionOf(uint64_t offset) const {
-  unsigned line = 1;
-  StringRef rest = StringRef(text).take_front(offset);
-  for (; rest.find_first_of("\r\n") != StringRef::npos; rest = afterFirstLine(rest))
-    ++line;
-  return {line, rest.size() + 1};
+SourceFile &Sources::load(const std::string &path) {
+  const auto [entry, isNew] = files_.try_emplace(path);
+  if (isNew)
+    entry->second = SourceFile::read(path);
+  return entry->second;
 }
 
 const SourceFile &Sources::file(const std::string &path) {
-  const auto [entry, isNew] = files_.try_emplace(path);
-  if (isNew)
-    entry->second = read(path);
-  return entry->second;
+  // Its cells come with its programs.
+  if (isNotebook(path))
+    findPrograms({path});
+  return load(path);
 }
 
 const SourceScan &Sources::scan(const std::string &path) {
   const auto [entry, isNew] = scans_.try_emplace(path);
-  if (isNew)
+  if (isNew && !isPython(path))
     entry->second = scanSource(file(path).text);
   return entry->second;
 }
 
 void Sources::replace(const std::string &path, std::string text) {
-  files_[path] = {text, "", xxh3_64bits(text)};
+  if (const auto found = programs_.extract(path))
+    for (const std::string &program : make_first_range(found.mapped())) {
+      files_.erase(program);
+      scans_.erase(program);
+    }
+  files_[path] = {path, text};
   scans_.erase(path);
+  kernels_.erase(path);
   fileSystem_.reset();
   replaced_[path] = std::move(text);
 }
@@ -79,6 +55,75 @@ vfs::FileSystem &Sources::fileSystem() {
     fileSystem_->pushOverlay(memory);
   }
   return *fileSystem_;
+}
+
+void Sources::addPrograms(const std::string &host, std::vector<EmbeddedProgram> programs) {
+  // A later cell that writes a file replaces the earlier one, so it is the one to include.
+  for (size_t number = programs.size(); number > 0; --number) {
+    EmbeddedProgram &program = programs[number - 1];
+    const std::string text = program.text();
+    if (!program.isWhole && scanSource(text).kernels.empty())
+      continue;
+    if (program.name.empty() || programs_[host].contains(host + "/" + program.name))
+      program.name = "#" + std::to_string(number) + ".cu";
+    const std::string path = host + "/" + program.name;
+    files_[path] = {path, text};
+    programs_[host][path] = std::move(program);
+  }
+}
+
+void Sources::findPrograms(const std::set<std::string> &hosts) {
+  std::vector<std::pair<std::string, StringRef>> scripts;
+  for (const std::string &host : hosts) {
+    const StringRef text = load(host).text;
+    if (!programs_.try_emplace(host).second || programAt(host) || !text.contains("__global__"))
+      continue;
+    if (isPython(host))
+      scripts.emplace_back(host, text);
+    else
+      addPrograms(host, programsInRawStrings(text));
+  }
+  std::vector<PythonContents> all = readPython(scripts);
+  for (auto [script, contents] : zip(scripts, all)) {
+    load(script.first).cellLines = std::move(contents.lines);
+    addPrograms(script.first, std::move(contents.programs));
+  }
+}
+
+const EmbeddedPrograms &Sources::programsIn(const std::string &host) {
+  findPrograms({host});
+  return programs_.at(host);
+}
+
+const EmbeddedProgram *Sources::programAt(const std::string &path) const {
+  const auto host = programs_.find(sys::path::parent_path(path).str());
+  return host != programs_.end() && host->second.contains(path) ? &host->second.at(path) : nullptr;
+}
+
+SourcePlace Sources::hostPlaceOf(const SourcePlace &place) {
+  const EmbeddedProgram *program = programAt(place.file);
+  if (!program)
+    return place;
+  const std::string host = sys::path::parent_path(place.file).str();
+  if (!place.line)
+    return {host};
+  const auto [line, column] =
+      file(host).shownPositionOf(program->hostOffsetOf(file(place.file).offsetOf(place.line, place.column)));
+  return {host, line, place.column ? column : 0};
+}
+
+const std::vector<WrittenKernel> &Sources::kernelsIn(const std::string &path) {
+  const auto [entry, isNew] = kernels_.try_emplace(path);
+  if (!isNew)
+    return entry->second;
+  entry->second = scan(path).kernels;
+  for (const std::string &program : make_first_range(programsIn(path)))
+    for (WrittenKernel kernel : scan(program).kernels) {
+      for (unsigned *line : {&kernel.line, &kernel.firstLine, &kernel.lastLine})
+        *line = hostPlaceOf({program, *line}).line;
+      entry->second.push_back(std::move(kernel));
+    }
+  return entry->second;
 }
 
 } // namespace cudalint

@@ -3,32 +3,18 @@
 #pragma once
 
 #include "core/Paths.h"
-#include "core/SourcePlace.h"
+#include "driver/workspace/EmbeddedProgram.h"
+#include "driver/workspace/SourceFile.h"
 #include "frontend/SourceScan.h"
 
 #include <llvm/Support/VirtualFileSystem.h>
 
-#include <map>
+#include <set>
 
 namespace cudalint {
 
-constexpr uint64_t kMaxFileBytes = uint64_t{16} << 20;
-
-struct SourceFile {
-  std::string text;
-  std::string problem; ///< Why it cannot be used; `text` is then empty.
-  uint64_t hash = 0;
-  bool isUnreadable = false; ///< The problem is one of access, and not of its contents.
-
-  /// Without its line end. Lines count from 1.
-  llvm::StringRef line(unsigned number) const;
-  /// With the line ends between them.
-  llvm::StringRef lines(unsigned first, unsigned last) const {
-    return {line(first).begin(), static_cast<size_t>(line(last).end() - line(first).begin())};
-  }
-  /// The line and column of a byte.
-  std::pair<unsigned, unsigned> positionOf(uint64_t offset) const;
-};
+/// By the path at which each is linted.
+using EmbeddedPrograms = std::map<std::string, EmbeddedProgram>;
 
 class Sources {
 public:
@@ -41,9 +27,24 @@ public:
   /// For finding files and folders. It is valid until the next `replace`.
   llvm::vfs::FileSystem &fileSystem();
 
+  /// Finds the programs inside all of these files at once, so that Python starts only once. Each can then be read.
+  void findPrograms(const std::set<std::string> &hosts);
+  const EmbeddedPrograms &programsIn(const std::string &host);
+  /// Null unless the path is that of a program which has been found.
+  const EmbeddedProgram *programAt(const std::string &path) const;
+  /// Where a place in such a program is written. Any other place stays as it is.
+  SourcePlace hostPlaceOf(const SourcePlace &place);
+  /// The file's own, and those of its programs.
+  const std::vector<WrittenKernel> &kernelsIn(const std::string &path);
+
 private:
+  SourceFile &load(const std::string &path);
+  void addPrograms(const std::string &host, std::vector<EmbeddedProgram> programs);
+
   std::map<std::string, SourceFile> files_;
   std::map<std::string, SourceScan> scans_;
+  std::map<std::string, std::vector<WrittenKernel>> kernels_;
+  std::map<std::string, EmbeddedPrograms> programs_; ///< By their host.
   std::map<std::string, std::string> replaced_;
   llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> fileSystem_;
 };

@@ -40,7 +40,7 @@ std::vector<Layer> layers() {
            {"driver/engine/", "driver/report/"});
   addStack({"core/", "frontend/", "checks/", "observer/", "validation/", "driver/workspace/", "driver/engine/",
             "driver/report/", "llvm/"},
-           {"driver/validate/", "driver/cli/"});
+           {"driver/validate/", "driver/server/", "driver/cli/"});
   return all;
 }
 

@@ -12,6 +12,8 @@ namespace cudalint {
 void writeText(const Report &report, Sources &sources, bool showsBanks, llvm::raw_ostream &out);
 /// One finding of that format.
 void writeFinding(const Finding &finding, Sources &sources, PathStyle style, llvm::raw_ostream &out);
+/// What `--show-banks` adds to it.
+void writeBankMaps(const Finding &finding, llvm::raw_ostream &out);
 /// `shard` is null in a whole run.
 void writeJson(const Report &report, Sources &sources, const llvm::json::Value &shard, llvm::raw_ostream &out);
 void writeSarif(const Report &report, Sources &sources, llvm::raw_ostream &out);

@@ -35,14 +35,15 @@ void writeGithub(const Report &report, Sources &sources, raw_ostream &out) {
         << ",title=cudalint::" << content(printable(problem.reason)) << "\n";
   for (const KernelEntry &kernel : make_filter_range(report.kernels, deservesAnnotation))
     out << (kernel.failsRun ? "::error" : "::warning") << " file=" << property(repositoryPath(kernel.place.file))
-        << ",line=" << kernel.place.line << ",title=cudalint::" << content(annotationOf(kernel)) << "\n";
+        << ",line=" << regionOf(kernel.place, sources).line << ",title=cudalint::" << content(annotationOf(kernel))
+        << "\n";
   // GitHub keeps only the first ten of each severity.
   for (const Finding *finding : worstFirst(report)) {
     const SourcePlace &place = finding->place;
-    const auto [first, end] = columnsOfTerm(place, sources);
+    const Region term = regionOf(place, sources);
     out << "::" << commandFor(finding->severity) << " file=" << property(repositoryPath(place.file))
-        << ",line=" << place.line << ",endLine=" << place.line << ",col=" << first << ",endColumn=" << end
-        << ",title=" << property("cudalint " + nameOf(finding->check).str())
+        << ",line=" << term.line << ",endLine=" << term.endLine << ",col=" << term.column
+        << ",endColumn=" << term.endColumn << ",title=" << property("cudalint " + nameOf(finding->check).str())
         << "::" << content(fullMessageOf(*finding, repositoryPath)) << "\n";
   }
 }

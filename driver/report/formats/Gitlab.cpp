@@ -14,14 +14,15 @@ void writeGitlab(const Report &report, Sources &sources, raw_ostream &out) {
   json::Array issues;
   const auto add = [&](StringRef check, const std::string &text, const std::string &fingerprint, Severity severity,
                        const SourcePlace &place) {
-    issues.push_back(json::Object{{"check_name", check},
-                                  {"description", printable(text)},
-                                  {"fingerprint", fingerprint},
-                                  {"severity", severity == Severity::Error     ? "critical"
-                                               : severity == Severity::Warning ? "major"
-                                                                               : "info"},
-                                  {"location", json::Object{{"path", validUtf8(repositoryPath(place.file))},
-                                                            {"lines", json::Object{{"begin", place.line}}}}}});
+    issues.push_back(
+        json::Object{{"check_name", check},
+                     {"description", printable(text)},
+                     {"fingerprint", fingerprint},
+                     {"severity", severity == Severity::Error     ? "critical"
+                                  : severity == Severity::Warning ? "major"
+                                                                  : "info"},
+                     {"location", json::Object{{"path", validUtf8(repositoryPath(place.file))},
+                                               {"lines", json::Object{{"begin", regionOf(place, sources).line}}}}}});
   };
   for (const auto &[finding, fingerprint] : zip(report.findings, fingerprintsOf(report.findings, sources)))
     add(nameOf(finding.check),

@@ -53,12 +53,13 @@ figure { margin: .5rem 0; } figcaption { font-weight: 600; } svg { width: 100%; 
 )";
 
 void writeSource(const SourcePlace &place, const SourceFile &file, raw_ostream &out) {
-  const unsigned lines = file.positionOf(StringRef(file.text).rtrim("\r\n").size()).first;
   out << "<pre class=\"source\">";
-  for (unsigned number = std::max(place.line, kContextLines + 1) - kContextLines;
-       number <= std::min(place.line + kContextLines, lines); ++number) {
+  for (unsigned number = std::max(place.line, kContextLines + 1) - kContextLines; number <= place.line + kContextLines;
+       ++number) {
+    if (!file.hasLine(number))
+      continue;
     StringRef line = file.line(number);
-    out << formatv(R"(<span><span class="number">{0,5}  </span>)", number);
+    out << formatv(R"(<span><span class="number">{0,5}  </span>)", shownLineOf({place.file, number}));
     if (number == place.line) {
       const size_t start = std::max(place.column, 1U) - 1;
       const StringRef term = line.substr(start, lengthOfTermAt(line, place.column));

@@ -114,7 +114,7 @@ void writeHtmlIndex(ArrayRef<const Finding *> ranked, raw_ostream &out) {
       << "</thead>\n";
   for (const auto &[kernel, indices] : kernels) {
     out << formatv(R"(<tbody><tr class="kernel"><th><code><b>{0}</b> {1}:{2}</code>)", escapeHtml(kernel.second),
-                   escapeHtml(shownPath(kernel.first.file, repositoryPath)), kernel.first.line);
+                   escapeHtml(shownPath(kernel.first.file, repositoryPath)), lineLabelOf(kernel.first));
     for (const size_t index : indices) {
       const Finding &finding = *ranked[index];
       out << formatv("\n<tr class=\"{0}\" style=\"{1}\"><td>{2}<td class=\"{3}\">{3}", filterClassesOf(finding),

@@ -56,9 +56,15 @@ private:
     });
   }
 
-  void members(const SourcePlace &place) {
+  void fileAndLine(const SourcePlace &place) {
     text("file", displayPath(place.file));
-    json_.attribute("line", place.line);
+    if (cellOf(place))
+      json_.attribute("cell", cellOf(place));
+    json_.attribute("line", shownLineOf(place));
+  }
+
+  void members(const SourcePlace &place) {
+    fileAndLine(place);
     json_.attribute("column", place.column);
   }
 
@@ -80,8 +86,7 @@ private:
 
   void members(const KernelTime &kernel) {
     text("name", kernel.name);
-    text("file", displayPath(kernel.place.file));
-    json_.attribute("line", kernel.place.line);
+    fileAndLine(kernel.place);
     json_.attribute("calls", kernel.calls);
     rounded("gpu_us", kernel.microseconds);
   }
@@ -97,8 +102,7 @@ private:
 
   void members(const KernelEntry &kernel) {
     text("name", kernel.name);
-    text("file", displayPath(kernel.place.file));
-    json_.attribute("line", kernel.place.line);
+    fileAndLine(kernel.place);
     text("status", nameOf(kernel.status()));
     text("reason", kernel.reason());
     json_.attribute("uses_shared_memory", kernel.usesSharedMemory);
@@ -109,8 +113,7 @@ private:
         for (const CheckId check : kernel.checksTouchedBy(gap))
           json_.object([&] {
             text("check", nameOf(check));
-            text("file", displayPath(gap.place.file));
-            json_.attribute("line", gap.place.line);
+            fileAndLine(gap.place);
             text("reason", reasonOf(gap, kernel.place.file));
           });
     });
@@ -123,7 +126,7 @@ private:
   }
 
   void members(const Edit &edit) {
-    const auto [line, column] = sources_.file(edit.file).positionOf(edit.offset);
+    const auto [line, column] = sources_.file(edit.file).shownPositionOf(edit.offset);
     members(SourcePlace{edit.file, line, column});
     json_.attribute("offset", edit.offset);
     json_.attribute("length", edit.length);

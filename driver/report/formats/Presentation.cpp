@@ -32,6 +32,15 @@ auto costOf(const Finding &finding) {
                     timeInProgram, share);
 }
 
+unsigned utf16ColumnOf(StringRef line, unsigned column) {
+  StringRef before = line.take_front(column - 1);
+  before.consume_front("\xEF\xBB\xBF");
+  unsigned units = 1;
+  for (const unsigned char byte : validUtf8(before))
+    units += byte >= 0xF0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
+  return units;
+}
+
 } // namespace
 
 std::vector<const Finding *> worstFirst(const Report &report) {
@@ -87,7 +96,7 @@ std::string shownPath(const std::string &file, PathStyle style) {
 }
 
 std::string locationOf(const SourcePlace &place, PathStyle style) {
-  return formatv("{0}:{1}:{2}", shownPath(place.file, style), place.line, place.column);
+  return formatv("{0}:{1}:{2}", shownPath(place.file, style), lineLabelOf(place), place.column);
 }
 
 std::vector<std::string> patchLinesOf(const Fix &fix, Sources &sources) {
@@ -127,19 +136,19 @@ std::string shortVerdictOf(const Finding &finding) {
          (saving.empty() ? "" : "; " + saving);
 }
 
-unsigned utf16ColumnOf(StringRef line, unsigned column) {
-  StringRef before = line.take_front(std::max(column, 1U) - 1);
-  before.consume_front("\xEF\xBB\xBF");
-  unsigned units = 1;
-  for (const unsigned char byte : validUtf8(before))
-    units += byte >= 0xF0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
-  return units;
+Region regionOf(const Edit &edit, Sources &sources) {
+  const SourceFile &file = sources.file(edit.file);
+  const auto [line, column] = file.positionOf(edit.offset);
+  const auto [endLine, endColumn] = file.positionOf(edit.offset + edit.length);
+  return {line, utf16ColumnOf(file.line(line), column), endLine, utf16ColumnOf(file.line(endLine), endColumn)};
 }
 
-std::pair<unsigned, unsigned> columnsOfTerm(const SourcePlace &place, Sources &sources) {
-  const StringRef line = sources.file(place.file).line(place.line);
-  return {utf16ColumnOf(line, place.column),
-          utf16ColumnOf(line, std::max(place.column, 1U) + lengthOfTermAt(line, place.column))};
+Region regionOf(const SourcePlace &place, Sources &sources) {
+  const SourceFile &file = sources.file(place.file);
+  const auto [line, column] = cellOf(place) ? file.positionOf(file.offsetOf(place.line, place.column))
+                                            : std::pair(place.line, std::max(place.column, 1U));
+  const StringRef text = file.line(line);
+  return {line, utf16ColumnOf(text, column), line, utf16ColumnOf(text, column + lengthOfTermAt(text, column))};
 }
 
 std::string escapeHtml(StringRef text) {

@@ -1,6 +1,7 @@
 // What the report formats say alike: the order of findings, the remarks under each, its patch, and the totals.
 #pragma once
 
+#include "core/Cells.h"
 #include "driver/engine/Report.h"
 
 namespace cudalint {
@@ -36,10 +37,13 @@ std::string shortShareOf(const Finding &finding);
 std::string shortFixOf(const Finding &finding);
 std::string shortVerdictOf(const Finding &finding);
 
-/// A column in bytes as one in UTF-16 code units, which is how editors and browsers count.
-unsigned utf16ColumnOf(llvm::StringRef line, unsigned column);
-/// The first column of the term at a place and the one after it, in those units.
-std::pair<unsigned, unsigned> columnsOfTerm(const SourcePlace &place, Sources &sources);
+/// Part of the file's own text, even in a notebook. Columns count UTF-16 code units from 1, as editors and browsers do.
+struct Region {
+  unsigned line = 0, column = 0, endLine = 0, endColumn = 0;
+};
+Region regionOf(const Edit &edit, Sources &sources);
+/// Of the term at a place.
+Region regionOf(const SourcePlace &place, Sources &sources);
 
 /// Printable, and safe in an element or a quoted attribute.
 std::string escapeHtml(llvm::StringRef text);

@@ -39,6 +39,13 @@ Object artifactOf(const std::string &file) {
   return path.starts_with('/') ? Object{{"uri", "file://" + uri}} : Object{{"uri", uri}, {"uriBaseId", "%SRCROOT%"}};
 }
 
+Object toJson(const Region &region) {
+  return Object{{"startLine", region.line},
+                {"startColumn", region.column},
+                {"endLine", region.endLine},
+                {"endColumn", region.endColumn}};
+}
+
 Object ruleOf(const CheckInfo &check) {
   const StringRef page = pageOf(check.id).trim().empty() ? StringRef(check.summary) : pageOf(check.id);
   return Object{{"id", check.name},
@@ -71,11 +78,8 @@ public:
 private:
   Object locationOf(const SourcePlace &place) {
     Object physical{{"artifactLocation", artifactOf(place.file)}};
-    if (place.line) {
-      const auto [first, end] = columnsOfTerm(place, sources_);
-      physical["region"] =
-          Object{{"startLine", place.line}, {"endLine", place.line}, {"startColumn", first}, {"endColumn", end}};
-    }
+    if (place.line)
+      physical["region"] = toJson(regionOf(place, sources_));
     return Object{{"physicalLocation", std::move(physical)}};
   }
 
@@ -95,14 +99,7 @@ private:
   }
 
   Object replacementOf(const Edit &edit) {
-    const SourceFile &file = sources_.file(edit.file);
-    const auto [firstLine, firstColumn] = file.positionOf(edit.offset);
-    const auto [lastLine, endColumn] = file.positionOf(edit.offset + edit.length);
-    return Object{{"deletedRegion", Object{{"startLine", firstLine},
-                                           {"startColumn", utf16ColumnOf(file.line(firstLine), firstColumn)},
-                                           {"endLine", lastLine},
-                                           {"endColumn", utf16ColumnOf(file.line(lastLine), endColumn)}}},
-                  {"insertedContent", plain(edit.text)}};
+    return Object{{"deletedRegion", toJson(regionOf(edit, sources_))}, {"insertedContent", plain(edit.text)}};
   }
 
   Object fixOf(const Fix &fix) {

@@ -31,7 +31,7 @@ void writeSnippet(const SourcePlace &place, Sources &sources, raw_ostream &out) 
   const size_t start = std::min<size_t>(std::max(place.column, 1U) - 1, line.size());
   const StringRef before = line.take_front(start).take_back(kLongestSnippet / 2).ltrim("\xEF\xBB\xBF");
   const StringRef term = line.substr(start, std::min(lengthOfTermAt(line, place.column), kLongestSnippet / 2));
-  out << formatv("{0,5} | ", place.line) << printable(before) << printable(line.substr(start, kLongestSnippet))
+  out << formatv("{0,5} | ", shownLineOf(place)) << printable(before) << printable(line.substr(start, kLongestSnippet))
       << "\n      | ";
   out.indent(widthOf(before));
   paint(out, raw_ostream::GREEN, "^" + std::string(std::max<size_t>(widthOf(term), 1) - 1, '~'));
@@ -114,13 +114,17 @@ void writeFinding(const Finding &finding, Sources &sources, PathStyle style, raw
   }
 }
 
+void writeBankMaps(const Finding &finding, raw_ostream &out) {
+  for (const auto &[caption, conflict] : requestsToDraw(finding))
+    writeBankMap(caption, conflict, out);
+}
+
 void writeText(const Report &report, Sources &sources, bool showsBanks, raw_ostream &out) {
   const std::vector<const Finding *> ordered = worstFirst(report);
   for (const Finding &finding : make_pointee_range(ordered)) {
     writeFinding(finding, sources, displayPath, out);
     if (showsBanks)
-      for (const auto &[caption, conflict] : requestsToDraw(finding))
-        writeBankMap(caption, conflict, out);
+      writeBankMaps(finding, out);
     out << "\n";
   }
 }

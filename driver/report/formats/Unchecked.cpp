@@ -23,8 +23,8 @@ std::vector<std::string> gapLinesOf(const Report &report, PathStyle style,
   std::vector<std::string> lines;
   for (const KernelEntry &kernel : make_filter_range(report.kernels, isListed))
     for (const Gap &gap : kernel.gaps)
-      lines.push_back(formatv("{0}:{1}: {2}: '{3}': {4}{5}", shownPath(kernel.place.file, style), kernel.place.line,
-                              nameOf(kernel.status()), printable(kernel.name),
+      lines.push_back(formatv("{0}:{1}: {2}: '{3}': {4}{5}", shownPath(kernel.place.file, style),
+                              lineLabelOf(kernel.place), nameOf(kernel.status()), printable(kernel.name),
                               printable(reasonOf(gap, kernel.place.file)),
                               kernel.isSkipped ? "" : " (not checked: " + checkNamesOf(kernel, gap) + ")"));
   return lines;

@@ -1,0 +1,95 @@
+"""Finds the CUDA programs in Python files and notebooks, without running them. cudalint starts this.
+
+The input is a series of files, each a line with its kind and its size, and then its bytes. The output is a JSON list
+with an object for each, which driver/workspace/PythonPrograms.cpp reads.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import sys
+import warnings
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("python3 is older than 3.9")
+
+from literals import Module
+from notebooks import add_magic, cells_of, lines_of, parse_cell
+from programs import Program
+from statements import Statements
+from text import Text
+
+OPT_IN = re.compile("max_dynamic_shared|set_shared_memory_config", re.IGNORECASE)
+LONGEST_QUOTE = 40
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+def encoded(text: str) -> str:
+    """A lone surrogate is no UTF-8."""
+    return text.encode(errors="replace").decode()
+
+
+def describe(program: Program, data: bytes, may_opt_in: bool) -> dict[str, object]:
+    pieces = program.text(may_opt_in).pieces
+    quotings = list({piece.quoting: None for piece in pieces if piece.quoting is not None})
+    hole = program.hole
+    written = " ".join(data[hole.offset : hole.end].decode(errors="replace").split()) if hole else ""
+    written = written if len(written) <= LONGEST_QUOTE else written[:LONGEST_QUOTE] + "..."
+    return {
+        "name": encoded(program.name),
+        "options": [encoded(each.value) for each in program.options if not each.hole],
+        "isWhole": program.is_whole,
+        "problem": f"its text depends on `{written}`, which is not a constant" if hole else "",
+        "problemOffset": hole and hole.offset,
+        "quotings": [dict(each) for each in quotings],
+        "pieces": [
+            {
+                "text": encoded(piece.text),
+                "offset": piece.offset,
+                "length": piece.length,
+                "quoting": None if piece.quoting is None else quotings.index(piece.quoting),
+            }
+            for piece in pieces
+        ],
+    }
+
+
+def unread(text: Text, error: Exception) -> dict[str, object]:
+    cause = f"{error.msg} at its line {error.lineno}" if isinstance(error, SyntaxError) else str(error) or "it is too deep"
+    reason = "Python {}.{} cannot read the code around it: {}".format(*sys.version_info[:2], cause)
+    return {"offset": text.offset, "end": text.end, "reason": encoded(reason)}
+
+
+def read(kind: bytes, data: bytes) -> dict[str, object]:
+    file = Text.of_file(data)
+    programs: list[Program] = []
+    modules, failures, lines = [], [], []
+    try:
+        for number, cell in cells_of(file) if kind == b"notebook" else [(0, file)]:
+            for line, (offset, text) in enumerate(lines_of(cell) if number else [], 1):
+                lines.append({"cell": number, "line": line, "offset": offset, "text": encoded(text)})
+            module = Module(cell)
+            try:
+                if not number or not add_magic(cell, programs):
+                    modules.append((module, parse_cell(module) if number else ast.parse(cell.value)))
+            except UNREADABLE as error:
+                failures.append(unread(cell, error))
+        programs += sorted(Statements().read(modules), key=lambda each: each.source.offset)
+    except (*UNREADABLE, LookupError, TypeError) as error:
+        programs, failures = [], [unread(file, error)]
+    may_opt_in = bool(OPT_IN.search(file.value))
+    return {"programs": [describe(each, data, may_opt_in) for each in programs], "unread": failures, "lines": lines}
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    results = []
+    while header := sys.stdin.buffer.readline():
+        kind, size = header.split()
+        results.append(read(kind, sys.stdin.buffer.read(int(size))))
+    print(json.dumps(results))
+
+
+main()
