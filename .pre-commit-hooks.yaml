@@ -1,10 +1,10 @@
 # One process takes all the files, since a launch in one file may be about a kernel in another.
 - id: cudalint
   name: cudalint
-  description: Lint CUDA kernels. pre-commit builds cudalint once, with the LLVM 22 that is installed.
+  description: Lint CUDA kernels. pre-commit installs a release's package, or else builds cudalint once with LLVM 22.
   entry: cudalint
   language: python
-  files: \.(cu|cuh)$
+  files: \.(cu|cuh|py|ipynb)$
   require_serial: true
 
 - id: cudalint-fix
@@ -12,7 +12,7 @@
   description: The same, and apply the safe fixes.
   entry: cudalint --fix
   language: python
-  files: \.(cu|cuh)$
+  files: \.(cu|cuh|py|ipynb)$
   require_serial: true
 
 - id: cudalint-system
@@ -20,5 +20,5 @@
   description: Lint CUDA kernels with the cudalint on the PATH.
   entry: cudalint
   language: system
-  files: \.(cu|cuh)$
+  files: \.(cu|cuh|py|ipynb)$
   require_serial: true

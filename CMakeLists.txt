@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(cudalint VERSION 0.1.0 LANGUAGES C CXX)
+project(cudalint VERSION 0.1.0 LANGUAGES NONE)
+
+if(SKBUILD)
+  include(cmake/Prebuilt.cmake)
+  if(CUDALINT_IS_PREBUILT)
+    return()
+  endif()
+endif()
+enable_language(C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

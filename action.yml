@@ -1,5 +1,5 @@
 name: cudalint
-description: Annotates a pull request with wasted work and shared-memory faults in its CUDA kernels
+description: Annotates a pull request with the races, overruns and wasted work in its CUDA kernels
 branding:
   icon: cpu
   color: green
@@ -23,6 +23,9 @@ inputs:
   args:
     description: Further arguments, one a line, such as --format=sarif=cudalint.sarif
     default: ''
+  package:
+    description: The path or URL of a built wheel or tarball of cudalint, or none. The default is the release's own
+    default: ''
 
 outputs:
   status:
@@ -37,9 +40,13 @@ runs:
       name: Look for cudalint
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action" find'
+      env:
+        INPUT_PACKAGE: ${{ inputs.package }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
     - id: cache
       if: steps.find.outputs.key != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/cudalint
         key: ${{ steps.find.outputs.key }}
@@ -49,7 +56,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action" build'
     # Saved here and not after the job, which fails when there are findings.
     - if: steps.find.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/cudalint
         key: ${{ steps.find.outputs.key }}

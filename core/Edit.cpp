@@ -27,12 +27,16 @@ std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<E
   return edited.append(text.substr(copied));
 }
 
-bool overlap(llvm::ArrayRef<Edit> some, llvm::ArrayRef<Edit> others) {
-  return llvm::any_of(some, [&](const Edit &a) {
-    return llvm::any_of(others, [&](const Edit &b) {
-      return a != b && a.file == b.file &&
-             (a.offset == b.offset || (a.offset < b.offset + b.length && b.offset < a.offset + a.length));
-    });
+bool EditSet::overlaps(llvm::ArrayRef<Edit> others) const {
+  return llvm::any_of(others, [&](const Edit &edit) {
+    // None of those here overlap, so only the nearest on each side can reach it.
+    const auto next = edits_.lower_bound({edit.file, edit.offset});
+    const auto touches = [&](const Edit &own) {
+      return own.file == edit.file && (own.offset == edit.offset || (own.offset < edit.offset + edit.length &&
+                                                                     edit.offset < own.offset + own.length));
+    };
+    return !edits_.contains(edit) &&
+           ((next != edits_.end() && touches(*next)) || (next != edits_.begin() && touches(*std::prev(next))));
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <set>
 #include <string>
 
 namespace cudalint {
@@ -26,7 +27,16 @@ void addCondition(std::string &conditions, llvm::StringRef more);
 /// `text` is that of `file`; edits to other files are passed over. Equal edits count once, and none may overlap.
 std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits);
 
-/// Whether two different edits touch the same bytes, or meet so that their order would matter.
-bool overlap(llvm::ArrayRef<Edit> some, llvm::ArrayRef<Edit> others);
+/// Edits that can all be made together.
+class EditSet {
+public:
+  /// Whether one of the edits touches the same bytes as a different one here, or meets it so that their order matters.
+  bool overlaps(llvm::ArrayRef<Edit> others) const;
+  void add(llvm::ArrayRef<Edit> edits) { edits_.insert(edits.begin(), edits.end()); }
+  std::vector<Edit> inOrder() const { return {edits_.begin(), edits_.end()}; }
+
+private:
+  std::set<Edit> edits_;
+};
 
 } // namespace cudalint

@@ -19,9 +19,27 @@ struct SourcePlace {
 
 inline SourcePlace lineOnly(const SourcePlace &place) { return {place.file, place.line}; }
 
-/// "line 7", or "line 7 of tile.cuh" for a place outside `fromFile`.
+/// In a notebook, a place's line also holds its cell, in these units. So lines of two cells differ and keep their
+/// order.
+constexpr unsigned kMostCellLines = 1 << 16;
+
+inline bool isNotebook(std::string_view file) { return file.ends_with(".ipynb"); }
+
+/// From 1. It is 0 outside a notebook.
+inline unsigned cellOf(const SourcePlace &place) { return isNotebook(place.file) ? place.line / kMostCellLines : 0; }
+
+/// As people count it: in a notebook, within the cell.
+inline unsigned shownLineOf(const SourcePlace &place) { return place.line - cellOf(place) * kMostCellLines; }
+
+/// "7", or "cell 2:7".
+inline std::string lineLabelOf(const SourcePlace &place) {
+  return (cellOf(place) ? "cell " + std::to_string(cellOf(place)) + ":" : "") + std::to_string(shownLineOf(place));
+}
+
+/// "line 7" or "line 7 of cell 2", and then " of tile.cuh" for a place outside `fromFile`.
 inline std::string lineName(const SourcePlace &place, const std::string &fromFile) {
-  return "line " + std::to_string(place.line) +
+  return "line " + std::to_string(shownLineOf(place)) +
+         (cellOf(place) ? " of cell " + std::to_string(cellOf(place)) : "") +
          (place.file == fromFile ? "" : " of " + place.file.substr(place.file.rfind('/') + 1));
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/Invocation.h"
 
+#include "core/Files.h"
 #include "frontend/Checksums.h"
 
 #include <clang/AST/Attr.h>
@@ -8,6 +9,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +23,9 @@ namespace {
 using namespace clang;
 using Arguments = std::vector<std::string>;
 
-/// Everything that the prelude's meaning depends on.
+constexpr const char *kWordsExtension = ".words";
+
+/// Everything that the prelude's meaning depends on, but for the user's macros.
 Arguments preludeArguments(const CompileFlags &flags, const Environment &environment) {
   const std::string headers = realPathOf(environment.resources + "/headers");
   const std::string standard =
@@ -44,7 +48,6 @@ Arguments preludeArguments(const CompileFlags &flags, const Environment &environ
   arguments.push_back("-isystem" + headers + "/dialect");
   for (const std::string &macro : flags.architectureOrDefault().deviceMacros())
     arguments.push_back("-D" + macro);
-  llvm::append_range(arguments, flags.macros);
   return arguments;
 }
 
@@ -108,7 +111,16 @@ class PrecompileAction : public GeneratePCHAction {
     Sema *sema_ = nullptr;
   };
 
+public:
+  std::string words = "\n"; ///< Each identifier that the preprocessor read, and a line feed after it.
+
 protected:
+  void EndSourceFileAction() override {
+    for (const auto &identifier : getCompilerInstance().getPreprocessor().getIdentifierTable())
+      words.append(identifier.getKey()).push_back('\n');
+    GeneratePCHAction::EndSourceFileAction();
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override {
     std::unique_ptr<ASTConsumer> writer = GeneratePCHAction::CreateASTConsumer(compiler, file);
     return writer ? std::make_unique<Consumer>(std::move(writer)) : nullptr;
@@ -130,6 +142,7 @@ void precompile(Arguments arguments, const std::string &output, const Environmen
   compiler.createDiagnostics(new IgnoringDiagConsumer);
   PrecompileAction action;
   compiler.ExecuteAction(action);
+  llvm::consumeError(writeWholeFile(output + kWordsExtension, action.words));
 }
 
 /// Changes when any of cudalint's own headers does.
@@ -162,6 +175,34 @@ std::string precompiledPrelude(const Arguments &arguments, const Environment &en
   return matchesChecksum(path) ? path : "";
 }
 
+/// Of a flag such as `-DTILE=32` or `-UNDEBUG`.
+StringRef macroNameOf(StringRef flag) {
+  return flag.drop_front(2).ltrim().take_until([](char c) { return c == '=' || c == '('; });
+}
+
+/// The prelude for only those of the macros that its headers read, so that files which differ in others can share it.
+std::string sharedPrelude(const Arguments &arguments, ArrayRef<std::string> macros, const Environment &environment) {
+  // To start with the likely ones spares a prelude that would only show that they are read.
+  std::set<StringRef> read;
+  for (const StringRef name : llvm::map_range(macros, macroNameOf))
+    if (llvm::is_contained({"", "NDEBUG", "CUDA", "THRUST", "CUB", "CCCL"}, name.split('_').first))
+      read.insert(name);
+  while (true) {
+    Arguments own = arguments;
+    llvm::copy_if(macros, std::back_inserter(own), [&](StringRef flag) { return read.contains(macroNameOf(flag)); });
+    const size_t known = read.size();
+    const std::string path = precompiledPrelude(own, environment);
+    if (path.empty() || own.size() == arguments.size() + macros.size())
+      return path;
+    const auto words = llvm::MemoryBuffer::getFile(path + kWordsExtension);
+    for (const StringRef name : llvm::map_range(macros, macroNameOf))
+      if (!words || (*words)->getBuffer().contains(("\n" + name + "\n").str()))
+        read.insert(name);
+    if (read.size() == known)
+      return path;
+  }
+}
+
 } // namespace
 
 bool mayRunOnDevice(const Decl &function) {
@@ -174,10 +215,11 @@ llvm::Expected<std::shared_ptr<CompilerInvocation>> invocationFor(const std::str
   const Arguments base = preludeArguments(flags, environment);
   Arguments arguments = base;
   llvm::append_range(arguments, preludeHeaders(prelude, environment));
-  if (const std::string precompiled = precompiledPrelude(arguments, environment); !precompiled.empty()) {
+  if (const std::string precompiled = sharedPrelude(arguments, flags.macros, environment); !precompiled.empty()) {
     arguments = base;
     llvm::append_values(arguments, "-include-pch", precompiled);
   }
+  llvm::append_range(arguments, flags.macros);
   // Another toolkit's headers would not fit the prelude.
   for (const auto &[option, folders] : {std::pair{"-I", &flags.includeFolders},
                                         {"-isystem", &flags.systemFolders},

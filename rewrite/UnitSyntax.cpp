@@ -40,6 +40,13 @@ UnitSyntax::UnitSyntax(const TranslationUnit &unit, const LoweredUnit &lowered, 
           function != functions.end())
         entries_.push_back({closures.of(*function->second),
                             {nullptr, &kernel, &instantiation, launchesOf(kernel, instantiation, hints)}});
+  for (Entry &entry : entries_) {
+    bySymbol_.try_emplace(entry.user.instantiation->source.symbol, &entry);
+    for (const Decl *function : entry.closure.functions)
+      byUse_[function->getLocation()].insert(&entry);
+    for (const Decl *variable : entry.closure.variables)
+      byUse_[variable->getLocation()].insert(&entry);
+  }
 }
 
 const User &UnitSyntax::userOf(Entry &entry) {
@@ -49,17 +56,14 @@ const User &UnitSyntax::userOf(Entry &entry) {
 }
 
 const KernelSyntax *UnitSyntax::find(StringRef symbol) {
-  const auto found =
-      llvm::find_if(entries_, [&](const Entry &each) { return each.user.instantiation->source.symbol == symbol; });
-  return found == entries_.end() ? nullptr : userOf(*found).syntax;
+  Entry *entry = bySymbol_.lookup(symbol);
+  return entry ? userOf(*entry).syntax : nullptr;
 }
 
 std::vector<const User *> UnitSyntax::usersOf(const Decl &subject) {
-  const auto isSubject = [&](const Decl *each) { return each->getLocation() == subject.getLocation(); };
   std::vector<const User *> users;
-  for (Entry &entry : entries_)
-    if (llvm::any_of(entry.closure.functions, isSubject) || llvm::any_of(entry.closure.variables, isSubject))
-      users.push_back(&userOf(entry));
+  for (Entry *entry : byUse_[subject.getLocation()])
+    users.push_back(&userOf(*entry));
   return users;
 }
 

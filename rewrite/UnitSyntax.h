@@ -43,6 +43,9 @@ private:
   const TranslationUnit &unit_;
   SourceWords words_;
   std::vector<Entry> entries_;
+  llvm::StringMap<Entry *> bySymbol_;
+  /// By the place of each function and variable that they reach, which the copies of a template share.
+  llvm::DenseMap<clang::SourceLocation, llvm::SmallSetVector<Entry *, 1>> byUse_;
   std::deque<KernelSyntax> syntaxes_;
 };
 

@@ -5,6 +5,7 @@ preset=${CUDALINT_PRESET:-release}
 build=$root/build
 [[ $preset == release ]] || build+=-$preset
 conda_prefix=$root/.toolchain
+conda_packages=('llvmdev=22' 'clangdev=22' 'clangxx=22' 'lld=22' cmake ninja zlib zstd-static)
 [[ ! -d $conda_prefix/bin ]] || PATH=$conda_prefix/bin:$PATH
 
 have() { command -v "$1" >/dev/null; }
@@ -69,7 +70,7 @@ install_conda() {
 require_toolchain() {
   local wanted=${1:-}
   local debian=(llvm-22-dev libclang-22-dev clang-22 lld-22 g++ cmake ninja-build ccache zlib1g-dev libzstd-dev libgmock-dev)
-  local conda=('llvmdev=22' 'clangdev=22' 'clangxx=22' 'lld=22' cmake ninja zlib zstd gmock)
+  local conda=("${conda_packages[@]}" gmock)
   is_ready "$wanted" || { install_debian "${debian[@]}" && is_ready "$wanted"; } ||
     { install_conda "${conda[@]}" && is_ready "$wanted"; } || {
     echo "cudalint: error: building needs LLVM and Clang 22 with their static libraries, CMake 3.25 and Ninja. Run one of:"

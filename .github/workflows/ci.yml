@@ -24,9 +24,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates curl bzip2 git python3-venv
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - if: matrix.toolkit
         run: |
           micromamba create -y -q -p /opt/cuda --override-channels -c conda-forge cuda-version=12.9 \

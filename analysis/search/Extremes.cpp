@@ -104,7 +104,9 @@ bool Extremes::crossesBound(const Point &inside, const Point &even, const Point 
     if (isTest && term.kind == TermKind::Less &&
         std::max(fixed.of(term.operands[0]).asReal(), fixed.of(term.operands[1]).asReal()) > 1 &&
         atEven.of(id).isKnown() && atEven.of(id).isTrue() != before.of(id).isTrue() &&
-        atOdd.of(id).isTrue() == atEven.of(id).isTrue())
+        atOdd.of(id).isTrue() == atEven.of(id).isTrue() &&
+        any_of(ArrayRef(term.operands).take_front(2),
+               [&](TermId side) { return atEven.of(side).asReal() > before.of(side).asReal(); }))
       return true;
   return false;
 }

@@ -71,6 +71,15 @@ void addComparedConstants(const Value &value, SmallVectorImpl<int64_t> &constant
   }
 }
 
+/// Whether the kernel tests the value, or a multiple or part of it, as it does a count and not a stride.
+bool isCompared(const Value &value) {
+  return any_of(value.users(), [](const User *user) {
+    const bool keepsSize = isa<CastInst, FreezeInst>(user) ||
+                           (isa<BinaryOperator>(user) && any_of(user->operand_values(), IsaPred<Constant>));
+    return isa<ICmpInst>(user) || (keepsSize && isCompared(*user));
+  });
+}
+
 } // namespace
 
 SearchSpace::SearchSpace(const PreparedKernel &kernel, const BearingInputs &bearing, Launch written,
@@ -270,16 +279,26 @@ std::vector<Point> SearchSpace::explorations() {
 /// An input that sets no size of the launch or of an allocation may be a stride that keeps rows apart, or the number of
 /// one of a few cases.
 void SearchSpace::addLooseInputs(std::vector<Point> &points, const Point &sizes) {
-  Point strides = sizes, cases = sizes;
+  constexpr int64_t kWidestStride = 1 << 20;
+  std::vector<TermId> counts;
+  for (const auto &[parameter, offset, term] : family_.arguments)
+    if (isCompared(*kernel_.graph.function.getArg(parameter)))
+      counts.push_back(term);
+  const std::vector<bool> isCount = family_.inputsOf(counts);
+  Point strides = sizes, wideStrides = sizes, firstCase = sizes, secondCase = sizes;
   int64_t stride = 0;
   for (const auto &[index, role] : enumerate(roles_))
     if (role.isOperand && !role.isMode && !role.isExtent && !role.setsBytes && !role.isBounded) {
       // None is a multiple of another.
       strides[index] = stride = stride ? stride * 11 / 8 / 64 * 64 % kLargestBound + 64 : 4 * kRound;
-      cases[index] = 0;
+      // Small multiples of these are unlikely to add up to the same offset.
+      if (!isCount[index])
+        wideStrides[index] = kLargestBound + static_cast<int64_t>(unknownFrom(index, 1) % kWidestStride / 16 * 16);
+      firstCase[index] = 0;
+      secondCase[index] = 1;
     }
-  add(points, strides, Demand::Launch);
-  add(points, cases, Demand::Launch);
+  for (const Point &wish : {strides, wideStrides, firstCase, secondCase})
+    add(points, wish, Demand::Launch);
 }
 
 std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block) {

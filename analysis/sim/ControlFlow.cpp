@@ -128,14 +128,16 @@ bool ControlFlow::startNextPass() {
   if (const ProgramBlock &header = blocks_[loop.header]; header.leap && loop.passes == 1)
     loop.afterFirstPass = passStateOf(header, trace_, registers_);
   else if (header.leap && loop.passes == 2)
-    leap(header, loop.afterFirstPass, waiting_[loop.header].threads, trace_, registers_);
+    loop.hasLeapt = leap(header, loop.afterFirstPass, waiting_[loop.header].threads, trace_, registers_);
 
   const uint64_t spent = cost() - loop.startCost;
   const bool isRepeating = loop.accesses.repeats >= 2 && spent > kRepeatingLoopSteps;
   const bool isShifting =
       loop.requests.repeats >= 2 && spent > (loop.countDoubts & kGuessed ? kRepeatingLoopSteps : kShiftingLoopSteps);
   const bool isTooLong = spent > kLoopSteps || isOutOfSteps();
-  if (((isRepeating || isShifting) && (!loop.isPipeline || spent > kPipelineSteps)) || isTooLong ||
+  // Its last passes are about to come, and those are the ones that may leave an allocation.
+  const bool isEnding = loop.hasLeapt && !trace_.allocations.empty();
+  if (((isRepeating || isShifting) && !isEnding && (!loop.isPipeline || spent > kPipelineSteps)) || isTooLong ||
       (loop.hasUnknownExit && loop.passes >= kUnknownLoopPasses * (loop.isPipeline ? 2 : 1))) {
     summarise(loop, loop.accesses.repeats   ? LoopExtent::Repeated
                     : loop.requests.repeats ? LoopExtent::Shifted

@@ -89,6 +89,7 @@ private:
     LoopExtent outerExtent = LoopExtent::Real;
     std::vector<PatternId> patterns; ///< Of the carried values, at the start of the pass.
     PassState afterFirstPass;
+    bool hasLeapt = false;
   };
 
   uint64_t cost() const { return steps_ + trace_.values.work() / 16; }

@@ -10,27 +10,28 @@ PassState passStateOf(const ProgramBlock &header, Trace &trace, const std::vecto
   return state;
 }
 
-void leap(const ProgramBlock &header, const PassState &earlier, const ThreadSet &threads, Trace &trace,
+bool leap(const ProgramBlock &header, const PassState &earlier, const ThreadSet &threads, Trace &trace,
           std::vector<BlockValue> &registers) {
   constexpr int64_t kLastPasses = 2;
   BlockValues &values = trace.values;
   const BlockValue distance = passStateOf(header, trace, registers).distance;
-  if (distance.taint & kGuessed & ~kChosenData)
-    return;
+  bool isCounted = !(distance.taint & kGuessed & ~kChosenData);
   int64_t passes = kKnownLimit;
   threads.forEach([&](unsigned thread) {
     const auto left = static_cast<int64_t>(values.inThread(distance, thread));
     const auto step = static_cast<int64_t>(values.inThread(earlier.distance, thread) - left);
-    passes = std::min(passes, isKnown(left) && isKnown(step) && step != 0 ? left / step - kLastPasses : 0);
+    isCounted &= isKnown(left) && isKnown(step) && step != 0;
+    passes = isCounted ? std::min(passes, left / step - kLastPasses) : 0;
   });
   if (passes <= 0)
-    return;
+    return isCounted;
   for (const auto &[slot, before, width] : llvm::zip(header.carried, earlier.carried, header.leap->widths)) {
     const BlockValue step = values.apply(Operation::Sub, width, registers[slot], before);
     registers[slot] = values.apply(
         Operation::Add, width, registers[slot],
         values.apply(Operation::Mul, width, step, {static_cast<ThreadValue>(passes), 0, distance.taint & kChosenData}));
   }
+  return true;
 }
 
 } // namespace cudalint

@@ -15,7 +15,8 @@ struct PassState {
 PassState passStateOf(const ProgramBlock &header, Trace &trace, const std::vector<BlockValue> &registers);
 
 /// Advances what the loop carries as far as leaves each of the threads a pass or two. `earlier` is from one pass ago.
-void leap(const ProgramBlock &header, const PassState &earlier, const ThreadSet &threads, Trace &trace,
+/// Returns false if it is not known how many passes are left.
+bool leap(const ProgramBlock &header, const PassState &earlier, const ThreadSet &threads, Trace &trace,
           std::vector<BlockValue> &registers);
 
 } // namespace cudalint

@@ -10,7 +10,7 @@ jobs:
       matrix:
         index: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: OWNER/cudalint@main
         with:
           fail-on: never
@@ -18,7 +18,7 @@ jobs:
             --shard=${{ matrix.index }}/4
             --format=json
             -o=shard-${{ matrix.index }}.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.index }}
           path: shard-${{ matrix.index }}.json
@@ -27,8 +27,8 @@ jobs:
     needs: shard
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true

@@ -1,4 +1,4 @@
-// One line on a terminal that counts the files of a long run.
+// Counts the files of a long run on standard error: in one line on a terminal, and else in a line now and then.
 #pragma once
 
 #include <chrono>
@@ -7,11 +7,11 @@ namespace cudalint {
 
 class Progress {
 public:
-  /// The line appears once the run has proved long, and goes with the last file.
-  void operator()(size_t done, size_t total) const;
+  /// It says nothing until the run has proved long. A terminal's line goes with the last file.
+  void operator()(size_t done, size_t total);
 
 private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now(), lastLine_ = start_;
 };
 
 } // namespace cudalint

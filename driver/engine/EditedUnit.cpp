@@ -1,8 +1,7 @@
 #include "driver/engine/EditedUnit.h"
 
+#include "driver/workspace/SourceFile.h"
 #include "frontend/TranslationUnit.h"
-
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace cudalint {
 namespace {
@@ -19,37 +18,43 @@ private:
 
 } // namespace
 
-EditedUnit::EditedUnit(const TranslationUnit &original, std::vector<Edit> edits)
-    : input_(original.input()), edits_(std::move(edits)) {
-  llvm::sort(edits_);
-  edits_.erase(llvm::unique(edits_), edits_.end());
-  for (const Edit &edit : edits_)
-    if (!texts_.contains(edit.file)) {
-      const auto overlay = input_.overlays.find(edit.file);
-      const auto saved = llvm::MemoryBuffer::getFile(edit.file);
-      texts_[edit.file] = overlay != input_.overlays.end() ? overlay->second : saved ? (*saved)->getBuffer().str() : "";
-      input_.overlays[edit.file] = applyEdits(edit.file, texts_[edit.file], edits_);
+EditedUnit::EditedUnit(const TranslationUnit &original, const EditSet &edits) : input_(original.input()) {
+  std::map<std::string, std::vector<Edit>> byFile;
+  for (const Edit &edit : edits.inOrder())
+    byFile[edit.file].push_back(edit);
+  for (const auto &[file, own] : byFile) {
+    const std::string text = input_.overlays.contains(file) ? input_.overlays[file] : SourceFile::read(file).text;
+    input_.overlays[file] = applyEdits(file, text, own);
+    int64_t line = 1, growth = 0;
+    uint64_t counted = 0;
+    for (const Edit &edit : own) {
+      const auto breaksIn = [](llvm::StringRef part) { return static_cast<int64_t>(part.count('\n')); };
+      line += breaksIn(llvm::StringRef(text).slice(std::exchange(counted, edit.offset), edit.offset));
+      const llvm::StringRef old = llvm::StringRef(text).substr(edit.offset, edit.length);
+      const bool isWholeLines =
+          (old.empty() || old.ends_with("\n")) && (edit.text.empty() || edit.text.ends_with("\n"));
+      const int64_t before = std::exchange(growth, growth + breaksIn(edit.text) - breaksIn(old));
+      changes_[file].push_back(
+          {line, line + breaksIn(old) + (isWholeLines ? 0 : 1), breaksIn(edit.text), before, growth});
     }
+  }
 }
 
 std::pair<unsigned, unsigned> EditedUnit::linesOf(const SourcePlace &place) const {
-  int64_t first = place.line;
-  int64_t last = place.line;
-  for (const Edit &edit : edits_) {
-    if (edit.file != place.file)
-      continue;
-    const llvm::StringRef text = texts_.at(edit.file);
-    const size_t start = text.take_front(edit.offset).count('\n') + 1;
-    const llvm::StringRef old = text.substr(edit.offset, edit.length);
-    const auto growth = static_cast<int64_t>(llvm::StringRef(edit.text).count('\n') - old.count('\n'));
-    const bool isWholeLines = (old.empty() || old.ends_with("\n")) && (edit.text.empty() || edit.text.ends_with("\n"));
-    if (start + old.count('\n') < place.line + (isWholeLines ? 1 : 0)) {
-      first += growth;
-      last += growth;
-    } else if (start <= place.line) {
-      first -= static_cast<int64_t>(place.line - start);
-      last += static_cast<int64_t>(start + llvm::StringRef(edit.text).count('\n') - place.line);
-    }
+  const auto found = changes_.find(place.file);
+  if (found == changes_.end())
+    return {place.line, place.line};
+  const std::vector<LineChange> &changes = found->second;
+  const int64_t line = place.line;
+  auto change = std::ranges::upper_bound(changes, line, {}, &LineChange::first);
+  const auto end = change;
+  while (change != changes.begin() && change[-1].end >= line)
+    --change;
+  int64_t first = line + (change == changes.begin() ? 0 : change[-1].growthAfter), last = first;
+  for (const LineChange &each : llvm::make_range(change, end)) {
+    const bool isBefore = each.end <= line;
+    first += isBefore ? each.growthAfter - each.growthBefore : each.first - line;
+    last += isBefore ? each.growthAfter - each.growthBefore : each.first + each.addedBreaks - line;
   }
   return {first, last};
 }
@@ -78,21 +83,26 @@ bool EditedUnit::lint(const TranslationUnit &original, llvm::ArrayRef<const Lint
   for (const auto &[place, stated] : settings.hints.stated)
     for (auto [line, last] = linesOf({place.first, place.second}); line <= last; ++line)
       hints.stated[{place.first, line}] = stated;
+  std::set<SourcePlace> wantedLines;
+  for (const LintedKernel *kernel : wanted)
+    for (auto [line, last] = linesOf(kernel->result.place); line <= last; ++line)
+      wantedLines.insert({kernel->result.place.file, line});
   lowered_.emplace(lowerKernels(
-      **unit,
-      [&](const SourcePlace &place) {
-        return llvm::any_of(wanted, [&](const LintedKernel *kernel) { return isMoved(kernel->result.place, place); });
-      },
+      **unit, [&](const SourcePlace &place) { return wantedLines.contains(lineOnly(place)); },
       [&](const llvm::Twine &activity) { monitor.begin(activity); }));
   kernels_ = lintKernels(*lowered_, {hints, withAllErrors(settings.checks), monitor, /*checksFix=*/true});
+  for (const LintedKernel &kernel : kernels_)
+    kernelsByPlace_.emplace(lineOnly(kernel.result.place), &kernel);
   return true;
 }
 
 const LintedKernel *EditedUnit::after(const LintedKernel &before) const {
-  const auto found = llvm::find_if(kernels_, [&](const LintedKernel &each) {
-    return each.result.name == before.result.name && isMoved(before.result.place, each.result.place);
-  });
-  return found == kernels_.end() ? nullptr : &*found;
+  const SourcePlace &place = before.result.place;
+  for (auto each = kernelsByPlace_.lower_bound({place.file, linesOf(place).first});
+       each != kernelsByPlace_.end() && isMoved(place, each->first); ++each)
+    if (each->second->result.name == before.result.name)
+      return each->second;
+  return nullptr;
 }
 
 } // namespace cudalint

@@ -87,6 +87,9 @@ public:
       : unit_(unit), kernels_(kernels), settings_(settings), syntax_(unit, lowered, settings.hints) {}
 
   void run() {
+    for (const LintedKernel &kernel : kernels_)
+      for (const SourcePlace &line : kernel.reached)
+        kernelsAt_[line].push_back(&kernel);
     for (size_t kernel = 0; kernel < kernels_.size(); ++kernel)
       propose(kernel);
     for (unsigned parses = 0; parses < kMostFixParses && !tasks_.empty(); ++parses) {
@@ -143,32 +146,34 @@ private:
 
   /// The task's own kernel, and those that share its helper or its buffer.
   std::vector<const LintedKernel *> affectedBy(const Task &task) const {
-    const LintedKernel &own = kernels_[task.kernel];
-    std::vector<const LintedKernel *> affected{&own};
-    for (const LintedKernel &other : kernels_)
-      if (&other != &own && !task.isSourceOnly() && llvm::any_of(task.findings, [&](const Finding *finding) {
-            return other.reached.contains(lineOnly(finding->frames[0])) ||
-                   other.reached.contains(lineOnly(finding->bufferPlace));
-          }))
-        affected.push_back(&other);
+    std::set<const LintedKernel *> others;
+    for (const Finding *finding : task.isSourceOnly() ? std::vector<Finding *>() : task.findings)
+      for (const SourcePlace &place : {finding->frames[0], finding->bufferPlace})
+        if (const auto users = kernelsAt_.find(lineOnly(place)); users != kernelsAt_.end())
+          others.insert(users->second.begin(), users->second.end());
+    std::vector<const LintedKernel *> affected{&kernels_[task.kernel]};
+    others.erase(affected[0]);
+    llvm::append_range(affected, others);
     return affected;
   }
 
   void tryBatch() {
     std::vector<Task *> batch;
-    std::vector<Edit> edits;
+    EditSet edits;
+    std::set<std::vector<Edit>> fixes;
     std::vector<const LintedKernel *> wanted;
     std::set<const LintedKernel *> taken;
     for (Task &task : tasks_) {
       const std::vector<const LintedKernel *> affected = affectedBy(task);
-      const bool isShared = llvm::any_of(batch, [&](const Task *other) { return other->edits() == task.edits(); });
+      const bool isShared = fixes.contains(task.edits());
       const bool collides = !task.isSourceOnly() &&
                             llvm::any_of(affected, [&](const LintedKernel *each) { return taken.contains(each); });
       if (!batch.empty() && !isShared &&
-          (task.needsOwnParse || batch[0]->needsOwnParse || collides || overlap(task.edits(), edits)))
+          (task.needsOwnParse || batch[0]->needsOwnParse || collides || edits.overlaps(task.edits())))
         continue;
       batch.push_back(&task);
-      llvm::append_range(edits, task.edits());
+      edits.add(task.edits());
+      fixes.insert(task.edits());
       llvm::append_range(wanted, affected);
       if (!task.isSourceOnly())
         taken.insert(affected.begin(), affected.end());
@@ -273,6 +278,7 @@ private:
   std::vector<LintedKernel> &kernels_;
   const FixSettings &settings_;
   UnitSyntax syntax_;
+  std::map<SourcePlace, std::vector<const LintedKernel *>> kernelsAt_; ///< By each line that they reach.
   std::list<Task> tasks_;
 };
 

@@ -38,7 +38,7 @@ std::vector<const Finding *> Fixer::chooseRound(const Report &report, FixFilter 
   stable_sort(worstFirst, [](const Finding *a, const Finding *b) { return a->severity > b->severity; });
 
   std::vector<const Finding *> round;
-  std::vector<Edit> edits;
+  EditSet edits;
   std::map<SourcePlace, const Fix *> fixed;
   const Fix *suspect = nullptr;
   for (const Finding *finding : worstFirst) {
@@ -48,12 +48,12 @@ std::vector<const Finding *> Fixer::chooseRound(const Report &report, FixFilter 
     const bool isOfOneLine = infoOf(finding->check).scope == Scope::Source;
     const std::array places{isOfOneLine ? SourcePlace() : finding->seenIn.kernelPlace, finding->bufferPlace,
                             lineOnly(finding->frames[0])};
-    if (!history.harm.empty() || history.tries >= history.mostTries || overlap(fix.edits, edits) ||
+    if (!history.harm.empty() || history.tries >= history.mostTries || edits.overlaps(fix.edits) ||
         (history.needsOwnRound && suspect && suspect->edits != fix.edits) ||
         any_of(places,
                [&](const SourcePlace &place) { return fixed.contains(place) && fixed[place]->edits != fix.edits; }))
       continue;
-    append_range(edits, fix.edits);
+    edits.add(fix.edits);
     for (const SourcePlace &place : places)
       if (place.line)
         fixed[place] = &fix;

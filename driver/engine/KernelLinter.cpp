@@ -7,6 +7,8 @@
 #include "driver/engine/GridLinter.h"
 #include "driver/engine/LaunchLinter.h"
 
+#include <llvm/ADT/ScopeExit.h>
+
 namespace cudalint {
 namespace {
 
@@ -72,6 +74,8 @@ public:
       ++begun;
       const LoweredInstantiation &instantiation = kernel_.instantiations[index];
       begin("inlining and slicing", instantiation.source);
+      // With its helpers inlined, one instantiation may take 20 MB. Nothing that is kept points into it.
+      const llvm::scope_exit release([&] { instantiation.function->deleteBody(); });
       auto prepared = PreparedKernel::create(flattener, *instantiation.function, instantiation.source);
       if (!prepared) {
         addGap(Cause::NotAnalysed, kAllModels, toString(prepared.takeError()));

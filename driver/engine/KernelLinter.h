@@ -37,6 +37,7 @@ struct KernelLintRequest {
   bool checksFix = false; ///< Keep every run, with its footprints, to compare with those before the fix.
 };
 
+/// It uses up the kernels' IR.
 std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest &request);
 
 } // namespace cudalint

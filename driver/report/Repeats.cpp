@@ -1,6 +1,5 @@
 #include "driver/report/Repeats.h"
 
-#include "core/Cells.h"
 #include "core/Paths.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -1,8 +1,8 @@
 #include "driver/workspace/FileSearch.h"
 
-#include "core/Cells.h"
 #include "core/Files.h"
 #include "core/Paths.h"
+#include "core/SourcePlace.h"
 #include "driver/workspace/Git.h"
 #include "driver/workspace/IgnoreRules.h"
 

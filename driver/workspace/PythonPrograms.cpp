@@ -1,6 +1,5 @@
 #include "driver/workspace/PythonPrograms.h"
 
-#include "core/Cells.h"
 #include "driver/workspace/Tool.h"
 #include "frontend/Environment.h"
 

@@ -1,7 +1,5 @@
 #include "driver/workspace/SourceFile.h"
 
-#include "core/Cells.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>

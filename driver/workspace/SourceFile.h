@@ -9,7 +9,7 @@ namespace cudalint {
 
 /// A line of code in a notebook.
 struct CellLine {
-  unsigned number = 0; ///< As in `core/Cells.h`.
+  unsigned number = 0; ///< With its cell, as in a `SourcePlace`.
   uint64_t offset = 0; ///< In the file, where it is part of a JSON string.
   std::string text;
 };

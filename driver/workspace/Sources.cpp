@@ -1,6 +1,5 @@
 #include "driver/workspace/Sources.h"
 
-#include "core/Cells.h"
 #include "driver/workspace/FileSearch.h"
 #include "driver/workspace/PythonPrograms.h"
 #include "driver/workspace/RawStrings.h"

@@ -84,6 +84,18 @@ TEST_F(CompileOnly, TellsBuiltFromNotBuiltAndGivesAdvice) {
   EXPECT_EQ(scratch.shell("cudalint validate good.cu --compile-only --fail-on never --require-built").status, 0);
 }
 
+TEST_F(CompileOnly, ConfirmsALocalArrayByItsStackFrame) {
+  const Scratch scratch;
+  scratch.write("a.cu", readFile(inputPath("../validation-kernels/quadrants.cu")));
+  EXPECT_THAT(scratch.shell("cudalint validate --compile-only").out, HasSubstr("gpu:  confirmed"));
+}
+
+TEST_F(CompileOnly, LeavesKernelsInStringsUnvalidated) {
+  const Scratch scratch;
+  scratch.write("a.cu", "auto source = R\"(" + launchedTranspose(64) + ")\";\n");
+  EXPECT_THAT(scratch.shell("cudalint validate --compile-only").out, HasSubstr("the kernel is in a string"));
+}
+
 TEST_F(CompileOnly, LinksDeviceCodeOfOtherFilesWithTheUsersOptions) {
   const Scratch scratch;
   std::string source = launchedTranspose(64);

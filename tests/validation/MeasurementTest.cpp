@@ -117,6 +117,18 @@ TEST(Judge, BlamesAFaultOnTheVersionThatHadIt) {
   EXPECT_EQ(judgeFix({.stage = Stage::Changed, .failure = "faults"}).verdict, Verdict::FixDiffers);
 }
 
+TEST(Judge, ConfirmsARefusalOnlyIfTheLaunchItselfFails) {
+  const auto verdictOf = [](Stage stage, const char *failure) { return judgeRefusal({stage, failure}).verdict; };
+  EXPECT_EQ(verdictOf(Stage::Original, "fails in cuLaunchKernel: invalid argument"), Verdict::Confirmed);
+  EXPECT_EQ(verdictOf(Stage::Original, "faults: an illegal memory access was encountered"), Verdict::NotValidated);
+  EXPECT_EQ(verdictOf(Stage::Done, ""), Verdict::NotValidated);
+}
+
+TEST(Judge, EqualRunsDoNotRefuteARace) {
+  EXPECT_EQ(judgeRepetition({.stage = Stage::Done}).verdict, Verdict::NotValidated);
+  EXPECT_EQ(judgeRepetition({.stage = Stage::Done, .comparison = {Match::Unstable}}).verdict, Verdict::Confirmed);
+}
+
 TEST(Judge, ConfirmsNothingWhenTheKernelWroteNothing) {
   EXPECT_EQ(judgeFix(finished(2)).verdict, Verdict::Confirmed);
   EXPECT_THAT(judgeFix(finished(2, false)).reason, HasSubstr("wrote nothing"));

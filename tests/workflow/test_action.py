@@ -15,10 +15,12 @@ def run_step(tree: Scratch, step_id: str, inputs: dict[str, str], **variables: s
     """Runs a step of action.yml as the runner does."""
     (step,) = [each for each in ACTION["runs"]["steps"] if each.get("id") == step_id]
     values = {name: each["default"] for name, each in ACTION["inputs"].items()} | inputs
+    values = {"action_repository": "", "action_ref": "main"} | values
     for name, expression in step.get("env", {}).items():
-        variables[name] = values[expression.removeprefix("${{ inputs.").removesuffix(" }}")]
+        variables[name] = values[expression.removesuffix(" }}").rpartition(".")[2]]
     variables |= {f"GITHUB_{name}": f"{tree.root.parent}/{name}" for name in ("OUTPUT", "PATH", "STEP_SUMMARY")}
     variables |= {"GITHUB_ACTION_PATH": str(ROOT), "RUNNER_TEMP": str(tree.root.parent)}
+    variables.setdefault("GITHUB_SERVER_URL", "")
     tree.write(".cudalint.yaml", "cuda-path: none\n")
     return tree.run("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], **variables)
 

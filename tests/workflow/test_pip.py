@@ -32,6 +32,7 @@ def installed() -> Iterator[GitInstall]:
             "SKBUILD_BUILD_DIR": str(work / "build"),
             "CCACHE_DIR": str(work / "ccache"),
             "PATH": os.environ["PATH"],
+            "CUDALINT_PACKAGE": "none",
         }
         source.check(sys.executable, "-m", "venv", venv)
         url = f"git+file://{source.root}"
@@ -48,7 +49,7 @@ def test_wheel_lints_alone(installed: GitInstall, tree: Scratch, tmp_path: Path)
     installed.source.check(installed.venv / "bin/pip", "wheel", ".", "-w", tmp_path, **installed.variables)
     (wheel,) = tmp_path.glob("cudalint-*-py3-none-linux_*.whl")
     assert wheel.stat().st_size < 60 << 20
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith((".py", ".a", ".cpp"))]
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith((".pyc", ".a", ".cpp"))]
     tree.check(sys.executable, "-m", "venv", tmp_path / "venv")
     tree.check(tmp_path / "venv/bin/pip", "install", "--no-index", wheel)
     assert tree.check(tmp_path / "venv/bin/cudalint", "--version") == f"cudalint {wheel.name.split('-')[1]}\n"

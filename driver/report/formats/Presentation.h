@@ -1,7 +1,6 @@
 // What the report formats say alike: the order of findings, the remarks under each, its patch, and the totals.
 #pragma once
 
-#include "core/Cells.h"
 #include "driver/engine/Report.h"
 
 namespace cudalint {
