@@ -1,13 +1,14 @@
 """Finds the CUDA programs in Python files and notebooks, without running them. cudalint starts this.
 
-The input is a series of files, each a line with its kind and its size, and then its bytes. The output is a JSON list
-with an object for each, which driver/workspace/PythonPrograms.cpp reads.
+The input is each file's path and its bytes, with a null byte after each. The output is a JSON list with an object for
+each file, which driver/workspace/PythonPrograms.cpp reads.
 """
 
 from __future__ import annotations
 
 import ast
 import json
+import os
 import re
 import sys
 import warnings
@@ -57,17 +58,19 @@ def describe(program: Program, data: bytes, may_opt_in: bool) -> dict[str, objec
 
 
 def unread(text: Text, error: Exception) -> dict[str, object]:
-    cause = f"{error.msg} at its line {error.lineno}" if isinstance(error, SyntaxError) else str(error) or "it is too deep"
+    cause = (
+        f"{error.msg} at its line {error.lineno}" if isinstance(error, SyntaxError) else str(error) or "it is too deep"
+    )
     reason = "Python {}.{} cannot read the code around it: {}".format(*sys.version_info[:2], cause)
     return {"offset": text.offset, "end": text.end, "reason": encoded(reason)}
 
 
-def read(kind: bytes, data: bytes) -> dict[str, object]:
+def read(path: str, data: bytes) -> dict[str, object]:
     file = Text.of_file(data)
     programs: list[Program] = []
     modules, failures, lines = [], [], []
     try:
-        for number, cell in cells_of(file) if kind == b"notebook" else [(0, file)]:
+        for number, cell in cells_of(file) if path.endswith(".ipynb") else [(0, file)]:
             for line, (offset, text) in enumerate(lines_of(cell) if number else [], 1):
                 lines.append({"cell": number, "line": line, "offset": offset, "text": encoded(text)})
             module = Module(cell)
@@ -76,7 +79,7 @@ def read(kind: bytes, data: bytes) -> dict[str, object]:
                     modules.append((module, parse_cell(module) if number else ast.parse(cell.value)))
             except UNREADABLE as error:
                 failures.append(unread(cell, error))
-        programs += sorted(Statements().read(modules), key=lambda each: each.source.offset)
+        programs += sorted(Statements(path).read(modules), key=lambda each: each.source.offset)
     except (*UNREADABLE, LookupError, TypeError) as error:
         programs, failures = [], [unread(file, error)]
     may_opt_in = bool(OPT_IN.search(file.value))
@@ -85,10 +88,8 @@ def read(kind: bytes, data: bytes) -> dict[str, object]:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    results = []
-    while header := sys.stdin.buffer.readline():
-        kind, size = header.split()
-        results.append(read(kind, sys.stdin.buffer.read(int(size))))
+    fields = iter(sys.stdin.buffer.read().split(b"\0"))
+    results = [read(os.fsdecode(path), data) for path, data in zip(fields, fields)]
     print(json.dumps(results))
 
 

@@ -143,7 +143,12 @@ def use_kernel(kernel: Kernel, call: Call) -> object:
         return None
     elif "block" in call.named and "args" not in call.named:
         # PyCUDA takes the kernel's arguments first.
-        operands = call.get(None, "grid", default=1), call.named["block"], call.get(None, "shared", default=0), call.positional
+        operands = (
+            call.get(None, "grid", default=1),
+            call.named["block"],
+            call.get(None, "shared", default=0),
+            call.positional,
+        )
     else:
         operands = call.get(0, "grid"), call.get(1, "block"), call.get(3, "shared_mem", default=0), call.get(2, "args")
     kernel.program.launches.append(Launch(kernel.name, *operands, call.conditions, call.written))

@@ -77,7 +77,7 @@ class Module:
     def line(self, number: int) -> str:
         return self.text.value[self.line_starts[number - 1] : self.line_starts[number]]
 
-    def text_of(self, node: ast.expr) -> Text:
+    def text_of(self, node: ast.expr | ast.stmt) -> Text:
         def position(line: int, column: int) -> int:
             before = self.line(line).encode(errors="replace")[:column]
             return self.line_starts[line - 1] + len(before.decode(errors="ignore"))

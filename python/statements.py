@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from expressions import MOST_STEPS, Expressions, Function
+from imports import Importer
 from libraries import Call
 from literals import Module
 from programs import Program
@@ -24,15 +25,21 @@ def stores_in(nodes: Sequence[ast.AST]) -> Iterator[ast.Name | ast.Attribute]:
 
 
 class Statements(Expressions):
-    def __init__(self) -> None:
+    def __init__(self, path: str, importer: Importer | None = None) -> None:
         super().__init__()
+        self.path = path
+        self.importer = importer or Importer(self.variables_of)
         self.functions: list[Function] = []
         self.entered: set[ast.AST] = set()
         self.returned: list[object] = []
         self.depth = 0
 
-    def read(self, modules: list[tuple[Module, ast.Module]]) -> list[Program]:
-        """The programs of a file, or of the cells of a notebook."""
+    def variables_of(self, path: str, module: Module, tree: ast.Module) -> Mapping[str, object]:
+        other = Statements(path, self.importer)
+        other.run_modules([(module, tree)])
+        return {name: value for name, value in other.scope.items() if name not in other.unsettled}
+
+    def run_modules(self, modules: list[tuple[Module, ast.Module]]) -> None:
         trees = [tree for _, tree in modules]
         nodes = [node for tree in trees for node in ast.walk(tree)]
         stores = Counter("." + each.attr for each in stores_in(trees) if isinstance(each, ast.Attribute))
@@ -41,8 +48,11 @@ class Statements(Expressions):
         for self.module, tree in modules:
             self.run(tree.body)
 
+    def read(self, modules: list[tuple[Module, ast.Module]]) -> list[Program]:
+        """The programs of a file, or of the cells of a notebook."""
+        self.run_modules(modules)
         # A function that the file calls gets its arguments from there, so its callers go first.
-        callees = [node.func for node in nodes if isinstance(node, ast.Call)]
+        callees = [node.func for _, tree in modules for node in ast.walk(tree) if isinstance(node, ast.Call)]
         called = {getattr(each, "id", None) or getattr(each, "attr", None) for each in callees} - {"__init__"}
         while waiting := [each for each in self.functions if each.node not in self.entered]:
             self.functions = waiting.copy()
@@ -68,7 +78,9 @@ class Statements(Expressions):
         if not has_length(call.positional) or "**" in call.named:
             return self.enter(function, dict(zip(parameters_of(function.node), function.bound)))
         names = [each.arg for each in function.node.args.posonlyargs + function.node.args.args]
-        return self.enter(function, {**function.defaults, **call.named, **dict(zip(names, function.bound + call.positional))})
+        return self.enter(
+            function, {**function.defaults, **call.named, **dict(zip(names, function.bound + call.positional))}
+        )
 
     def enter(self, function: Function, arguments: dict[str, object]) -> object:
         outer = self.module, self.scope, self.conditions, self.returned
@@ -109,7 +121,7 @@ class Statements(Expressions):
         elif isinstance(node, ast.AugAssign):
             self.assign(node.target, self.value_of(ast.BinOp(node.target, node.op, node.value)))
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            self.scope.update({each.asname or each.name: Unknown(each.name) for each in node.names})
+            self.bind_imports(node)
         elif isinstance(node, Definition):
             self.scope[node.name] = self.define(node, [])
         elif isinstance(node, ast.ClassDef):
@@ -142,10 +154,23 @@ class Statements(Expressions):
                 elif isinstance(part, ast.AST) and not isinstance(part, ast.stmt):
                     self.run_parts(part)
 
+    def bind_imports(self, node: ast.Import | ast.ImportFrom) -> None:
+        written = self.module.text_of(node)
+        for each in node.names:
+            if isinstance(node, ast.ImportFrom):
+                module = self.importer.module(node.module or "", node.level, self.path, written)
+                self.scope[each.asname or each.name] = module.member(each.name)
+            else:
+                name = each.name if each.asname else each.name.partition(".")[0]
+                self.scope[each.asname or name] = self.importer.module(name, 0, self.path, written)
+
     def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef, bound: list[object]) -> Function:
         self.items_of(node.decorator_list)
         positional = node.args.posonlyargs + node.args.args
-        pairs = [*zip(reversed(positional), reversed(node.args.defaults)), *zip(node.args.kwonlyargs, node.args.kw_defaults)]
+        pairs = [
+            *zip(reversed(positional), reversed(node.args.defaults)),
+            *zip(node.args.kwonlyargs, node.args.kw_defaults),
+        ]
         defaults = {parameter.arg: self.value_of(default) for parameter, default in pairs if default}
         self.functions.append(Function(node, self.module, self.scope, defaults, bound))
         return self.functions[-1]

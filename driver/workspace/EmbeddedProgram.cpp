@@ -1,6 +1,9 @@
 #include "driver/workspace/EmbeddedProgram.h"
 
+#include "frontend/RawTokens.h"
+
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalint {
 namespace {
@@ -81,6 +84,25 @@ std::string EmbeddedProgram::text() const {
   for (const Piece &piece : pieces)
     joined += piece.text;
   return joined;
+}
+
+void EmbeddedProgram::renameOwnLibraryTypes() {
+  static const Regex kLibraryType("^(u?int(8|16|32|64|ptr)|s?size|ptrdiff)_t$");
+  const std::string program = text();
+  // Such a program keeps its own definitions for NVRTC alone, or is for nvcc.
+  if (StringRef(program).contains("__CUDACC_RTC__") || StringRef(program).contains("<torch/"))
+    return;
+  const std::vector<RawToken> tokens = rawTokensOf(program);
+  std::string renames;
+  StringRef opening;
+  for (const auto &[token, next] : zip(tokens, drop_begin(tokens))) {
+    opening = is_contained({"typedef", "using", ";"}, token.text) ? token.text : opening;
+    const bool isDefined = (opening == "typedef" && next.text == ";") || (opening == "using" && next.text == "=");
+    if (isDefined && kLibraryType.match(token.text))
+      renames += ("#define " + token.text + " own_" + token.text + "\n").str();
+  }
+  if (!renames.empty())
+    pieces.insert(pieces.begin(), {renames, pieces[0].offset});
 }
 
 uint64_t EmbeddedProgram::hostOffsetOf(uint64_t offset) const {

@@ -32,6 +32,8 @@ struct EmbeddedProgram {
   std::optional<uint64_t> problemOffset;
 
   std::string text() const;
+  /// NVRTC has no C library, so its programs often define `int64_t` and its like, and not as the prelude does.
+  void renameOwnLibraryTypes();
   /// Of the byte of the host that gives this byte of the text.
   uint64_t hostOffsetOf(uint64_t offset) const;
   /// The edits of the host that make one edit of the text. They keep the holes in it, and the quoting around it.

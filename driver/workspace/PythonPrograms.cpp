@@ -61,7 +61,7 @@ void addUnread(StringRef host, const UnreadCode &code, std::vector<EmbeddedProgr
 Expected<json::Value> runReader(ArrayRef<std::pair<std::string, StringRef>> files) {
   std::string input;
   for (const auto &[path, text] : files)
-    input.append((isNotebook(path) ? "notebook " : "python ") + std::to_string(text.size()) + "\n").append(text);
+    input.append(path).append(1, '\0').append(text).append(1, '\0');
   Expected<Environment> environment = findEnvironment("none");
   // With -I and -S, it imports nothing from the working folder, PYTHONPATH or any installed package.
   Expected<std::string> output = environment

@@ -60,6 +60,7 @@ void Sources::addPrograms(const std::string &host, std::vector<EmbeddedProgram> 
   // A later cell that writes a file replaces the earlier one, so it is the one to include.
   for (size_t number = programs.size(); number > 0; --number) {
     EmbeddedProgram &program = programs[number - 1];
+    program.renameOwnLibraryTypes();
     const std::string text = program.text();
     if (!program.isWhole && scanSource(text).kernels.empty())
       continue;

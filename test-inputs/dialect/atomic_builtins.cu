@@ -14,7 +14,7 @@ __global__ void tally(int *out, float *sum, const int *in) {
   __nv_atomic_add(&count, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
   value += __nv_atomic_fetch_max(&largest, value, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
   __syncthreads();
-  __nv_atomic_fetch_add(sum, 1.f, __NV_ATOMIC_RELAXED);
+  __nv_atomic_fetch_add(sum, 1.f, __NV_ATOMIC_RELAXED); // expect: atomic-contention
   __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_DEVICE);
   __nv_atomic_compare_exchange_n(out, &expected, count, false, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_ACQUIRE);
   __nv_atomic_exchange(out + 1, &value, &before, __NV_ATOMIC_RELAXED);

@@ -12,7 +12,10 @@ from typing import Any
 import pytest
 from scratch import ROOT, Result, Scratch, kernel, launch, program, refusal
 
-SLOW = "".join(f"template <int N> struct S{i} : S{i}<N - 1> {{}}; template <> struct S{i}<0> {{}}; S{i}<900> s{i};\n" for i in range(900))
+SLOW = "".join(
+    f"template <int N> struct S{i} : S{i}<N - 1> {{}}; template <> struct S{i}<0> {{}}; S{i}<900> s{i};\n"
+    for i in range(900)
+)
 
 
 def piped(tree: Scratch, text: str, *arguments: str) -> Result:
@@ -178,5 +181,7 @@ def test_neovim_with_the_set_up_in_the_manual(tree: Scratch, tmp_path: Path, nam
     tree.write("session.lua", "vim.cmd('filetype on')\n" + set_up + NEOVIM_SESSION)
     tree.write(".cudalint.yaml", "cuda-path: none\n")
     tree.write(name, form.format(program(width="33")))
-    assert tree.check("nvim", "--clean", "--headless", "-l", "session.lua", name, HOME=str(tmp_path)) == "bank-conflict 5"
+    assert (
+        tree.check("nvim", "--clean", "--headless", "-l", "session.lua", name, HOME=str(tmp_path)) == "bank-conflict 5"
+    )
     assert tree.read(name) == form.format(program(width="32 + 1"))

@@ -20,7 +20,9 @@ def cupy(literal: str, before: str = "", after: str = "") -> str:
 
 def notebook(*cells: str, as_lists: bool = True, **layout: Any) -> str:
     code = [{"cell_type": "code", "source": cell.splitlines(True) if as_lists else cell} for cell in cells]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": ["__global__ void é() {} NOLINT"]}, *code]}, **layout)
+    return json.dumps(
+        {"cells": [{"cell_type": "markdown", "source": ["__global__ void é() {} NOLINT"]}, *code]}, **layout
+    )
 
 
 def statuses(tree: Scratch, *arguments: str) -> list[str]:
@@ -64,7 +66,7 @@ def test_example_in_the_manual(tree: Scratch) -> None:
 )
 def test_options_and_block_come_from_the_calls(tree: Scratch, launch: str) -> None:
     tree.write("k.py", f"S = '''{kernel(width='W')}'''\n{launch}\n")
-    (finding,) = tree.report()["findings"]
+    (finding,) = tree.report("--checks=bank-conflict")["findings"]
     assert (finding["line"], finding["ways"]) == (5, 32)
     assert "block 32x8, launched at line" in finding["notes"][0]["message"]
 
@@ -87,8 +89,19 @@ def test_holes_are_filled_and_kept(tree: Scratch, hole: str, filling: str) -> No
     assert f"tile[32][{hole} + 1];" in tree.read("k.py")
 
 
+def test_constants_come_from_the_projects_modules(tree: Scratch) -> None:
+    tree.write("app/sizes.py", "from . import k\nWIDTH = 32\n")
+    tree.write("app/parts/head.py", f"HEAD = '''typedef long long int64_t;\n{program('other', '33')}'''\n")
+    before = "from .parts.head import HEAD\nimport app.sizes as sizes\n"
+    tree.write("app/k.py", cupy(f"HEAD + '''{kernel(width='%d')}''' % sizes.WIDTH", before))
+    assert tree.findings() == ["app/k.py:8 bank-conflict"]
+    assert statuses(tree) == ["flip analysed", "other analysed"]
+
+
 def test_unknown_hole_skips_with_its_reason(tree: Scratch) -> None:
-    tree.write("k.py", f"def make(width):\n  return RawKernel('''{kernel(width='%(w)d')}''' % {{'w': width}}, 'flip')\n")
+    tree.write(
+        "k.py", f"def make(width):\n  return RawKernel('''{kernel(width='%(w)d')}''' % {{'w': width}}, 'flip')\n"
+    )
     assert statuses(tree) == ["flip skipped its text depends on `%(w)d`, which is not a constant (line 3)"]
     assert tree.lint("--strict").returncode == 1
 
@@ -156,7 +169,9 @@ def test_notebook_of_any_layout(tree: Scratch, layout: dict[str, Any]) -> None:
     line = int(tree.lint("--format=github").stdout.split("line=")[1].split(",")[0])
     assert "cells[63 - threadIdx.x]" in tree.read("n.ipynb").splitlines()[line - 1]
     assert tree.lint("--fix").returncode == 0
-    assert tree.read("n.ipynb") == book(RACY.replace("  out[threadIdx.x] =", "  __syncthreads();\n  out[threadIdx.x] ="))
+    assert tree.read("n.ipynb") == book(
+        RACY.replace("  out[threadIdx.x] =", "  __syncthreads();\n  out[threadIdx.x] =")
+    )
 
 
 def test_comments_baselines_since_and_exclude_use_the_python_file(tree: Scratch) -> None:
