@@ -12,10 +12,11 @@ using namespace llvm;
 
 /// Choosing among more elements with selects costs more than the memory does.
 constexpr uint64_t kMostElements = 8, kMostBytes = 128;
-/// ptxas itself selects among words, if only reads need it or if there are fewer than this.
-constexpr uint64_t kWordBytes = 4, kFewestStoredWords = 4;
+/// ptxas itself selects among words, if only reads need it or if there are fewer than this. It takes on more of them
+/// where arithmetic shows the range of the index.
+constexpr uint64_t kWordBytes = 4, kFewestStoredWords = 4, kFewestStoredWordsInRange = 8;
 
-enum class Index : uint8_t { Constant, Picks, Other };
+enum class Index : uint8_t { Constant, Unbounded, Bounded, Other };
 
 /// An index that a loop carries is the top of a stack, or a counter whose loop could be unrolled with a guard.
 Index indexOf(const Value &pointer, const KernelGraph &graph, const CompilerModel &compiler) {
@@ -32,7 +33,9 @@ Index indexOf(const Value &pointer, const KernelGraph &graph, const CompilerMode
     if ((isa_and_nonnull<PHINode>(input) && graph.loops.isLoopHeader(input->getParent())) ||
         graph.objects.mayPointTo(source, Space::Local))
       return Index::Other;
-    index = Index::Picks;
+    const bool bounds = input && !source && !isa<CastInst, FreezeInst>(input) &&
+                        !is_contained({Instruction::Add, Instruction::Sub}, input->getOpcode());
+    index = std::max(index, bounds ? Index::Bounded : Index::Unbounded);
     if (input && !source)
       inputs.insert_range(input->operand_values());
   }
@@ -48,7 +51,7 @@ bool isInRolledLoop(const Instruction &access, const KernelGraph &graph, const C
 
 void findIndexing(IndexedArray &array, const KernelGraph &graph, const CompilerModel &compiler) {
   const Instruction *picks = nullptr;
-  bool isStoredTo = false, hasOnlyWords = true;
+  bool hasCostlyStore = false, hasOnlyWords = true;
   for (const Instruction *access : array.accesses) {
     const MemoryOperands operands = memoryOperandsOf(*access);
     for (const Value *pointer : {operands.reads, operands.writes}) {
@@ -60,12 +63,13 @@ void findIndexing(IndexedArray &array, const KernelGraph &graph, const CompilerM
       if (index == Index::Constant)
         continue;
       picks = picks || !isInRolledLoop(*access, graph, compiler) ? picks : access;
-      isStoredTo |= pointer == operands.writes;
+      hasCostlyStore |= pointer == operands.writes &&
+                        array.object->bytes / kWordBytes >= (index == Index::Bounded ? kFewestStoredWordsInRange : kFewestStoredWords);
       hasOnlyWords &= isa<LoadInst, StoreInst>(access) &&
                       access->getDataLayout().getTypeStoreSize(getLoadStoreType(access)) == kWordBytes;
     }
   }
-  if (!hasOnlyWords || (isStoredTo && array.object->bytes >= kFewestStoredWords * kWordBytes))
+  if (!hasOnlyWords || hasCostlyStore)
     array.indexedAt = picks;
 }
 

@@ -29,12 +29,13 @@ Proposal fixInvalidLaunch(const FixRequest &request) {
 
   EditList edits(unit);
   const Span launch = edits.spanOf(site.call->getSourceRange());
-  std::string lines = "cudaFuncSetAttribute(" + edits.textOf(*name) +
+  const std::string indent = EditList::indentOf(launch).str();
+  std::string lines = indent + "cudaFuncSetAttribute(" + edits.textOf(*name) +
                       ", cudaFuncAttributeMaxDynamicSharedMemorySize, " + edits.textOf(*site.bytes) + ");";
   // A small size would lower the limit for the kernel's other launches.
   if (site.isInTemplate || !site.bytes->isEvaluatable(unit.context()) ||
       mayChange(request.syntax.words(), site.bytes->getSourceRange()))
-    lines = "if (" + edits.operandOf(*site.bytes) + " > " + std::to_string(limit) + ")\n" +
+    lines = indent + "if (" + edits.operandOf(*site.bytes) + " > " + std::to_string(limit) + ")\n" +
             EditList::indentStepOf(launch) + lines;
   edits.insertAbove(launch, lines);
   Proposal proposal;

@@ -90,7 +90,7 @@ bool EditedUnit::lint(const TranslationUnit &original, llvm::ArrayRef<const Lint
   lowered_.emplace(lowerKernels(
       **unit, [&](const SourcePlace &place) { return wantedLines.contains(lineOnly(place)); },
       [&](const llvm::Twine &activity) { monitor.begin(activity); }));
-  kernels_ = lintKernels(*lowered_, {hints, withAllErrors(settings.checks), monitor, /*checksFix=*/true});
+  kernels_ = lintKernels(*lowered_, {hints, settings.checks, monitor, /*checksFix=*/true});
   for (const LintedKernel &kernel : kernels_)
     kernelsByPlace_.emplace(lineOnly(kernel.result.place), &kernel);
   return true;

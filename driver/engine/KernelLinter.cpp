@@ -136,7 +136,8 @@ private:
         .push_back(instantiation.source.symbol);
     if (choice.isKnown && !kernel_.isGuessed)
       linted_.result.knowledge = LaunchKnowledge::Launch;
-    const Runner runner{simulations, request_.checks, request_.monitor, request_.checksFix};
+    const CheckSettings checks = request_.checksFix ? withAllErrors(request_.checks) : request_.checks;
+    const Runner runner{simulations, checks, request_.monitor, request_.checksFix};
     LaunchLinter linter(runner, linted_.runs, searchBudget_);
     for (const Launch &launch : choice.launches) {
       const size_t earlierRuns = linted_.runs.size();
@@ -162,7 +163,8 @@ private:
                       [](const Finding &finding) { return infoOf(finding.check).scope == Scope::AnyLaunch; });
     }
     const uint64_t effort = simulations.effort() - linter.searchEffort();
-    const Outcome grids = lintGrids(runner, choice, stated_, gridBudget_);
+    // The runs of grids are not kept, so a check that is off has nothing to compare with.
+    const Outcome grids = lintGrids({simulations, request_.checks, request_.monitor}, choice, stated_, gridBudget_);
     llvm::append_range(searched_, grids.findings);
     llvm::copy_if(grids.gaps, std::back_inserter(linted_.result.gaps), [](const Gap &gap) { return gap.models != 0; });
     return effort;

@@ -34,7 +34,8 @@ struct KernelLintRequest {
   const LaunchHints &hints;
   const CheckSettings &checks;
   Monitor &monitor;
-  bool checksFix = false; ///< Keep every run, with its footprints, to compare with those before the fix.
+  /// Keep every run, with its footprints, to compare with those before the fix. Look for all errors in those runs.
+  bool checksFix = false;
 };
 
 /// It uses up the kernels' IR.

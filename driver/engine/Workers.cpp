@@ -27,13 +27,13 @@ namespace cudalint {
 namespace {
 
 constexpr int kOutOfMemory = 3;
-constexpr unsigned kWallFactor = 10;
+constexpr unsigned kWallFactor = 10, kFirstHeapMegabytes = 128;
 /// Of an activity, and of a worker's last output.
 constexpr off_t kLongestNote = 400;
 
 /// Page faults are otherwise a tenth of a worker's time. It never gives memory back, so it can take it in huge pages.
 void prepareHeap() {
-  constexpr int kFirstBytes = 128 << 20, kLargestBlock = 16 << 20;
+  constexpr int kFirstBytes = kFirstHeapMegabytes << 20, kLargestBlock = 16 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestBlock);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
   mallopt(M_TOP_PAD, kFirstBytes);
@@ -47,7 +47,7 @@ void prepareHeap() {
 [[noreturn]] void runChild(int pipe, int errorFile, const WorkerLimits &limits,
                            llvm::function_ref<std::string()> work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (kCanLimitMemory)
+  if (kCanLimitMemory && (!limits.megabytes || limits.megabytes > 2 * kFirstHeapMegabytes))
     prepareHeap();
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);

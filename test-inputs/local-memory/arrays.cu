@@ -2,6 +2,13 @@
 __global__ void picked(const int *kinds, const float *values, float4 *out) {
   float sums[4] = {}; // expect: local-memory
   for (int i = threadIdx.x; i < 65536; i += 256)
+    sums[kinds[i]] += values[i];
+  out[threadIdx.x] = make_float4(sums[0], sums[1], sums[2], sums[3]);
+}
+
+__global__ void masked(const int *kinds, const float *values, float4 *out) {
+  float sums[4] = {};
+  for (int i = threadIdx.x; i < 65536; i += 256)
     sums[kinds[i] & 3] += values[i];
   out[threadIdx.x] = make_float4(sums[0], sums[1], sums[2], sums[3]);
 }
@@ -34,6 +41,7 @@ __global__ void table(const int *kinds, int *out) {
 
 void launch(const int *kinds, const float *values, float4 *sums, int *out) {
   picked<<<1, 256>>>(kinds, values, sums);
+  masked<<<1, 256>>>(kinds, values, sums);
   unrolled<<<1, 256>>>(values, sums);
   stack<<<1, 256>>>(kinds, out);
   table<<<1, 256>>>(kinds, out);

@@ -49,7 +49,7 @@ TEST_F(GridFixes, UnsignedArithmeticMayBeMeantToWrap) {
 
 TEST_F(GridFixes, AConstantSizeOptsInBeforeItsLaunch) {
   EXPECT_THAT(fixed(withLaunch("  k<<<1, 32, 65536>>>(p);")),
-              HasSubstr("  cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);\n  k<<<"));
+              HasSubstr("\n  cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);\n  k<<<"));
   EXPECT_THAT(lint("--checks invalid-launch").findings(), IsEmpty());
 }
 

@@ -112,20 +112,18 @@ TEST_F(Cache, SparesTheParse) {
   EXPECT_EQ(lint("--memory-limit 1 --no-cache").status, 2);
 }
 
-TEST(Cache, FilesShareAPreludeUnlessItsHeadersReadTheirMacros) {
-  const Scratch scratch;
-  scratch.write("a.cu",
+TEST_F(Cache, FilesShareAPreludeUnlessItsHeadersReadTheirMacros) {
+  write("a.cu",
                 "#include <cassert>\n__global__ void k(int *p) { assert(p == UNDECLARED); p[0] = OWN_VALUE; }\n");
-  const auto lint = [&](const std::string &flags) {
-    return scratch
-        .shell("CUDALINT_CACHE_DIR=../cache cudalint --cuda-path none --strict " + flags +
+  const auto statusAndPreludes = [&](const std::string &flags) {
+    return shell("CUDALINT_CACHE_DIR=../cache cudalint --cuda-path none --strict " + flags +
                "; echo $? $(ls ../cache/*.pch | wc -l)")
         .out;
   };
-  EXPECT_EQ(lint("-DUNDECLARED=0 -DOWN_VALUE=1"), "0 1\n");
-  EXPECT_EQ(lint("-DUNDECLARED=0 -DOWN_VALUE=2"), "0 1\n");
-  EXPECT_EQ(lint("-DNDEBUG -DOWN_VALUE=2"), "0 2\n");
-  EXPECT_EQ(lint("-DNDEBUG -DOWN_VALUE=3"), "0 2\n");
+  EXPECT_EQ(statusAndPreludes("-DUNDECLARED=0 -DOWN_VALUE=1"), "0 1\n");
+  EXPECT_EQ(statusAndPreludes("-DUNDECLARED=0 -DOWN_VALUE=2"), "0 1\n");
+  EXPECT_EQ(statusAndPreludes("-DNDEBUG -DOWN_VALUE=2"), "0 2\n");
+  EXPECT_EQ(statusAndPreludes("-DNDEBUG -DOWN_VALUE=3"), "0 2\n");
 }
 
 } // namespace

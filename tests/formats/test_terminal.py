@@ -1,5 +1,6 @@
 """--show-banks, and the progress line."""
 
+import contextlib
 import os
 import pty
 import re
@@ -30,6 +31,11 @@ def test_progress_shows_on_a_terminal_alone(tree: Scratch) -> None:
     terminal, device = pty.openpty()
     command = ["cudalint", "--cuda-path=none", "-j1"]
     subprocess.run(command, cwd=tree.root, env=tree.environment, stderr=device, check=True)
-    shown = os.read(terminal, 1 << 16).decode()
+    os.close(device)
+    shown = ""
+    # A terminal hands its output over in parts, and then fails.
+    with contextlib.suppress(OSError):
+        while part := os.read(terminal, 1 << 16):
+            shown += part.decode()
     assert "analysed 2 of 3 files" in shown
     assert shown.split("\r\x1b[K")[-1].startswith("races: checked")

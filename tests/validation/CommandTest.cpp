@@ -86,7 +86,7 @@ TEST_F(CompileOnly, TellsBuiltFromNotBuiltAndGivesAdvice) {
 
 TEST_F(CompileOnly, ConfirmsALocalArrayByItsStackFrame) {
   const Scratch scratch;
-  scratch.write("a.cu", readFile(inputPath("../validation-kernels/quadrants.cu")));
+  scratch.write("a.cu", readFile(inputPath("../validation-kernels/octants.cu")));
   EXPECT_THAT(scratch.shell("cudalint validate --compile-only").out, HasSubstr("gpu:  confirmed"));
 }
 
