@@ -7,6 +7,8 @@ namespace {
 
 using Kind = LaunchFault::Kind;
 
+constexpr uint64_t kMostSharedBytes = uint64_t{227} * 1024;
+
 struct Words {
   const char *message, *limit, *advice;
 };
@@ -49,7 +51,10 @@ void checkInvalidLaunch(const KernelFacts &kernel, Findings &findings) {
           ", so the launch fails and nothing runs",
       advice);
   finding.severity = fault.isAlways ? Severity::Error : Severity::Warning;
-  finding.weight = isOfMemory ? fault.limit : 0;
+  const bool canOptIn = isOfMemory && fault.value + fault.staticBytes <= kMostSharedBytes;
+  finding.weight = canOptIn ? fault.limit : 0;
+  if (isOfMemory && !canOptIn)
+    finding.advice = "use less, since even with an opt-in a block may have 227 KB at most";
 }
 
 } // namespace cudalint

@@ -1,7 +1,8 @@
 """Finds the CUDA programs in Python files and notebooks, without running them. cudalint starts this.
 
-The input is each file's path and its bytes, with a null byte after each. The output is a JSON list with an object for
-each file, which driver/workspace/PythonPrograms.cpp reads.
+The input has three fields for each file, with a null byte after each: a mark, its path and its bytes. A file whose mark
+is empty is only there to be imported. The output is a JSON list with an object for each other file, which
+driver/workspace/PythonPrograms.cpp reads.
 """
 
 from __future__ import annotations
@@ -16,8 +17,9 @@ import warnings
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("python3 is older than 3.9")
 
+from imports import Importer
 from literals import Module
-from notebooks import add_magic, cells_of, lines_of, parse_cell
+from notebooks import add_magic, add_nvcc_options, cells_of, lines_of, parse_cell
 from programs import Program
 from statements import Statements
 from text import Text
@@ -42,7 +44,10 @@ def describe(program: Program, data: bytes, may_opt_in: bool) -> dict[str, objec
         "name": encoded(program.name),
         "options": [encoded(each.value) for each in program.options if not each.hole],
         "isWhole": program.is_whole,
-        "problem": f"its text depends on `{written}`, which is not a constant" if hole else "",
+        "hasUnseenUse": program.has_unseen_use,
+        "variables": program.variables,
+        "doubt": encoded(program.doubt),
+        "problem": f"its text depends on `{written}`, which is not a constant" if hole else program.problem,
         "problemOffset": hole and hole.offset,
         "quotings": [dict(each) for each in quotings],
         "pieces": [
@@ -65,8 +70,9 @@ def unread(text: Text, error: Exception) -> dict[str, object]:
     return {"offset": text.offset, "end": text.end, "reason": encoded(reason)}
 
 
-def read(path: str, data: bytes) -> dict[str, object]:
+def read(path: str, data: bytes, unsaved: dict[str, bytes]) -> dict[str, object]:
     file = Text.of_file(data)
+    importer = Importer(Statements.variables_of, unsaved)
     programs: list[Program] = []
     modules, failures, lines = [], [], []
     try:
@@ -76,20 +82,28 @@ def read(path: str, data: bytes) -> dict[str, object]:
             module = Module(cell)
             try:
                 if not number or not add_magic(cell, programs):
+                    add_nvcc_options(cell, programs)
                     modules.append((module, parse_cell(module) if number else ast.parse(cell.value)))
             except UNREADABLE as error:
                 failures.append(unread(cell, error))
-        programs += sorted(Statements(path).read(modules), key=lambda each: each.source.offset)
+        programs += sorted(Statements(path, importer).read(modules), key=lambda each: each.source.offset)
     except (*UNREADABLE, LookupError, TypeError) as error:
         programs, failures = [], [unread(file, error)]
     may_opt_in = bool(OPT_IN.search(file.value))
-    return {"programs": [describe(each, data, may_opt_in) for each in programs], "unread": failures, "lines": lines}
+    return {
+        "programs": [describe(each, data, may_opt_in) for each in programs],
+        "unread": failures,
+        "lines": lines,
+        "imports": [encoded(os.path.realpath(each)) for each in importer.variables],
+    }
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     fields = iter(sys.stdin.buffer.read().split(b"\0"))
-    results = [read(os.fsdecode(path), data) for path, data in zip(fields, fields)]
+    files = [(bool(is_wanted), os.fsdecode(path), data) for is_wanted, path, data in zip(fields, fields, fields)]
+    unsaved = {path: data for _, path, data in files}
+    results = [read(path, data, unsaved) for is_wanted, path, data in files if is_wanted]
     print(json.dumps(results))
 
 

@@ -13,12 +13,13 @@ from values import Unknown, is_constant
 
 LARGEST_MODULE = 1 << 22
 # Gives the variables that a module has after its own statements.
-ReadModule = Callable[[str, Module, ast.Module], Mapping[str, object]]
+ReadModule = Callable[[str, "Importer", Module, ast.Module], Mapping[str, object]]
 
 
 class Importer:
-    def __init__(self, read: ReadModule) -> None:
+    def __init__(self, read: ReadModule, unsaved: Mapping[str, bytes]) -> None:
         self.read = read
+        self.unsaved = unsaved  # By their paths, the texts to use in the place of those on the disk.
         self.variables: dict[str, Mapping[str, object]] = {}
 
     def module(self, name: str, level: int, importer: str, written: Text) -> Unknown:
@@ -36,12 +37,12 @@ class Importer:
             return Unknown()
         try:
             with open(file, "rb") as stream:
-                data = stream.read()
+                data = self.unsaved.get(os.path.realpath(file), stream.read())
             # Most names are functions, for which nothing need be parsed.
             if file not in self.variables and re.search(rb"(?m)^%s *[:=]" % re.escape(name.encode()), data):
                 self.variables[file] = {}  # Modules may import each other.
                 text = Text.of_file(data)
-                self.variables[file] = self.read(file, Module(text), ast.parse(text.value))
+                self.variables[file] = self.read(file, self, Module(text), ast.parse(text.value))
         except (OSError, SyntaxError, ValueError):
             return Unknown()
         return self.variables.get(file, {}).get(name, Unknown())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from formatting import concatenated, fill
@@ -70,6 +71,8 @@ class Libraries:
         program.preface = preface
         program.options = options
         program.is_whole = not any(each.hole and not each.value.startswith(("-I", "-arch")) for each in options)
+        if not program.is_whole and re.search(r"#\s*(el)?if", source.value):
+            program.doubt = "not all of its compiler options are known"
         program = self.programs.setdefault(program.key, program)
         instantiate(program, call)
         return program
@@ -111,7 +114,8 @@ class Libraries:
             options = call.strings(call.get(None, "extra_cuda_cflags"))
             options += call.strings(call.get(None, "extra_include_paths"), "-I")
             preface = "" if truth_of(call.get(None, "no_implicit_headers")) else TORCH_PREFACE
-            self.compile(call, lines_of(call.get(2, "cuda_sources"), call), options, preface)
+            program = self.compile(call, lines_of(call.get(2, "cuda_sources"), call), options, preface)
+            return program and Unknown()
         return None
 
 
@@ -129,8 +133,8 @@ def instantiate(program: Program, call: Call) -> None:
             program.name_expressions.append(name.value)
 
 
-def kernel_of(program: Program | None, name: object) -> Kernel | None:
-    return Kernel(program, name.value) if program and isinstance(name, Text) and not name.hole else None
+def kernel_of(program: Program | None, name: object) -> object:
+    return program and (Kernel(program, name.value) if isinstance(name, Text) and not name.hole else Unknown())
 
 
 def use_kernel(kernel: Kernel, call: Call) -> object:
@@ -151,7 +155,7 @@ def use_kernel(kernel: Kernel, call: Call) -> object:
         )
     else:
         operands = call.get(0, "grid"), call.get(1, "block"), call.get(3, "shared_mem", default=0), call.get(2, "args")
-    kernel.program.launches.append(Launch(kernel.name, *operands, call.conditions, call.written))
+    Launch(kernel.name, *operands, call.conditions, call.written).add_to(kernel.program)
     return None
 
 
@@ -164,7 +168,5 @@ def launch_with_config(call: Call) -> object:
             grid = config.get(0, "grid") if config.get(None, "cluster") is None else Unknown()
             block, shared = config.get(None, "block"), config.get(None, "shmem_size") or 0
             arguments = call.positional[max(position + 1, 2) :]
-            kernel.program.launches.append(
-                Launch(kernel.name, grid, block, shared, arguments, call.conditions, call.written)
-            )
+            Launch(kernel.name, grid, block, shared, arguments, call.conditions, call.written).add_to(kernel.program)
     return None

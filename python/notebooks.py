@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import copy
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterator
@@ -38,7 +40,10 @@ def cells_of(file: Text) -> Iterator[tuple[int, Text]]:
         return match[0] if match[1] else f"[{len(spans) - 1}]"
 
     # `json` gives no places, so it reads the notebook with a number in the place of each string but the keys.
-    for index, cell in enumerate(json.loads(re.sub(STRING + r"(\s*:)?", number, file.value))["cells"], 1):
+    notebook = json.loads(re.sub(STRING + r"(\s*:)?", number, file.value))
+    if "cells" not in notebook:
+        raise ValueError("it is not a notebook of format 4")
+    for index, cell in enumerate(notebook["cells"], 1):
         start, end = spans[cell["cell_type"][0]]
         strings = [each[0] if isinstance(each, list) else each for each in cell["source"]]
         if file.value[start:end] == '"code"' and strings:
@@ -56,23 +61,48 @@ def add_magic(cell: Text, programs: list[Program]) -> bool:
     magic = re.match(r"\s*%%(writefile|file|cuda|cu|cuda_group_save)\b([^\r\n]*)(?:\r\n?|\n)", cell.value)
     if not magic:
         return False
-    words = shlex.split(magic[2], comments=True)
+    words = shlex.split(re.sub(r"(--[\w-]+)=", r"\1 ", magic[2]), comments=True)
 
     def value_of(*options: str) -> str:
         return next((value for option, value in zip(words, words[1:]) if option in options), "")
 
     source = cell.slice(magic.end(), len(cell.value))
-    name = words[-1] if "file" in magic[1] and words else value_of("-n", "--name")
-    name = name.rpartition("/")[2]
+    name = name_of(words[-1] if "file" in magic[1] and words else value_of("-n", "--name"))
     if name.endswith(".py"):
         return False
-    earlier = [each for each in programs if each.name == name]
+    earlier = [each for each in programs if name and each.name == name]
     if earlier and {"-a", "--append"} & set(words):
         earlier[-1].source = Text.join([earlier[-1].source, source.filled("\n"), source])
-    elif not name or re.search(r"\.(cuh?|h|hpp|cpp|inl)$", name):
+    elif "__global__" in source.value or re.search(r"\.(cuh?|h|hpp|inl)$", name):
+        for each in programs if earlier else []:
+            if re.search(rf'#\s*include\s*["<]{re.escape(name)}', each.source.value):
+                each.doubt = f"a later cell writes {name} again, and that text was used"
         programs.append(Program(source, name=name))
         programs[-1].options = [cell.filled(each) for each in shlex.split(value_of("-c", "--compiler-args"))]
     return True
+
+
+def name_of(path: str) -> str:
+    """A file outside the notebook's folder is taken to be in it."""
+    name = os.path.normpath(path) if path else ""
+    return os.path.basename(name).strip(".") if name.startswith(("/", ".")) else name
+
+
+def add_nvcc_options(cell: Text, programs: list[Program]) -> None:
+    """From lines such as `!nvcc -DTILE=32 scan.cu`. A file that is compiled in several ways gives several programs."""
+    for command in re.finditer(r"(?m)^\s*!?\s*(?:\S*/)?nvcc ((?:[^\n&;|\\]|\\\n)*)", cell.value):
+        words = command[1].replace("\\\n", " ").replace('"', "").replace("'", "").split()
+        written = cell.slice(*command.span())
+        options = [
+            Text.join([written.filled(e), written.unknown()]) if re.search("[${]", e) else written.filled(e)
+            for e in words
+        ]
+        latest = {each.name: each for each in programs}
+        for program in [latest[name] for name in map(name_of, words) if name and name in latest]:
+            if program.options and program.options != options:
+                program = copy.copy(program)
+                programs.append(program)
+            program.options = options
 
 
 def parse_cell(module: Module) -> ast.Module:
@@ -85,4 +115,11 @@ def parse_cell(module: Module) -> ast.Module:
             index = min(error.lineno or 1, len(lines)) - 1
             if not (magic := MAGIC_LINE.match(lines[index])):
                 raise
+            # What `%time` runs is Python, and must keep its columns.
+            if lines[index].lstrip().startswith("%time "):
+                lines[index] = lines[index].replace("%time ", "if 1: ", 1)
+                continue
+            goes_on = lines[index].rstrip().endswith("\\")
             lines[index] = "".join(filter(None, magic.groups())) + "pass\n"
+            while goes_on and (index := index + 1) < len(lines):
+                goes_on, lines[index] = lines[index].rstrip().endswith("\\"), "\n"

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from text import Text
-from values import Formula, Unknown, has_length
+from values import Formula, Unknown, has_length, is_unevaluated, truth_of
 
 # A Python argument takes the type of the kernel's parameter. Only an integer keeps its value.
 SUPPORT = """
@@ -28,6 +28,14 @@ class Launch(NamedTuple):
     arguments: object
     conditions: tuple[object, ...]
     call: Text
+
+    def add_to(self, program: Program) -> None:
+        if any(truth_of(each) is False for each in self.conditions):
+            return
+        # A test that is not understood may be what rules these values out.
+        is_sure = not any(map(is_unevaluated, self.conditions))
+        unknown = Launch(self.kernel, Unknown(), Unknown(), Unknown(), Unknown(), (), self.call)
+        program.launches.append(self if is_sure else unknown)
 
     def host_code(self, name: str, may_opt_in: bool) -> str:
         variables: dict[object, str] = {}
@@ -70,6 +78,10 @@ class Program:
         self.source = source
         self.name = name  # Of the file that a cell writes.
         self.is_whole = is_compiled  # The code shows all that it is compiled with.
+        self.problem = ""  # Why it is not linted.
+        self.doubt = ""  # Why a fault in it may not be one of the real program.
+        self.has_unseen_use = False
+        self.variables: list[str] = []  # By which other files can import its text.
         self.preface = ""
         self.options: list[Text] = []
         self.name_expressions: list[str] = []
@@ -87,9 +99,6 @@ class Program:
             if text.hole and (text is self.source or (macro and macro[1] in self.source.value)):
                 return Text([text.hole])
         return None
-
-    def kernel_offsets(self) -> set[int]:
-        return {self.source.slice(*each.span()).offset for each in re.finditer("__global__", self.source.value)}
 
     def text(self, may_opt_in: bool) -> Text:
         def generated(code: str, place: Text) -> Text:

@@ -24,12 +24,14 @@ def of_text(text: Text, call: Call) -> object:
         return with_format(text, [], named) if call.name == "format_map" else with_template(text, named)
     if call.name == "replace" and len(call.positional) == 2:
         return with_replacement(text, *call.positional)
+    if call.name == "split" and not call.positional and not text.hole and "__global__" not in text.value:
+        return [text.filled(word) for word in text.value.split()[:MOST_ITEMS]]
     if call.name == "join" and isinstance(items := call.get(0), list):
         return concatenated([(part, call.written) for each in items for part in (text, each)][1:])
     return text if call.name in KEEP_TEXT and (call.name.endswith("code") or not call.positional) else None
 
 
-def of_collection(owner: list[object] | dict[object, object], call: Call) -> object:
+def of_collection(owner: list[object] | dict[object, object], call: Call, is_sure: bool) -> object:
     first = call.get(0)
     if isinstance(owner, dict) and call.name in ("keys", "values", "items") and "**" not in owner:
         pairs = [[call.written.filled(key) if isinstance(key, str) else key, value] for key, value in owner.items()]
@@ -37,7 +39,9 @@ def of_collection(owner: list[object] | dict[object, object], call: Call) -> obj
     if call.name == "copy":
         return owner.copy()
     if isinstance(owner, list) and call.name in ("append", "extend") and len(owner) < MOST_ITEMS:
-        owner += [first] if call.name == "append" else first if isinstance(first, list) else [Unknown("*")]
+        added = [first] if call.name == "append" else first
+        owner += added if isinstance(added, list) and is_sure else [Unknown("*")]
+        return Unknown() if is_sure else None
     elif isinstance(owner, list) and call.name not in ("index", "count"):
         owner[:] = [Unknown("*")]
     elif isinstance(owner, dict) and call.name != "get":
@@ -64,13 +68,13 @@ def of_numbers(call: Call) -> object:
     return None
 
 
-def result_of(call: Call) -> object:
-    """None if it is not known."""
+def result_of(call: Call, is_sure: bool) -> object:
+    """None if it is not known. `is_sure` if the call is made whenever its owner exists."""
     first = call.get(0)
     if isinstance(call.owner, Text):
         return of_text(call.owner, call)
     if isinstance(call.owner, (list, dict)):
-        return of_collection(call.owner, call)
+        return of_collection(call.owner, call, is_sure)
     if call.name in KEEP_TEXT and isinstance(first, Text):
         return first
     if call.name == "str" and is_constant(first):

@@ -6,16 +6,21 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from expressions import MOST_STEPS, Expressions, Function
+from expressions import MOST_STEPS, Expressions, Function, opposite
 from imports import Importer
 from libraries import Call
 from literals import Module
 from programs import Program
-from values import Unknown, either, formula, has_length, truth_of
+from values import Unknown, either, has_length, truth_of
 
 DEEPEST_CALL = 6
 MOST_PASSES = 32
+NEVER_RETURN = ("exit", "_exit", "abort", "skip", "skipTest", "fail", "xfail")
 Definition = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def stores_in(nodes: Sequence[ast.AST]) -> Iterator[ast.Name | ast.Attribute]:
@@ -25,17 +30,18 @@ def stores_in(nodes: Sequence[ast.AST]) -> Iterator[ast.Name | ast.Attribute]:
 
 
 class Statements(Expressions):
-    def __init__(self, path: str, importer: Importer | None = None) -> None:
+    def __init__(self, path: str, importer: Importer) -> None:
         super().__init__()
         self.path = path
-        self.importer = importer or Importer(self.variables_of)
+        self.importer = importer
         self.functions: list[Function] = []
         self.entered: set[ast.AST] = set()
         self.returned: list[object] = []
         self.depth = 0
 
-    def variables_of(self, path: str, module: Module, tree: ast.Module) -> Mapping[str, object]:
-        other = Statements(path, self.importer)
+    @staticmethod
+    def variables_of(path: str, importer: Importer, module: Module, tree: ast.Module) -> Mapping[str, object]:
+        other = Statements(path, importer)
         other.run_modules([(module, tree)])
         return {name: value for name, value in other.scope.items() if name not in other.unsettled}
 
@@ -43,6 +49,16 @@ class Statements(Expressions):
         trees = [tree for _, tree in modules]
         nodes = [node for tree in trees for node in ast.walk(tree)]
         stores = Counter("." + each.attr for each in stores_in(trees) if isinstance(each, ast.Attribute))
+        classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+        # A class may override what another defines.
+        if {getattr(base, "id", "") for each in classes for base in each.bases} & {each.name for each in classes}:
+            for member in (member for each in classes for member in each.body):
+                own = (
+                    [member.name]
+                    if isinstance(member, Definition)
+                    else [getattr(e, "id", "") for e in stores_in([member])]
+                )
+                stores.update("." + name for name in own if name != "__init__")
         self.unsettled = {name for name, count in stores.items() if count > 1}
         self.unsettled.update(*(node.names for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal))))
         for self.module, tree in modules:
@@ -58,24 +74,29 @@ class Statements(Expressions):
             self.functions = waiting.copy()
             for function in [each for each in waiting if each.node.name not in called] or waiting[:1]:
                 if function.node not in self.entered:
+                    self.conditions = []
                     self.enter(function, dict(zip(parameters_of(function.node), function.bound)))
-        return self.programs()
+        for self.module, tree in modules:
+            self.sweep(tree)
+        return self.uses.programs(self.libraries.programs.values(), self.scope)
 
-    def programs(self) -> list[Program]:
-        """Those that are compiled, and each other string with a kernel, in the last form that it takes."""
-        programs = list(self.libraries.programs.values())
-        covered = {offset for program in programs for offset in program.kernel_offsets()}
-        for text in reversed(self.kernel_texts):
-            program = Program(text, is_compiled=False)
-            if not covered.issuperset(offsets := program.kernel_offsets()):
-                covered.update(offsets)
-                programs.append(program)
-        return programs
+    def sweep(self, node: ast.AST) -> None:
+        """Finds the kernels in code that was never reached. A constant that selects it may be meant to change."""
+        if not isinstance(node, (ast.Constant, ast.JoinedStr)):
+            for child in [] if is_docstring(node) else ast.iter_child_nodes(node):
+                self.sweep(child)
+        elif any("__global__" in str(getattr(each, "value", "")) for each in ast.walk(node)):
+            earlier, self.uses.texts = self.uses.texts, []
+            self.value_of(node)
+            self.uses.texts += earlier
 
     def call_function(self, function: Function, call: Call) -> object:
         if self.depth >= DEEPEST_CALL or self.steps > MOST_STEPS:
             return Unknown()
-        if not has_length(call.positional) or "**" in call.named:
+        # A decorator of the file's own may change the arguments.
+        decorators = (getattr(getattr(each, "func", each), "id", "") for each in function.node.decorator_list)
+        is_wrapped = any(isinstance(function.scope.get(each), Function) for each in decorators)
+        if is_wrapped or not has_length(call.positional) or "**" in call.named:
             return self.enter(function, dict(zip(parameters_of(function.node), function.bound)))
         names = [each.arg for each in function.node.args.posonlyargs + function.node.args.args]
         return self.enter(
@@ -89,27 +110,24 @@ class Statements(Expressions):
         self.module, self.scope = function.module, function.scope.new_child(variables)
         self.conditions, self.returned = self.conditions.copy(), []
         self.depth += 1
-        self.run(function.node.body)
+        ends = self.run(function.node.body)
         self.depth -= 1
+        # The caller goes on only if the function's checks have passed.
+        conditions: list[object] = outer[2] if self.returned else self.conditions if ends else [False]
         result = self.returned[0] if self.returned else Unknown()
         for other in self.returned[1:]:
             result = either(result, other)
-        self.module, self.scope, self.conditions, self.returned = outer
+        self.module, self.scope, _, self.returned = outer
+        self.conditions = conditions
         return result
 
     def run(self, body: Sequence[ast.stmt]) -> bool:
         """Returns whether the code after these statements may be reached."""
         for index, node in enumerate(body):
             if not self.run_one(node):
-                self.skim(body[index + 1 :])
+                self.uses.note_unreached(body[index + 1 :], self.scope)
                 return False
         return True
-
-    def skim(self, body: Sequence[ast.stmt]) -> None:
-        """Finds the strings of code that is not reached here. A constant that selects it may be meant to change."""
-        for node in (each for root in body for each in ast.walk(root)):
-            if isinstance(node, ast.Assign) and isinstance(node.value, (ast.Constant, ast.JoinedStr)):
-                self.value_of(node.value)
 
     def run_one(self, node: ast.stmt) -> bool:
         if isinstance(node, ast.Assign):
@@ -129,13 +147,24 @@ class Statements(Expressions):
         elif isinstance(node, ast.If):
             return self.branch(self.value_of(node.test), node.body, node.orelse)
         elif isinstance(node, (ast.For, ast.While)):
-            self.loop(node)
+            return self.loop(node)
         elif isinstance(node, ast.Assert):
-            self.conditions.append(self.value_of(node.test))
+            test = self.value_of(node.test)
+            self.conditions = [*self.conditions, test]
         elif isinstance(node, ast.Return):
             self.returned.append(self.value_of(node.value) if node.value else None)
-        elif not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Constant):
+        elif isinstance(node, ast.With):
+            for item in node.items:
+                self.run_parts(item)
+            # It may swallow an exception, but not a `return`.
+            conditions, returns = self.conditions, len(self.returned)
+            goes_on = self.run(node.body) or len(self.returned) == returns
+            self.conditions = conditions if len(self.returned) == returns else self.conditions
+            return goes_on
+        elif not is_docstring(node):
             self.run_parts(node)
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            return (getattr(node.value.func, "id", None) or getattr(node.value.func, "attr", None)) not in NEVER_RETURN
         return not isinstance(node, (ast.Return, ast.Raise, ast.Break, ast.Continue))
 
     def run_parts(self, node: ast.AST) -> None:
@@ -143,9 +172,13 @@ class Statements(Expressions):
         for _, field in ast.iter_fields(node):
             parts = field if isinstance(field, list) else [field]
             if parts and isinstance(parts[0], ast.stmt) and isinstance(node, ast.stmt):
+                conditions = self.conditions
                 self.run(parts)
+                self.conditions = conditions if False in self.conditions else self.conditions
             elif parts and isinstance(parts[0], ast.stmt):
-                self.branch(Unknown(), parts, [])
+                test = Unknown()
+                test.is_unevaluated = not isinstance(node, ast.ExceptHandler)
+                self.branch(test, parts, [])
             for part in parts:
                 if isinstance(part, ast.expr) and isinstance(getattr(part, "ctx", None), (ast.Store, ast.Del)):
                     self.assign(part, Unknown())
@@ -181,7 +214,9 @@ class Statements(Expressions):
         for statement in node.body:
             if isinstance(statement, Definition):
                 is_static = any(getattr(each, "id", "") == "staticmethod" for each in statement.decorator_list)
-                instance.members[statement.name] = self.define(statement, [] if is_static else [instance])
+                method = self.define(statement, [] if is_static else [instance])
+                if "." + statement.name not in self.unsettled:
+                    instance.members[statement.name] = method
             else:
                 self.scope = outer.new_child({k: v for k, v in instance.members.items() if isinstance(k, str)})
                 self.run_one(statement)
@@ -191,16 +226,17 @@ class Statements(Expressions):
 
     def branch(self, test: object, body: list[ast.stmt], orelse: list[ast.stmt]) -> bool:
         if (holds := truth_of(test)) is not None:
-            self.skim(orelse if holds else body)
+            self.uses.note_unreached(orelse if holds else body, self.scope)
             return self.run(body if holds else orelse)
         variables, before, conditions = self.scope.maps[0], dict(self.scope.maps[0]), self.conditions
-        ways = []
-        for condition, statements in ((test, body), (formula("(!{})", test), orelse)):
+        ways, new_lists = [], self.new_lists
+        for condition, statements in ((test, body), (opposite(test), orelse)):
             variables.clear()
             variables.update(before)
-            self.conditions = [*conditions, condition]
+            self.conditions, self.new_lists = [*conditions, condition], []
             if self.run(statements):
                 ways.append((dict(variables), self.conditions))
+        self.new_lists = new_lists
         self.conditions = ways[0][1] if len(ways) == 1 else conditions
         for own, _ in ways:
             variables.update(own)
@@ -212,7 +248,7 @@ class Statements(Expressions):
             variables.update({**before, **ways[0][0]})
         return bool(ways)
 
-    def loop(self, node: ast.For | ast.While) -> None:
+    def loop(self, node: ast.For | ast.While) -> bool:
         def forget() -> None:
             self.scope.update({each.id: Unknown(each.id) for each in stores_in([node]) if isinstance(each, ast.Name)})
 
@@ -222,13 +258,14 @@ class Statements(Expressions):
         if isinstance(node, ast.For) and passes and len(passes) <= MOST_PASSES and not may_jump:
             for item in passes:
                 self.assign(node.target, item)
-                self.run(node.body)
+                if not self.run(node.body):
+                    return False
         else:
             forget()
             self.branch(self.value_of(node.test) if isinstance(node, ast.While) else Unknown(), node.body, [])
             forget()
         self.conditions = conditions
-        self.branch(Unknown(), node.orelse, [])
+        return self.branch(Unknown(), node.orelse, [])
 
 
 def parameters_of(node: ast.FunctionDef | ast.AsyncFunctionDef) -> list[str]:

@@ -46,10 +46,10 @@ class Text:
 
     @staticmethod
     def of_file(data: bytes) -> Text:
-        """A byte that is not UTF-8 becomes one question mark."""
+        """A byte that is not UTF-8 becomes one underscore."""
         pieces = []
         for run in re.finditer(rb"[\0-\x7f]+|[\xc2-\xf4][\x80-\xbf]{1,3}|.", data, re.DOTALL):
-            text = run[0].decode(errors="ignore") or "?"
+            text = run[0].decode(errors="ignore") or "_"
             pieces.append(Piece("" if text == "\ufeff" and run.start() == 0 else text, run.start(), len(run[0]), ()))
         return Text(pieces)
 

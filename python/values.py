@@ -19,6 +19,7 @@ class Unknown:
 
     def __init__(self, name: str = "value") -> None:
         self.name = name
+        self.is_unevaluated = False  # It is worked out from known values, in a way that is not followed.
         self.members: dict[object, object] = {}
 
     def member(self, key: object) -> object:
@@ -69,6 +70,12 @@ OPERATORS: dict[type[ast.AST], tuple[Callable[[Any, Any], object], str | None]] 
 
 def is_constant(value: object) -> bool:
     return value is None or isinstance(value, (int, float)) or (isinstance(value, Text) and not value.hole)
+
+
+def is_unevaluated(value: object) -> bool:
+    return isinstance(value, Unknown) and (
+        value.is_unevaluated or any(map(is_unevaluated, getattr(value, "operands", ())))
+    )
 
 
 def formula(pattern: str, *operands: object) -> Unknown:

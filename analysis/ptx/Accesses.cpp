@@ -126,10 +126,11 @@ bool lowerAsyncCopy(Emitter &ir, const Statement &statement) {
   Value *to = ir.address(statement.operands[0], true);
   Value *from = ir.address(statement.operands[1], false);
   // The whole size is written, also where a shorter source is filled with zeros. No piece is wider than the copy.
-  Instruction *copy =
-      ir.CreateMemCpy(to, Align(kMatrixRowBytes), from, Align(kMatrixRowBytes), ir.read(statement.operands[2], {64}));
+  Value *size = ir.read(statement.operands[2], {64});
+  Instruction *copy = ir.CreateMemCpy(to, Align(kMatrixRowBytes), from, Align(kMatrixRowBytes), size);
   mark(*copy, {kPtxMark, kAsyncMark});
-  if (statement.operands.size() > 3)
+  if (statement.operands.size() > (statement.has("L2::cache_hint") ? 4 : 3) &&
+      ir.read(statement.operands[3], {64}) != size)
     mark(*copy, {kPartialMark});
   if (statement.has("cg"))
     mark(*copy, {kUnbankedMark});

@@ -141,16 +141,25 @@ std::vector<bool> SearchSpace::doubtfulAt(const Point &point) const {
   return family_.inputsOf(unknown, /*throughLost=*/true);
 }
 
+int64_t SearchSpace::sizeAt(TermId size, size_t input, int64_t value) const {
+  Point point = wishOf(1, 1);
+  point[input] = value;
+  return Evaluation(family_, point).integerOf(size).value_or(0);
+}
+
 /// Some size of the grid or the block grows with the input in steps, and is not 0 for the smallest.
 bool SearchSpace::isRoundedUp(size_t input) const {
-  const auto sizeAt = [&](TermId size, int64_t value) {
-    Point point = wishOf(1, 1);
-    point[input] = value;
-    return Evaluation(family_, point).integerOf(size).value_or(0);
-  };
   return any_of(concat<const TermId>(family_.grid, family_.block), [&](TermId size) {
-    return sizeAt(size, 1) > 0 && sizeAt(size, kRagged + 1) == sizeAt(size, kRagged + 2) &&
-           sizeAt(size, 1) < sizeAt(size, kHuge);
+    const auto at = [&](int64_t value) { return sizeAt(size, input, value); };
+    return at(1) > 0 && at(kRagged + 1) == at(kRagged + 2) && at(1) < at(kHuge);
+  });
+}
+
+/// Whether one of the grid's steps comes just after this value.
+bool SearchSpace::growsAfter(size_t input, int64_t value) const {
+  return any_of(family_.grid, [&](TermId size) {
+    const auto at = [&](int64_t each) { return sizeAt(size, input, each); };
+    return at(value - 1) == at(value) && at(value) < at(value + 1);
   });
 }
 
@@ -223,8 +232,11 @@ void SearchSpace::addKernelConstants(std::vector<Point> &points) {
 
 Point SearchSpace::ragged(int64_t others) const {
   Point wish = wishOf(kRound, others);
-  for (const auto &[value, role] : zip(wish, roles_))
-    value = role.isRoundedUp ? kRagged : value;
+  for (const auto &[index, value, role] : enumerate(wish, roles_))
+    // A block that takes 4 or 8 rows is full at a round number too.
+    value = !role.isRoundedUp                                                 ? value
+            : bearing_.detail() == Detail::Grid && growsAfter(index, kRagged) ? kRagged + 1
+                                                                              : kRagged;
   return wish;
 }
 
@@ -315,7 +327,9 @@ std::vector<Challenge> SearchSpace::challengesOf(const Point &point, Dim3 block)
       return own / kWarpSize * kWarpSize;
     if (role.isBounded)
       return staysRagged || own == largest[index] || own <= 0 ? own : std::bit_floor(static_cast<uint64_t>(own));
-    return staysRagged ? std::max<int64_t>(size, kWarpSize) / kWarpSize * kWarpSize + kRagged % kWarpSize : size;
+    return staysRagged
+               ? std::max<int64_t>(size, kWarpSize) / kWarpSize * kWarpSize + (isOfGrid ? own : kRagged) % kWarpSize
+               : size;
   };
   const auto wishWith = [&](int64_t size) {
     Point wish;

@@ -67,7 +67,9 @@ private:
 
   void assignRoles();
   void findEvidence();
+  int64_t sizeAt(TermId size, size_t input, int64_t value) const;
   bool isRoundedUp(size_t input) const;
+  bool growsAfter(size_t input, int64_t value) const;
   std::vector<bool> doubtfulAt(const Point &point) const;
   Point wishOf(int64_t extents, int64_t others) const;
   Point ragged(int64_t others) const;

@@ -14,6 +14,9 @@ bool comparesLoadedValue(const ProgramBlock &block) {
   return test && !test->isEquality() && llvm::any_of(test->operand_values(), llvm::IsaPred<llvm::LoadInst>);
 }
 
+/// A value that has also taken in those of other lanes may be equal in all of them, as the result of a reduction is.
+bool isOfOwnElement(BlockValue value) { return (value.taint & (kFromOwnElement | kInexact)) == kFromOwnElement; }
+
 } // namespace
 
 ControlFlow::ControlFlow(Trace &trace, std::vector<BlockValue> &registers)
@@ -282,7 +285,7 @@ Given ControlFlow::givenAlong(const Edge &edge, BlockValue condition, const Thre
                  index_, index_ * 2 + (repeats && !leavesLoop(edge) ? 1U : 0U), premise.edge};
   } else if (repeats) {
     return given;
-  } else if (condition.taint & (isBound ? kFromBlockIndex : kFromOwnElement)) {
+  } else if (isBound ? condition.taint & kFromBlockIndex : isOfOwnElement(condition)) {
     premise.kind = isBound ? PremiseKind::Bound : PremiseKind::OfElement;
     given.threads |= open;
   } else if (!isBound && comparesLoadedValue(block)) {

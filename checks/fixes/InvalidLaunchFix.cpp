@@ -38,6 +38,8 @@ Proposal fixInvalidLaunch(const FixRequest &request) {
     lines = indent + "if (" + edits.operandOf(*site.bytes) + " > " + std::to_string(limit) + ")\n" +
             EditList::indentStepOf(launch) + lines;
   edits.insertAbove(launch, lines);
+  if (site.isInTemplate)
+    edits.require("no other kernel that this line launches has been given a higher limit");
   Proposal proposal;
   proposal.add(edits, {{"opt in with cudaFuncSetAttribute before the launch"}});
   return proposal;

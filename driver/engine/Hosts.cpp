@@ -8,11 +8,13 @@ namespace {
 
 using namespace llvm;
 
+constexpr const char *kSuitsOtherUses = "it also suits the other uses of this string";
+
 class Mover {
 public:
-  explicit Mover(Sources &sources) : sources_(sources) {}
+  Mover(Plan &plan, Sources &sources) : plan_(plan), sources_(sources) {}
 
-  std::string hostOf(const std::string &file) const { return sources_.hostPlaceOf({file}).file; }
+  std::string hostOf(const std::string &file) const { return sources_.hostOf(file); }
 
   void move(Finding &finding) const {
     LaunchedKernel &seenIn = finding.seenIn;
@@ -22,6 +24,12 @@ public:
     };
     relabelAll(std::array{&finding.message, &finding.explanation, &finding.advice, &finding.whyNoFix});
     relabelAll(make_pointer_range(finding.assumptions));
+    if (const EmbeddedProgram *program = sources_.programAt(seenIn.unit); program && !program->doubt.empty()) {
+      finding.severity = std::min(finding.severity, Severity::Warning);
+      finding.assumptions.push_back(program->doubt);
+      if (finding.fix)
+        addCondition(finding.fix->condition, kSuitsOtherUses);
+    }
     if (finding.fix) {
       relabelAll(std::array{&finding.fix->description, &finding.fix->condition});
       if (Error error = move(*finding.fix)) {
@@ -70,12 +78,15 @@ private:
       if (!edits)
         return edits.takeError();
       append_range(fix.edits, *edits);
-      if (program && !program->isWhole && !fix.sharedNames.empty())
-        addCondition(fix.condition, "no other code is compiled with the string");
+      const auto isExported = [&](const std::string &name) { return plan_.isNamedElsewhere(name, hostOf(edit.file)); };
+      if (program && (program->hasUnseenUse || (!program->isWhole && !fix.sharedNames.empty()) ||
+                      any_of(program->variables, isExported)))
+        addCondition(fix.condition, kSuitsOtherUses);
     }
     return Error::success();
   }
 
+  Plan &plan_;
   Sources &sources_;
 };
 
@@ -91,10 +102,9 @@ void doubtFixesOfSharedStrings(std::vector<Finding> &findings, const Plan &plan,
            plan.hosts.contains(edit.file) ? sources.programsIn(edit.file) : EmbeddedPrograms()) {
         const std::map<std::string, std::string> &proposers = conditions[finding.fix->edits];
         // The units that include a header have been compared already.
-        if (const size_t uses = program.name.starts_with('#') ? program.usesOf(edit) : 0)
-          addCondition(finding.fix->condition, uses == 1 && proposers.contains(path)
-                                                   ? proposers.at(path)
-                                                   : "it also suits the other uses of this string");
+        if (const size_t uses = StringRef(program.name).ends_with(".cu") ? program.usesOf(edit) : 0)
+          addCondition(finding.fix->condition,
+                       uses == 1 && proposers.contains(path) ? proposers.at(path) : kSuitsOtherUses);
       }
 }
 
@@ -137,10 +147,10 @@ void joinKernels(std::vector<KernelEntry> &kernels) {
 
 } // namespace
 
-void moveToHosts(Report &report, const Plan &plan, Configuration &configuration, Sources &sources) {
+void moveToHosts(Report &report, Plan &plan, Configuration &configuration, Sources &sources) {
   if (plan.hosts.empty())
     return;
-  const Mover mover(sources);
+  const Mover mover(plan, sources);
   for (Finding &finding : report.findings)
     mover.move(finding);
   doubtFixesOfSharedStrings(report.findings, plan, sources);
@@ -161,6 +171,7 @@ void moveToHosts(Report &report, const Plan &plan, Configuration &configuration,
         report.assumedFlags[host] = std::move(flags.mapped());
     }
   }
+  report.sourceFiles.insert(sources.imported().begin(), sources.imported().end());
   joinKernels(report.kernels);
   for (UnitHealth &health : make_second_range(report.health))
     for (const std::string &file : std::set(health.files))

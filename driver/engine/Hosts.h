@@ -6,6 +6,6 @@
 namespace cudalint {
 
 /// Afterwards, only the names of units are those of programs. It also lists the kernels whose text is not known.
-void moveToHosts(Report &report, const Plan &plan, Configuration &configuration, Sources &sources);
+void moveToHosts(Report &report, Plan &plan, Configuration &configuration, Sources &sources);
 
 } // namespace cudalint

@@ -1,6 +1,7 @@
 #include "driver/engine/LaunchLinter.h"
 
 #include "analysis/models/Completeness.h"
+#include "analysis/search/Extremes.h"
 #include "driver/engine/Agreement.h"
 #include "driver/engine/GuessedRaces.h"
 #include "driver/engine/WitnessSearch.h"
@@ -17,6 +18,23 @@ constexpr size_t kGuessedShapes = 3;
 constexpr Models kSearchedModels = kSharedModels | kBarriers;
 
 bool isRace(const Finding &finding) { return finding.check == CheckId::SharedRace; }
+
+/// Drops the serial sums whose guessed count the host code keeps small.
+void dropShortSums(std::vector<Finding> &findings, const KernelFacts &run, ArrayRef<LaunchFamily> families) {
+  for (const SerialSum &sum : run.serialSums) {
+    const auto keepsSmall = [&](const LaunchFamily &family) {
+      Guesses open = sum.guessed;
+      for (const ArgumentTerm &argument : family.arguments)
+        if ((open & guessOfParameter(argument.parameter)) && boundOf(family, argument).value_or(INT64_MAX) <= kWarpSize)
+          open &= ~guessOfParameter(argument.parameter);
+      return !open;
+    };
+    if (sum.guessed && !families.empty() && all_of(families, keepsSmall))
+      std::erase_if(findings, [&](const Finding &each) {
+        return each.check == CheckId::SerialReduction && each.frames == sum.where.frames;
+      });
+  }
+}
 
 } // namespace
 
@@ -110,6 +128,8 @@ std::optional<Outcome> LaunchLinter::lint(const Launch &launch, bool searches) {
   BlockGuesser guesser(runner_.simulations, fixed);
   const size_t first = runs_.size();
   std::optional<Outcome> outcome = lintWithGuesses(fixed, guesser);
+  if (outcome)
+    dropShortSums(outcome->findings, runs_[first], launch.families);
   if (!searches)
     return outcome;
   if (!outcome) {

@@ -4,6 +4,7 @@
 #include "driver/workspace/FileSearch.h"
 
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalint {
 
@@ -54,7 +55,7 @@ CompileFlags Plan::flagsFor(const std::string &file) {
   const CompileFlags *recorded = treeOf(file).database.flagsFor(file);
   CompileFlags flags = recorded ? *recorded : CompileFlags();
   if (const EmbeddedProgram *program = sources_.programAt(file)) {
-    const std::string folder = sys::path::parent_path(sys::path::parent_path(file)).str();
+    const std::string folder = sys::path::parent_path(sources_.hostOf(file)).str();
     flags = FlagTranslator(folder).translateFlags(program->options);
     flags.includeFolders.push_back(folder);
   }
@@ -246,6 +247,17 @@ void Plan::addEmbeddedPrograms() {
     if (named_.contains(file) && !read.problem.empty())
       problems.push_back({file, read.problem});
   }
+}
+
+bool Plan::isNamedElsewhere(const std::string &variable, const std::string &host) {
+  Project &project = treeOf(host).project;
+  const auto wholeWord = [](StringRef word) { return "[[:<:]]" + Regex::escape(word) + "[[:>:]]"; };
+  const Regex use(wholeWord(variable)),
+      importOfHost("(from|import) .*" + wholeWord(sys::path::stem(host)), Regex::Newline);
+  return any_of(isPython(host) ? project.pythonFiles() : project.files(), [&](const std::string &file) {
+    const StringRef text = sources_.file(file).text;
+    return file != host && text.contains(variable) && use.match(text) && (!isPython(host) || importOfHost.match(text));
+  });
 }
 
 Expected<Plan> Plan::make(const LintSettings &settings, Configuration &configuration, Sources &sources) {

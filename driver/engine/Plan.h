@@ -39,6 +39,8 @@ public:
   bool hasUnparsedIncluder(const std::string &header);
   /// Links to the job the project's files that may define device functions of these names. Returns whether any is new.
   bool linkDefinitions(UnitJob &job, const std::set<std::string> &names);
+  /// Whether another file of the project may use this variable of the host.
+  bool isNamedElsewhere(const std::string &variable, const std::string &host);
   bool isExcluded(const std::string &file) const { return configuration_.settingsFor(file).isExcluded; }
 
   std::vector<UnitJob> jobs;

@@ -35,6 +35,28 @@ private:
   lsp::JSONTransportInputOverFile file_{stdin};
 };
 
+/// What a hover and a code action ask. LLVM's own types refuse a whole request for any URI in it that is not a file's.
+struct Question {
+  lsp::URIForFile uri;
+  lsp::Position position;
+  lsp::Range range;
+  std::vector<std::string> kinds; ///< Of the actions that are wanted. With none, all are.
+};
+
+bool fromJSON(const json::Value &value, Question &question, json::Path path) {
+  const Object *fields = value.getAsObject();
+  const Object *document = fields ? fields->getObject("textDocument") : nullptr;
+  if (!document)
+    return false;
+  question.uri =
+      expectedToOptional(lsp::URIForFile::fromURI(document->getString("uri").value_or(""))).value_or(question.uri);
+  const json::Value *context = fields->get("context");
+  json::ObjectMapper own(value, path);
+  return own.mapOptional("position", question.position) && own.mapOptional("range", question.range) &&
+         (!context || !context->getAsObject() || !context->getAsObject()->getArray("only") ||
+          json::ObjectMapper(*context, path).map("only", question.kinds));
+}
+
 /// Some editors ask about a cursor, and others about whole lines.
 bool sharesLine(const lsp::Range &a, const lsp::Range &b) {
   return a.start.line <= b.end.line && b.start.line <= a.end.line;
@@ -98,7 +120,7 @@ private:
   }
 
   /// The edits must be for the present text, so the answer waits for its review.
-  void listActions(const lsp::CodeActionParams &request, Reply reply) {
+  void listActions(const Question &request, Reply reply) {
     auto answer = [range = request.range, reply = std::move(reply)](const Review &review) mutable {
       Array actions;
       for (const Mark &mark : review.marks)
@@ -109,8 +131,8 @@ private:
           actions.push_back(mark.action);
       reply(std::move(actions));
     };
-    Document *document = documents_.find(request.textDocument.uri);
-    if (!document || (!request.context.only.empty() && !is_contained(request.context.only, "quickfix")))
+    Document *document = documents_.find(request.uri);
+    if (!document || (!request.kinds.empty() && !is_contained(request.kinds, "quickfix")))
       answer({});
     else if (document->staleSince)
       document->waiting.emplace_back(std::move(answer));
@@ -119,8 +141,8 @@ private:
   }
 
   /// It does not wait, since an editor shows nothing until all of its servers have answered.
-  void hover(const lsp::TextDocumentPositionParams &request, Reply reply) {
-    const Document *document = documents_.find(request.textDocument.uri);
+  void hover(const Question &request, Reply reply) {
+    const Document *document = documents_.find(request.uri);
     for (const Mark &mark : document && !document->staleSince ? ArrayRef(document->review.marks) : ArrayRef<Mark>())
       if (!mark.hover.empty() && mark.range.contains(request.position))
         return reply(

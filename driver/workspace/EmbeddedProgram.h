@@ -30,6 +30,9 @@ struct EmbeddedProgram {
   bool isWhole = false;             ///< The host shows all that it is compiled with.
   std::string problem;              ///< Why its text is not known. Its kernels are then only listed.
   std::optional<uint64_t> problemOffset;
+  std::string doubt;                  ///< Why a fault in it may not be one of the real program.
+  bool hasUnseenUse = false;          ///< The host may make another program of its text.
+  std::vector<std::string> variables; ///< By which other files may get its text.
 
   std::string text() const;
   /// NVRTC has no C library, so its programs often define `int64_t` and its like, and not as the prelude does.

@@ -50,7 +50,9 @@ std::string projectRootOf(const std::string &path, vfs::FileSystem &files) {
 
 const std::set<std::string> &Project::files() {
   if (!files_) {
-    files_ = findSources(root_, root_, sources_.fileSystem(), kMostEntries).files;
+    FoundSources found = findSources(root_, root_, sources_.fileSystem(), kMostEntries);
+    files_ = std::move(found.files);
+    pythonFiles_ = std::move(found.pythonFiles);
     for (const std::string &file : *files_)
       filesByName_[sys::path::filename(file)].push_back(file);
   }

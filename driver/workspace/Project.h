@@ -24,6 +24,10 @@ public:
 
   const std::string &root() const { return root_; }
   const std::set<std::string> &files();
+  const std::set<std::string> &pythonFiles() {
+    files();
+    return pythonFiles_;
+  }
   bool holds(const std::string &file) { return isWithin(file, root_) && files().contains(file); }
   /// Follows includes in all preprocessor branches. A name that is neither beside its includer nor in one of
   /// `includeFolders` means the nearest file of the project whose path ends so.
@@ -42,6 +46,7 @@ private:
   std::string root_;
   Sources &sources_;
   std::optional<std::set<std::string>> files_;
+  std::set<std::string> pythonFiles_;
   llvm::StringMap<std::vector<std::string>> filesByName_;
   std::map<std::vector<std::string>, std::map<std::string, std::vector<Resolved>>> direct_;
 };

@@ -3,6 +3,7 @@
 #include "driver/workspace/Tool.h"
 #include "frontend/Environment.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
 namespace cudalint {
@@ -42,7 +43,8 @@ static bool fromJSON(const json::Value &value, EmbeddedProgram &program, json::P
   return fields && fields.map("name", program.name) && fields.map("pieces", program.pieces) &&
          fields.map("quotings", program.quotings) && fields.map("options", program.options) &&
          fields.map("isWhole", program.isWhole) && fields.map("problem", program.problem) &&
-         fields.map("problemOffset", program.problemOffset);
+         fields.map("problemOffset", program.problemOffset) && fields.map("doubt", program.doubt) &&
+         fields.map("hasUnseenUse", program.hasUnseenUse) && fields.map("variables", program.variables);
 }
 // NOLINTEND(misc-use-anonymous-namespace)
 
@@ -58,10 +60,11 @@ void addUnread(StringRef host, const UnreadCode &code, std::vector<EmbeddedProgr
   }
 }
 
-Expected<json::Value> runReader(ArrayRef<std::pair<std::string, StringRef>> files) {
+Expected<json::Value> runReader(ArrayRef<PythonFile> files, ArrayRef<PythonFile> unsaved) {
   std::string input;
-  for (const auto &[path, text] : files)
-    input.append(path).append(1, '\0').append(text).append(1, '\0');
+  for (const auto &[mark, group] : {std::pair("", unsaved), std::pair("read", files)})
+    for (const auto &[path, text] : group)
+      input += join_items('\0', mark, path, text, "");
   Expected<Environment> environment = findEnvironment("none");
   // With -I and -S, it imports nothing from the working folder, PYTHONPATH or any installed package.
   Expected<std::string> output = environment
@@ -72,10 +75,10 @@ Expected<json::Value> runReader(ArrayRef<std::pair<std::string, StringRef>> file
 
 } // namespace
 
-std::vector<PythonContents> readPython(ArrayRef<std::pair<std::string, StringRef>> files) {
+std::vector<PythonContents> readPython(ArrayRef<PythonFile> files, ArrayRef<PythonFile> unsaved) {
   std::vector<PythonContents> all(files.size());
   json::Value results = nullptr;
-  const std::string failure = files.empty() ? "" : toString(runReader(files).moveInto(results));
+  const std::string failure = toString(runReader(files, unsaved).moveInto(results));
   const json::Array *each = results.getAsArray();
   for (const auto &[index, contents] : enumerate(all)) {
     const StringRef text = files[index].second;
@@ -83,7 +86,7 @@ std::vector<PythonContents> readPython(ArrayRef<std::pair<std::string, StringRef
     json::Path::Root root;
     if (json::ObjectMapper fields(each && index < each->size() ? (*each)[index] : results, root);
         !fields || !fields.map("programs", contents.programs) || !fields.map("lines", contents.lines) ||
-        !fields.map("unread", unread)) {
+        !fields.map("imports", contents.imports) || !fields.map("unread", unread)) {
       contents = {};
       unread = {{0, text.size(),
                  "Python code could not be read: " + (failure.empty() ? toString(root.getError()) : failure)}};

@@ -10,9 +10,14 @@ namespace cudalint {
 struct PythonContents {
   std::vector<EmbeddedProgram> programs;
   std::vector<CellLine> lines;
+  std::vector<std::string> imports; ///< The files whose constants it uses.
 };
 
-/// One result for each path and text. Kernels that cannot be read, as without a Python, are in programs with a problem.
-std::vector<PythonContents> readPython(llvm::ArrayRef<std::pair<std::string, llvm::StringRef>> files);
+/// A path and a text.
+using PythonFile = std::pair<std::string, llvm::StringRef>;
+
+/// One result for each file. Kernels that cannot be read, as without a Python, are in programs with a problem. Imports
+/// find the texts of `unsaved` in the place of those on the disk.
+std::vector<PythonContents> readPython(llvm::ArrayRef<PythonFile> files, llvm::ArrayRef<PythonFile> unsaved);
 
 } // namespace cudalint

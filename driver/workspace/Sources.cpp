@@ -5,11 +5,12 @@
 #include "driver/workspace/RawStrings.h"
 
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 
 namespace cudalint {
 
 using namespace llvm;
+
+constexpr size_t kDeepestOpenBraces = 16;
 
 SourceFile &Sources::load(const std::string &path) {
   const auto [entry, isNew] = files_.try_emplace(path);
@@ -32,15 +33,22 @@ const SourceScan &Sources::scan(const std::string &path) {
   return entry->second;
 }
 
-void Sources::replace(const std::string &path, std::string text) {
-  if (const auto found = programs_.extract(path))
+void Sources::forgetPrograms(const std::string &host) {
+  kernels_.erase(host);
+  if (const auto found = programs_.extract(host))
     for (const std::string &program : make_first_range(found.mapped())) {
       files_.erase(program);
       scans_.erase(program);
+      hosts_.erase(program);
     }
+}
+
+void Sources::replace(const std::string &path, std::string text) {
+  forgetPrograms(path);
+  while (imported_.contains(path) && !programs_.empty())
+    forgetPrograms(std::string(programs_.begin()->first));
   files_[path] = {path, text};
   scans_.erase(path);
-  kernels_.erase(path);
   fileSystem_.reset();
   replaced_[path] = std::move(text);
 }
@@ -61,19 +69,26 @@ void Sources::addPrograms(const std::string &host, std::vector<EmbeddedProgram> 
   for (size_t number = programs.size(); number > 0; --number) {
     EmbeddedProgram &program = programs[number - 1];
     program.renameOwnLibraryTypes();
+    // A kernel that begins here and ends elsewhere can still be listed.
+    const Piece ending{"\n" + std::string(kDeepestOpenBraces, '}'), program.hostOffsetOf(UINT64_MAX)};
+    if (!program.isWhole && scanSource(program.text()).kernels.empty()) {
+      if (scanSource(program.text() + ending.text).kernels.empty())
+        continue;
+      program.pieces.push_back(ending);
+      program.problem = "the string holds only a part of it";
+    }
     const std::string text = program.text();
-    if (!program.isWhole && scanSource(text).kernels.empty())
-      continue;
     if (program.name.empty() || programs_[host].contains(host + "/" + program.name))
       program.name = "#" + std::to_string(number) + ".cu";
     const std::string path = host + "/" + program.name;
     files_[path] = {path, text};
+    hosts_[path] = host;
     programs_[host][path] = std::move(program);
   }
 }
 
 void Sources::findPrograms(const std::set<std::string> &hosts) {
-  std::vector<std::pair<std::string, StringRef>> scripts;
+  std::vector<PythonFile> scripts, unsaved;
   for (const std::string &host : hosts) {
     const StringRef text = load(host).text;
     if (!programs_.try_emplace(host).second || programAt(host) || !text.contains("__global__"))
@@ -83,9 +98,15 @@ void Sources::findPrograms(const std::set<std::string> &hosts) {
     else
       addPrograms(host, programsInRawStrings(text));
   }
-  std::vector<PythonContents> all = readPython(scripts);
+  if (scripts.empty())
+    return;
+  for (const std::string &path : make_first_range(replaced_))
+    if (isPython(path))
+      unsaved.emplace_back(path, load(path).text);
+  std::vector<PythonContents> all = readPython(scripts, unsaved);
   for (auto [script, contents] : zip(scripts, all)) {
     load(script.first).cellLines = std::move(contents.lines);
+    imported_.insert(contents.imports.begin(), contents.imports.end());
     addPrograms(script.first, std::move(contents.programs));
   }
 }
@@ -96,15 +117,15 @@ const EmbeddedPrograms &Sources::programsIn(const std::string &host) {
 }
 
 const EmbeddedProgram *Sources::programAt(const std::string &path) const {
-  const auto host = programs_.find(sys::path::parent_path(path).str());
-  return host != programs_.end() && host->second.contains(path) ? &host->second.at(path) : nullptr;
+  const auto host = hosts_.find(path);
+  return host == hosts_.end() ? nullptr : &programs_.at(host->second).at(path);
 }
 
 SourcePlace Sources::hostPlaceOf(const SourcePlace &place) {
   const EmbeddedProgram *program = programAt(place.file);
   if (!program)
     return place;
-  const std::string host = sys::path::parent_path(place.file).str();
+  const std::string host = hostOf(place.file);
   if (!place.line)
     return {host};
   const auto [line, column] =

@@ -32,6 +32,10 @@ public:
   const EmbeddedPrograms &programsIn(const std::string &host);
   /// Null unless the path is that of a program which has been found.
   const EmbeddedProgram *programAt(const std::string &path) const;
+  /// The host of such a program. Any other path stays as it is.
+  std::string hostOf(const std::string &path) const { return hosts_.contains(path) ? hosts_.at(path) : path; }
+  /// The Python files whose constants are in any program that has been found.
+  const std::set<std::string> &imported() const { return imported_; }
   /// Where a place in such a program is written. Any other place stays as it is.
   SourcePlace hostPlaceOf(const SourcePlace &place);
   /// The file's own, and those of its programs.
@@ -39,12 +43,15 @@ public:
 
 private:
   SourceFile &load(const std::string &path);
+  void forgetPrograms(const std::string &host);
   void addPrograms(const std::string &host, std::vector<EmbeddedProgram> programs);
 
   std::map<std::string, SourceFile> files_;
   std::map<std::string, SourceScan> scans_;
   std::map<std::string, std::vector<WrittenKernel>> kernels_;
   std::map<std::string, EmbeddedPrograms> programs_; ///< By their host.
+  std::map<std::string, std::string> hosts_;         ///< By the path of each program.
+  std::set<std::string> imported_;
   std::map<std::string, std::string> replaced_;
   llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> fileSystem_;
 };

@@ -104,6 +104,19 @@ TermPtr formulaOf(BinaryOperatorKind operation, const TermPtr &a, const TermPtr 
   }
 }
 
+/// Whether an address gives the same result as its offset in its allocation does.
+bool testsAlignment(BinaryOperatorKind operation, int64_t operand) {
+  constexpr int64_t kAllocationAlignment = 256;
+  return operation == BO_And ? operand >= 0 && operand < kAllocationAlignment
+                             : operation == BO_Rem && operand > 0 && kAllocationAlignment % operand == 0;
+}
+
+HostValue offsetOf(const HostValue &pointer) {
+  return pointer.term->head.kind == TermKind::Number
+             ? HostValue::ofInteger(pointer.integer)
+             : HostValue{.symbol = pointer.term->identity, .term = pointer.term};
+}
+
 HostValue partOf(const HostValue &address, const HostValue &key) {
   return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
     if (whole.is(Kind::Address) && index.is(Kind::Integer))
@@ -223,8 +236,16 @@ HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &le
       result = computeReal(operation, a.real, b.real);
     else if (a.is(Kind::Function) && b.is(Kind::Function))
       result = compare(operation, a.function->getCanonicalDecl(), b.function->getCanonicalDecl());
+    else if (BinaryOperator::isEqualityOp(operation) && (a.is(Kind::Allocation) || a.is(Kind::Unknown)) && a == b)
+      result = compare(operation, 0, 0);
     if (result)
       return convert(*result, type, context_);
+    if (a.is(Kind::Allocation) && b.is(Kind::Integer) && testsAlignment(operation, b.integer))
+      return compute(operation, offsetOf(a), b, type);
+    // Several pointers are tested at once by way of their union.
+    if (a.is(Kind::Allocation) && b.is(Kind::Allocation) && operation == BO_Or)
+      return HostValue{.kind = Kind::Allocation, .symbol = ++symbols_, .term = numberTerm(0)}.advanced(
+          compute(BO_Or, offsetOf(a), offsetOf(b), type).formula());
     if (a.is(Kind::Allocation) && type->isPointerType())
       return advance(a, operation, b, type->getPointeeType());
     if (a.is(Kind::Address) || b.is(Kind::Address))

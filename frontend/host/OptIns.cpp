@@ -37,9 +37,21 @@ const FunctionDecl *kernelIn(const Stmt &statement) {
   return function && isKernel(*function) ? function->getCanonicalDecl() : nullptr;
 }
 
+/// The statement's own, or those in the global pointer or table that it names. `seen` has the variables already read.
+void addKernelsNamedBy(const Stmt &statement, llvm::DenseSet<const FunctionDecl *> &kernels,
+                       llvm::DenseSet<const VarDecl *> &seen) {
+  const auto *name = dyn_cast<DeclRefExpr>(&statement);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  if (const FunctionDecl *kernel = kernelIn(statement))
+    kernels.insert(kernel);
+  else if (variable && variable->hasGlobalStorage() && seen.insert(variable).second)
+    forEachStatement(variable->getAnyInitializer(), [&](const Stmt &part) { addKernelsNamedBy(part, kernels, seen); });
+}
+
 } // namespace
 
 OptIns::OptIns(const TranslationUnit &unit, const HostCalls &calls) : written_(mentionsIn(unit)) {
+  llvm::DenseSet<const VarDecl *> variables;
   for (const FunctionDecl *function : llvm::make_first_range(calls.functions())) {
     llvm::DenseSet<const Stmt *> launched;
     forEachStatement(function->getBody(), [&](const Stmt &statement) {
@@ -54,8 +66,8 @@ OptIns::OptIns(const TranslationUnit &unit, const HostCalls &calls) : written_(m
             if (const FunctionDecl *kernel = kernelIn(part))
               handedOver_.insert(kernel);
           });
-      if (const FunctionDecl *kernel = kernelIn(statement); kernel && !launched.contains(&statement))
-        named_.insert(kernel);
+      if (!launched.contains(&statement))
+        addKernelsNamedBy(statement, named_, variables);
       if (const auto *name = dyn_cast<DeclRefExpr>(&statement);
           name && name->getDecl()->getIdentifier() && namesAttribute(name->getDecl()->getName()))
         parsed_.insert(unit.context().getSourceManager().getSpellingLoc(name->getLocation()));

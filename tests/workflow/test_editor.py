@@ -130,6 +130,13 @@ def test_diagnostic_action_and_hover_count_utf16(editor: Editor) -> None:
     assert editor.codes(name) == []
 
 
+def test_questions_about_other_documents_get_empty_answers(editor: Editor) -> None:
+    start = {"line": 0, "character": 0}
+    where = {"textDocument": {"uri": "untitled:1"}, "position": start, "range": {"start": start, "end": start}}
+    assert editor.ask("textDocument/hover", where) is None
+    assert editor.ask("textDocument/codeAction", where | {"context": {"only": ["quickfix"]}}) == []
+
+
 def test_unsaved_header_reaches_the_file_that_includes_it(editor: Editor) -> None:
     editor.open("w.cuh", "#define W 33\n")
     editor.open("k.cu", '#include "w.cuh"\n' + kernel(width="W") + launch())

@@ -114,6 +114,88 @@ def test_fix_that_suits_only_one_use_of_a_string_is_unsafe(tree: Scratch) -> Non
     assert statuses(tree) == ["flip analysed"]
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "RawKernel(S.replace('in[', 'in[1 + ', 1), 'flip')",
+        "RawKernel(re.sub('a', 'b', S), 'flip')",
+        "RawKernel(S.replace('float tile[32][32];', 'double tile[32][32];'), 'flip')",
+        "DEBUG = False\nif DEBUG:\n  S += 'int more;'",
+        "RawKernel(S.replace('MORE', ''), 'flip')",
+    ],
+)
+def test_fix_is_unsafe_where_another_program_may_come_of_the_string(tree: Scratch, use: str) -> None:
+    tree.write("k.py", cupy("S", f"S = '''{FLIP}'''\n", use))
+    assert {each["fix"]["safety"] for each in tree.report()["findings"] if "fix" in each} == {"unsafe"}
+
+
+def test_fix_is_unsafe_where_other_code_names_the_string(tree: Scratch) -> None:
+    tree.write("k.py", cupy("SOURCE", f"SOURCE = '''{FLIP}'''\n"))
+    tree.write("user.py", "from k import SOURCE\n")
+    tree.write("a.cpp", f'auto text = R"({program()})";\nauto longer = extend(text);\n')
+    tree.write("b.cpp", f'auto own = R"({program()})";\nvoid f() {{ nvrtcCreateProgram(&p, own, 0); }}\n')
+    assert [each["fix"]["safety"] for each in tree.report()["findings"]] == ["unsafe", "safe", "unsafe"]
+
+
+GUARDS = [
+    "if verbose and b <= 256:\n    GO",
+    "assert b <= 256\n  GO",
+    "if b in {128, 256}:\n    GO",
+    "if (b,) == (256,):\n    GO",
+    "b <= 256 and GO",
+    "[GO for _ in 'x' if b < 300]",
+    "with lock:\n    if b > 256:\n      return\n  GO",
+    "if b > 256:\n    sys.exit(1)\n  GO",
+    "check(b)\n  GO",
+    "match b:\n    case 256:\n      GO",
+]
+
+
+def test_launch_that_python_rules_out_is_no_error(tree: Scratch) -> None:
+    head = (
+        "k = RawKernel('__global__ void k(int *p) { *p = 0; }', 'k')\ndef check(b):\n  if b > 256:\n    raise Error\n"
+    )
+    for index, guard in enumerate([*GUARDS, "if verbose:\n    GO"]):
+        body = guard.replace("GO", "k((1,), (b,), (p,))")
+        tree.write(f"{index}.py", f"{head}def run(b):\n  {body}\nfor b in (256, 2048):\n  run(b)\n")
+    assert tree.findings() == [f"{len(GUARDS)}.py:7 invalid-launch"]
+
+
+def test_what_a_branch_may_append_is_not_known(tree: Scratch) -> None:
+    head, tail = FLIP.split("__syncthreads();")
+    lines = f"L = ['''{head}''']\nif sync:\n  L.append('__syncthreads();')\nL.append('''{tail}''')\n"
+    tree.write("k.py", cupy("''.join(L)", lines))
+    (status,) = statuses(tree)
+    assert status.startswith("flip skipped its text depends on")
+
+
+def test_fault_under_unknown_options_is_a_warning(tree: Scratch) -> None:
+    source = "#ifndef N\n#define N 16\n#endif\n" + kernel(width="N")
+    tree.write("k.py", cupy("S", f"S = '''{source}'''\n").replace("'flip')", "'flip', options)"))
+    assert {each["severity"] for each in tree.report("--checks=shared-out-of-bounds")["findings"]} == {"warning"}
+
+
+def test_kernels_that_no_path_reaches_are_listed(tree: Scratch) -> None:
+    tree.write("k.py", f"ON = False\nif ON:\n  RawKernel('''{program(width='33')}''', 'flip')\n")
+    tree.write("parts.py", "out.write('__global__ void part(int *p) {')\nout.write('}')\n")
+    assert statuses(tree) == ["flip analysed", "part skipped the string holds only a part of it"]
+
+
+def test_since_sees_a_changed_import(tree: Scratch) -> None:
+    tree.write("sizes.py", "WIDTH = 33\n")
+    tree.write("k.py", cupy(f"'''{kernel(width='%d')}''' % WIDTH", "from sizes import WIDTH\n"))
+    tree.commit()
+    tree.write("sizes.py", "WIDTH = 32\n")
+    assert tree.findings("--since=HEAD") == ["k.py:7 bank-conflict"]
+
+
+def test_notebook_takes_flags_from_nvcc_lines_and_headers_from_folders(tree: Scratch) -> None:
+    main = '%%writefile a.cu\n#include "inc/w.h"\n' + program(width="W")
+    cells = ["%%writefile inc/w.h\n#define W (2 * HALF)", "%%writefile old/w.h\n", main]
+    tree.write("n.ipynb", notebook(*cells, "!pip install \\\n  x\n!nvcc -DHALF=16 a.cu -o a && ./a"))
+    assert tree.findings() == ["n.ipynb:7 bank-conflict"]
+
+
 def test_python_guards_and_opt_ins_raise_no_false_error(tree: Scratch) -> None:
     source = "k = RawKernel('__global__ void k(int *p) { extern __shared__ int s[]; }', 'k')\n"
     tree.write("a.py", source + "k((1,), (2048,), (p,))\n")

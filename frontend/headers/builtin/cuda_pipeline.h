@@ -4,7 +4,9 @@
 #include "cuda_awbarrier_primitives.h"
 
 #define CUDALINT_CP_ASYNC(cache, bytes)                                                                                \
-  if (size == bytes)                                                                                                   \
+  if (size == bytes && zeroFill == 0)                                                                                  \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"(address), "l"(from) : "memory");     \
+  else if (size == bytes)                                                                                              \
     asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;" ::"r"(address), "l"(from),             \
                  "r"(unsigned(bytes - zeroFill))                                                                       \
                  : "memory");
