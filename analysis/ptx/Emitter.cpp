@@ -26,13 +26,14 @@ Instruction::BinaryOps opcodeOf(char symbol) {
 
 } // namespace
 
-Emitter::Emitter(Function &function, const Assembly &assembly, const InlineAsm::ConstraintInfoVector &constraints)
+Emitter::Emitter(Function &function, const Assembly &assembly, const InlineAsm::ConstraintInfoVector &constraints,
+                 ArrayRef<ConstantInt *> constants)
     : IRBuilder(BasicBlock::Create(function.getContext(), "", &function)), function_(function) {
   for (const unsigned bits : assembly.registerBits)
     registers_.push_back({bits ? CreateAlloca(getIntNTy(bits)) : nullptr});
-  const auto declare = [&](Type *type, bool isImmediate) {
+  const auto declare = [&](Type *type, ConstantInt *immediate) {
     const bool isScalar = type->isPointerTy() || type->getPrimitiveSizeInBits() > 0;
-    arguments_.push_back({isScalar ? CreateAlloca(type) : nullptr, isImmediate});
+    arguments_.push_back({isScalar ? CreateAlloca(type) : nullptr, immediate});
   };
   Type *result = function.getReturnType();
   unsigned inputs = 0;
@@ -42,15 +43,15 @@ Emitter::Emitter(Function &function, const Assembly &assembly, const InlineAsm::
       return;
     }
     if (constraint.Type == InlineAsm::isOutput) {
-      declare(result->isStructTy() ? result->getStructElementType(outputs_) : result, false);
+      declare(result->isStructTy() ? result->getStructElementType(outputs_) : result, nullptr);
       ++outputs_;
     } else if (constraint.Type == InlineAsm::isInput) {
-      Value *input = function.getArg(inputs++);
+      Argument *input = function.getArg(inputs++);
       const StringRef code = constraint.Codes[0];
       if (unsigned tied = 0; !code.getAsInteger(10, tied) && tied < outputs_)
         arguments_.push_back(arguments_[tied]);
       else
-        declare(input->getType(), code == "n" || code == "i");
+        declare(input->getType(), code == "n" || code == "i" ? constants[input->getArgNo()] : nullptr);
       write({.kind = Kind::Argument, .number = arguments_.size() - 1}, input);
     }
   }
@@ -73,7 +74,9 @@ Value *Emitter::unreadable(Type *type) {
 }
 
 Value *Emitter::contentsOf(const Operand &operand) {
-  AllocaInst *storage = variableOf(operand).storage;
+  const auto [storage, immediate] = variableOf(operand);
+  if (immediate)
+    return immediate;
   return storage ? CreateLoad(storage->getAllocatedType(), storage) : unreadable(getInt32Ty());
 }
 
@@ -114,7 +117,7 @@ Value *Emitter::read(const Operand &operand, ScalarType type) {
       return getInt32(std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<double>(operand.number))));
     return type.bits == 64 ? getInt64(operand.number) : unreadable(integer);
   case Kind::Argument:
-  case Kind::Register: return convert(contentsOf(operand), integer, type.isSigned || variableOf(operand).isImmediate);
+  case Kind::Register: return convert(contentsOf(operand), integer, type.isSigned || variableOf(operand).immediate);
   case Kind::Name: {
     std::string name = StringRef(operand.name).ltrim('%').str();
     std::ranges::replace(name, '_', '.');

@@ -15,7 +15,9 @@ constexpr unsigned kSharedAddressSpace = 3;
 class Emitter : public llvm::IRBuilder<> {
 public:
   /// `function` takes the inputs of the `asm` statement and returns its outputs.
-  Emitter(llvm::Function &function, const Assembly &assembly, const llvm::InlineAsm::ConstraintInfoVector &constraints);
+  /// `constants` has the value of each input that is a constant, and null for the others.
+  Emitter(llvm::Function &function, const Assembly &assembly, const llvm::InlineAsm::ConstraintInfoVector &constraints,
+          llvm::ArrayRef<llvm::ConstantInt *> constants);
 
   /// As an integer of the type's size. A narrower operand is extended as the type says.
   llvm::Value *read(const Operand &operand, ScalarType type);
@@ -46,7 +48,7 @@ public:
 private:
   struct Variable {
     llvm::AllocaInst *storage = nullptr;
-    bool isImmediate = false; ///< The compiler writes it into the text as a signed number.
+    llvm::ConstantInt *immediate = nullptr; ///< The compiler writes it into the text as a signed number.
   };
 
   Variable variableOf(const Operand &operand) const;

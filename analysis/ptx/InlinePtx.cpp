@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
@@ -88,12 +89,21 @@ bool emitBody(Emitter &ir, const Assembly &assembly, bool isVolatile) {
   return ir.finish() && isWorthwhile;
 }
 
-Function *translate(Module &module, FunctionType *type, StringRef text, StringRef constraints, bool isVolatile) {
+std::vector<ConstantInt *> constantsOf(const CallInst &call) {
+  std::vector<ConstantInt *> constants;
+  for (Value *argument : call.args())
+    constants.push_back(dyn_cast<ConstantInt>(argument));
+  return constants;
+}
+
+Function *translate(CallInst &call, StringRef text, StringRef constraints, bool isVolatile) {
   const std::optional<Assembly> assembly = parse(text);
   if (!assembly)
     return nullptr;
-  Function *function = Function::Create(type, GlobalValue::InternalLinkage, "cudalint.ptx", module);
-  if (Emitter ir(*function, *assembly, InlineAsm::ParseConstraints(constraints)); emitBody(ir, *assembly, isVolatile))
+  Function *function =
+      Function::Create(call.getFunctionType(), GlobalValue::InternalLinkage, "cudalint.ptx", call.getModule());
+  if (Emitter ir(*function, *assembly, InlineAsm::ParseConstraints(constraints), constantsOf(call));
+      emitBody(ir, *assembly, isVolatile))
     return function;
   function->eraseFromParent();
   return nullptr;
@@ -106,17 +116,15 @@ struct Replacement {
 };
 
 Replacement replacementFor(CallInst &call) {
-  Module &module = *call.getModule();
   if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand())) {
-    Function *function = translate(module, call.getFunctionType(), assembly->getAsmString(),
-                                   assembly->getConstraintString(), assembly->hasSideEffects());
+    Function *function =
+        translate(call, assembly->getAsmString(), assembly->getConstraintString(), assembly->hasSideEffects());
     return {function, function ? std::nullopt : std::optional(roleOfAssembly(call))};
   }
   const StringRef name = call.getCalledFunction() ? call.getCalledFunction()->getName() : "";
   if (SmallVector<StringRef> match; name.starts_with("llvm.nvvm.cp.async.c") &&
                                     Regex(R"(async\.(c[ag])\.shared\.global\.([0-9]+))").match(name, &match))
-    return {translate(module, call.getFunctionType(), ("cp.async." + match[1] + " [$0], [$1], " + match[2]).str(),
-                      "l,l", true)};
+    return {translate(call, ("cp.async." + match[1] + " [$0], [$1], " + match[2]).str(), "l,l", true)};
   return {};
 }
 
@@ -126,12 +134,14 @@ void expandInlinePtx(Module &module) {
   SmallVector<CallInst *> calls;
   for (Function &function : module)
     for (Instruction &instruction : instructions(function))
-      if (auto *call = dyn_cast<CallInst>(&instruction); call && !call->hasMetadata(kRoleMark))
+      if (auto *call = dyn_cast<CallInst>(&instruction);
+          call && !call->hasMetadata(kRoleMark) && (call->isInlineAsm() || isa<IntrinsicInst>(call)))
         calls.push_back(call);
 
-  std::map<std::pair<Value *, FunctionType *>, Replacement> replacements;
+  std::map<std::tuple<Value *, FunctionType *, std::vector<ConstantInt *>>, Replacement> replacements;
   for (CallInst *call : calls) {
-    const auto [entry, isNew] = replacements.try_emplace({call->getCalledOperand(), call->getFunctionType()});
+    const auto [entry, isNew] =
+        replacements.try_emplace({call->getCalledOperand(), call->getFunctionType(), constantsOf(*call)});
     if (isNew)
       entry->second = replacementFor(*call);
     if (const auto &[function, role] = entry->second; function) {
