@@ -63,8 +63,9 @@ void findIndexing(IndexedArray &array, const KernelGraph &graph, const CompilerM
       if (index == Index::Constant)
         continue;
       picks = picks || !isInRolledLoop(*access, graph, compiler) ? picks : access;
-      hasCostlyStore |= pointer == operands.writes &&
-                        array.object->bytes / kWordBytes >= (index == Index::Bounded ? kFewestStoredWordsInRange : kFewestStoredWords);
+      hasCostlyStore |=
+          pointer == operands.writes && array.object->bytes / kWordBytes >=
+                                            (index == Index::Bounded ? kFewestStoredWordsInRange : kFewestStoredWords);
       hasOnlyWords &= isa<LoadInst, StoreInst>(access) &&
                       access->getDataLayout().getTypeStoreSize(getLoadStoreType(access)) == kWordBytes;
     }

@@ -113,11 +113,10 @@ TEST_F(Cache, SparesTheParse) {
 }
 
 TEST_F(Cache, FilesShareAPreludeUnlessItsHeadersReadTheirMacros) {
-  write("a.cu",
-                "#include <cassert>\n__global__ void k(int *p) { assert(p == UNDECLARED); p[0] = OWN_VALUE; }\n");
+  write("a.cu", "#include <cassert>\n__global__ void k(int *p) { assert(p == UNDECLARED); p[0] = OWN_VALUE; }\n");
   const auto statusAndPreludes = [&](const std::string &flags) {
     return shell("CUDALINT_CACHE_DIR=../cache cudalint --cuda-path none --strict " + flags +
-               "; echo $? $(ls ../cache/*.pch | wc -l)")
+                 "; echo $? $(ls ../cache/*.pch | wc -l)")
         .out;
   };
   EXPECT_EQ(statusAndPreludes("-DUNDECLARED=0 -DOWN_VALUE=1"), "0 1\n");
