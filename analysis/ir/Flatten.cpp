@@ -3,6 +3,7 @@
 #include "analysis/ir/Descriptors.h"
 #include "analysis/ir/Fragments.h"
 #include "analysis/ir/KnownCalls.h"
+#include "analysis/ir/PackedWords.h"
 #include "analysis/ir/Waits.h"
 #include "analysis/ptx/InlinePtx.h"
 #include "core/KernelSource.h"
@@ -72,6 +73,7 @@ void foldConstants(Function &function) {
       Value *simpler = foldCall(instruction);
       if (!instruction.use_empty() && !isa<CallBase>(instruction) && !instruction.mayHaveSideEffects())
         simpler = simplifyInstruction(&instruction, query);
+      simpler = simpler ? simpler : unpackedWord(instruction);
       if (simpler) {
         instruction.replaceAllUsesWith(simpler);
         instruction.eraseFromParent();
