@@ -73,7 +73,8 @@ private:
   std::vector<int64_t> valuesOf(const Point &point, size_t input) const {
     if (!point[input] || !family_.inputs[input].choices.empty())
       return point[input] ? family_.inputs[input].choices : std::vector<int64_t>();
-    if (const std::optional<Point> top = extremes_.raised(point, input))
+    // A larger bound only makes sure that the number fits a type.
+    if (const std::optional<Point> top = extremes_.raised(point, input); top && (*top)[input] <= INT32_MAX)
       return {(*top)[input].value_or(0)};
     const std::optional<LaunchFault> huge = faultAt(extremes_.with(point, input, kHugeSize)),
                                      huger = faultAt(extremes_.with(point, input, kHugerSize));

@@ -44,3 +44,8 @@ void askedOfTheGpu(float *data) {
   if (gpu.maxThreadsPerBlock >= 2048)
     touch<<<1, 2048>>>(data);
 }
+
+void fitsItsType(float *data, long rows) {
+  assert(rows <= 4294967295L);
+  touch<<<dim3(1, rows), 32>>>(data);
+}
