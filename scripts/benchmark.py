@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time cudalint, clang-tidy and nvcc side by side, on a sample of the .cu files in a folder that all three accept."""
+"""Time cudalint and clang-tidy side by side, on a sample of the .cu files that clang-tidy accepts in some folders."""
 
 import argparse
 import os
@@ -41,30 +41,24 @@ def timed(command: list[str], cache: Path | None = None) -> Run:
     return Run(time.perf_counter() - start, os.waitstatus_to_exitcode(status), output, usage.ru_maxrss // 1024)
 
 
-def time_peers(options: argparse.Namespace, flags: list[str]) -> tuple[list[str], float, float]:
-    """The files that clang-tidy and nvcc accept, and the total time of each."""
+def time_clang_tidy(options: argparse.Namespace, flags: list[str]) -> tuple[list[str], float]:
+    """The files that clang-tidy accepts, and its total time for them."""
     toolkit = Path(shutil.which("nvcc") or sys.exit("nvcc is not on the PATH")).resolve().parent.parent / "include"
     parse = ["-x", "cuda", "--cuda-device-only", "-nocudalib", "-nocudainc", "--cuda-gpu-arch=sm_90", "-std=c++17"]
     parse += ["--cuda-feature=+ptx88", "-Xclang", "-target-sdk-version=12.9", "-w", "-include", "cudalint_toolkit.h"]
     parse += [f"-isystem{folder}" for folder in (toolkit, toolkit / "cccl", HEADERS / "dialect")]
-    candidates = sorted(str(path) for path in options.folder.rglob("*.cu"))
+    candidates = sorted(str(path) for folder in options.folders for path in folder.rglob("*.cu"))
     random.Random(options.seed).shuffle(candidates)
     files: list[str] = []
-    tidy_total = nvcc_total = 0.0
+    total = 0.0
     for file in candidates:
         tidy = timed([options.clang_tidy, "--config={Checks: '-*,performance-*'}", file, "--", *parse, *flags])
-        nvcc = (
-            timed(["nvcc", "-c", "-arch=sm_90", "-std=c++17", "-o", os.devnull, *flags, file])
-            if tidy.status == 0
-            else tidy
-        )
-        if nvcc.status == 0:
+        if tidy.status == 0:
             files.append(file)
-            tidy_total += tidy.seconds
-            nvcc_total += nvcc.seconds
+            total += tidy.seconds
         if len(files) == options.files:
             break
-    return files, tidy_total, nvcc_total
+    return files, total
 
 
 def median_runs(commands: list[list[str]], cache: Path) -> list[Run]:
@@ -83,17 +77,17 @@ def generated(scratch: Path, files: int, kernels: int) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("-I", dest="includes", action="append", default=[], help="a folder of headers for all tools")
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("-I", dest="includes", action="append", default=[], help="a folder of headers for both tools")
     parser.add_argument("--files", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cudalint", default="build/bin/cudalint")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
     options = parser.parse_args()
     flags = [f"-I{folder}" for folder in options.includes]
-    files, tidy, nvcc = time_peers(options, flags)
+    files, tidy = time_clang_tidy(options, flags)
     if not files:
-        sys.exit(f"no file in {options.folder} compiles; pass its header folders with -I")
+        sys.exit("no file compiles; pass the folders of its headers with -I")
 
     lint = [options.cudalint, "--format", "json", *flags]
     with tempfile.TemporaryDirectory() as folder:
@@ -105,13 +99,11 @@ def main() -> int:
             "nothing changed": [*lint, "-j1", *files],
         }
         runs.update(zip(warm, median_runs(list(warm.values()), cache), strict=True))
-        print(
-            f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy | Against nvcc |\n| --- | ---: | ---: | ---: |"
-        )
-        print(f"| clang-tidy | {tidy:.1f} | | |\n| nvcc -c | {nvcc:.1f} | | |")
+        print(f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy |\n| --- | ---: | ---: |")
+        print(f"| clang-tidy | {tidy:.1f} | |")
         for name, run in runs.items():
-            print(f"| cudalint, {name} | {run.seconds:.2f} | {tidy / run.seconds:.1f}x | {nvcc / run.seconds:.1f}x |")
-        print(f"\nLargest process: {max(run.megabytes for run in runs.values())} MB")
+            print(f"| cudalint, {name} | {run.seconds:.2f} | {tidy / run.seconds:.1f}x |")
+        print(f"\nLargest process, with precompiled headers: {max(runs[name].megabytes for name in warm)} MB")
         sizes = [generated(Path(folder), *size) for size in ((10, 20), (100, 20), (10, 200))]
         few, more_files, more_kernels = median_runs([[*lint, "-j1", "--no-cache", each] for each in sizes], cache)
         print(f"Ten times the files: {more_files.seconds / few.seconds:.1f}x the time")

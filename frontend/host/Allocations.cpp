@@ -80,7 +80,7 @@ std::optional<HostValue> Interpreter::callOnContainer(const CallExpr &call, Stri
   if (isTensor(call.getType()) && !arguments.empty() &&
       llvm::is_contained({"new_empty", "new_zeros", "new_ones", "new_full"}, name))
     return container(arguments[0]);
-  const HostValue object = self.is(Kind::Address) ? load(self) : self;
+  HostValue object = self.is(Kind::Address) ? load(self) : self;
   const bool takesAddress = call.getDirectCallee()->getOverloadedOperator() == OO_Amp;
   if (object.is(Kind::Allocation) && (name == "get" || takesAddress) && self.is(Kind::Address))
     return object;

@@ -16,7 +16,7 @@ constexpr size_t kMostFamilies = 6;
 /// A family with more terms would take long to search.
 constexpr size_t kMostTerms = 4'000;
 
-void addFamilies(Launch &launch, const std::vector<LaunchFamily> &families) {
+void addFamilies(Launch &launch, ArrayRef<LaunchFamily> families) {
   for (const LaunchFamily &family : families)
     if (launch.families.size() < kMostFamilies && !llvm::is_contained(launch.families, family))
       launch.families.push_back(family);
@@ -176,22 +176,30 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
                   parameter->getType(), operands.site);
   entry.launch.mayOptIn = optIns_.mayCover(*kernel.function->getCanonicalDecl());
   entry.mayBeRefused = mayBeRefused(entry.launch, *kernel.function);
-  if (entry.mayBeRefused || !entry.formulas.empty() || !entry.pointers.empty() || !entry.launch.block ||
-      !entry.launch.grid || !entry.launch.dynamicSharedBytes)
-    if (LaunchFamily family = familyOf(entry, operands, facts, conditions); family.terms.size() <= kMostTerms)
-      entry.launch.families.push_back(std::move(family));
   std::vector<Entry> &entries = entries_[kernel.function->getCanonicalDecl()];
-  const auto same = llvm::find_if(entries, [&](const Entry &other) {
+  auto same = llvm::find_if(entries, [&](const Entry &other) {
     return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
   });
   if (same == entries.end())
-    entries.push_back(std::move(entry));
-  else
-    addFamilies(same->launch, entry.launch.families);
+    same = entries.insert(same, entry);
+  llvm::hash_code hash = llvm::hash_combine(kernel.function, operands.site, same - entries.begin());
+  const auto mix = [&](const TermPtr &term) { hash = llvm::hash_combine(hash, term->identity); };
+  for (const HostValue *operand : {&operands.grid, &operands.block, &operands.sharedBytes})
+    resolve(*operand, facts).forEachLeaf([&](const HostValue &leaf) { mix(leaf.formula()); });
+  llvm::for_each(llvm::make_second_range(entry.formulas), mix);
+  for (const auto &[argument, bytes, start] : entry.pointers)
+    llvm::for_each(std::array{bytes, start}, mix);
+  signature_ += hash;
+  llvm::for_each(conditions, mix);
+  const bool isOpen = entry.mayBeRefused || !entry.formulas.empty() || !entry.pointers.empty() || !entry.launch.block ||
+                      !entry.launch.grid || !entry.launch.dynamicSharedBytes;
+  if (isOpen && same->launch.families.size() < kMostFamilies && described_.insert(hash).second)
+    if (const LaunchFamily family = familyOf(entry, operands, facts, conditions); family.terms.size() <= kMostTerms)
+      addFamilies(same->launch, family);
 }
 
 void LaunchLog::launch(const LaunchOperands &operands) {
-  ++count_;
+  ++signature_;
   sites_.insert(operands.site);
   expand(operands, PathFacts(), operands.conditions);
 }

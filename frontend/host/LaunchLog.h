@@ -28,7 +28,8 @@ public:
   void name(const HostValue &value, const clang::NamedDecl &variable);
 
   bool hasSeen(const clang::Stmt *site) const { return sites_.contains(site); }
-  size_t count() const { return count_; }
+  /// A sum over the launches so far, so the same launches change it by the same amount.
+  uint64_t signature() const { return signature_; }
   KernelLaunches finish();
 
 private:
@@ -58,7 +59,8 @@ private:
   llvm::MapVector<const clang::FunctionDecl *, std::vector<Entry>> entries_;
   llvm::DenseSet<const clang::Stmt *> sites_;
   InputNames names_;
-  size_t count_ = 0;
+  llvm::DenseSet<llvm::hash_code> described_; ///< The formulas and conditions of each family that was built.
+  uint64_t signature_ = 0;
 };
 
 } // namespace cudalint

@@ -15,7 +15,7 @@ constexpr unsigned kMostPasses = 12;
 /// Enough to double a number up to any size that is tried.
 constexpr unsigned kMostRehearsedPasses = 18;
 constexpr uint64_t kStepsOfPlainLoop = 1'000;
-constexpr uint64_t kStepsOfLaunchingLoop = 100'000;
+constexpr uint64_t kStepsOfLaunchingLoop = 250'000;
 
 /// `values[k]` for the first `k` at which `stops` holds, and `otherwise` if there is none.
 TermPtr firstOf(ArrayRef<TermPtr> stops, ArrayRef<TermPtr> values, TermPtr otherwise) {
@@ -134,14 +134,16 @@ void Interpreter::summarise(const Loop &loop, const HostValue &holds) {
 
 void Interpreter::executeLoop(const Loop &loop, bool testsFirst) {
   const uint64_t start = steps_;
-  const size_t launches = log_.count();
   exits_.emplace_back();
   HostValue holds = testsFirst ? test(loop) : HostValue::ofInteger(1);
-  for (unsigned pass = 0; state_ && holds.isSurely(true) && pass < kMostPasses &&
-                          steps_ - start < (log_.count() > launches ? kStepsOfLaunchingLoop : kStepsOfPlainLoop);
-       ++pass) {
+  uint64_t budget = kStepsOfPlainLoop, launches = 0;
+  for (unsigned pass = 0; state_ && holds.isSurely(true) && pass < kMostPasses && steps_ - start < budget; ++pass) {
+    const uint64_t before = log_.signature();
     executePass(loop);
     holds = test(loop);
+    // A benchmark repeats its launches, and would use up the steps of the loops around it.
+    if (const uint64_t own = log_.signature() - before)
+      budget = std::exchange(launches, own) == own ? kStepsOfPlainLoop : kStepsOfLaunchingLoop;
   }
   if (state_ && !holds.isSurely(false))
     summarise(loop, holds);
