@@ -2,10 +2,9 @@
 
 #include "core/Bits.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-
-#include <map>
 
 namespace cudalint {
 namespace {
@@ -30,7 +29,8 @@ TermPtr fold(TermKind kind, ArrayRef<TermPtr> terms) {
 class Truths {
 public:
   void add(const HostTerm &term, bool holds) {
-    known_.try_emplace(term.identity, holds);
+    if (const auto [entry, isNew] = known_.try_emplace(term.identity, holds); !isNew && entry->second == holds)
+      return;
     if (term.head.kind == TermKind::Not)
       add(*term.operands[0], !holds);
     else if (term.head.kind == (holds ? TermKind::Both : TermKind::Either))
@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  std::map<uint64_t, bool> known_;
+  llvm::SmallDenseMap<uint64_t, bool, 64> known_;
 };
 
 } // namespace

@@ -15,6 +15,8 @@ constexpr size_t kMostEntries = 256;
 constexpr size_t kMostFamilies = 6;
 /// A family with more terms would take long to search.
 constexpr size_t kMostTerms = 4'000;
+/// Once this many have been built for a kernel, its other launches get no family.
+constexpr size_t kMostTermsOfKernel = 40'000;
 
 void addFamilies(Launch &launch, ArrayRef<LaunchFamily> families) {
   for (const LaunchFamily &family : families)
@@ -50,6 +52,14 @@ bool mayBeRefused(const Launch &launch, const FunctionDecl &kernel) {
   const unsigned bound = maxThreadsOf(kernel);
   return !launch.hasValidBlock() || (bound && launch.block.value_or(Dim3()).count() > bound) ||
          std::max(grid.y, grid.z) > kMaxGridHeight || (!launch.mayOptIn && launch.dynamicSharedBytes > kHarmlessBytes);
+}
+
+/// Stands for a family that is too large to keep. Without its conditions, the launch would seem sure to be made.
+LaunchFamily underUnknownTest() {
+  LaunchFamily family;
+  const TermId limit = family.addInput({.isLost = true}), size = family.addNumber(kMaxBlockThreads);
+  family.conditions.push_back(family.add({TermKind::Less, kTruthType, {size, limit}}));
+  return family;
 }
 
 } // namespace
@@ -193,9 +203,16 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
   llvm::for_each(conditions, mix);
   const bool isOpen = entry.mayBeRefused || !entry.formulas.empty() || !entry.pointers.empty() || !entry.launch.block ||
                       !entry.launch.grid || !entry.launch.dynamicSharedBytes;
-  if (isOpen && same->launch.families.size() < kMostFamilies && described_.insert(hash).second)
-    if (const LaunchFamily family = familyOf(entry, operands, facts, conditions); family.terms.size() <= kMostTerms)
-      addFamilies(same->launch, family);
+  if (!isOpen || same->launch.families.size() >= kMostFamilies || !described_.insert(hash).second)
+    return;
+  size_t &terms = termsBuilt_[kernel.function->getCanonicalDecl()];
+  const std::optional<LaunchFamily> family =
+      terms <= kMostTermsOfKernel ? std::optional(familyOf(entry, operands, facts, conditions)) : std::nullopt;
+  terms += family ? family->terms.size() : 0;
+  if (family && family->terms.size() <= kMostTerms)
+    addFamilies(same->launch, *family);
+  else if (entry.mayBeRefused && same->launch.families.empty())
+    addFamilies(same->launch, underUnknownTest());
 }
 
 void LaunchLog::launch(const LaunchOperands &operands) {

@@ -60,6 +60,7 @@ private:
   llvm::DenseSet<const clang::Stmt *> sites_;
   InputNames names_;
   llvm::DenseSet<llvm::hash_code> described_; ///< The formulas and conditions of each family that was built.
+  llvm::DenseMap<const clang::FunctionDecl *, size_t> termsBuilt_;
   uint64_t signature_ = 0;
 };
 
