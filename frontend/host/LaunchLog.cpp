@@ -186,13 +186,19 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
                   parameter->getType(), operands.site);
   entry.launch.mayOptIn = optIns_.mayCover(*kernel.function->getCanonicalDecl());
   entry.mayBeRefused = mayBeRefused(entry.launch, *kernel.function);
-  std::vector<Entry> &entries = entries_[kernel.function->getCanonicalDecl()];
+  record(*kernel.function->getCanonicalDecl(), entry, operands, facts, conditions);
+}
+
+/// Adds the entry, or only its family if a launch like it is known.
+void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
+                       const PathFacts &facts, const PathConditions &conditions) {
+  std::vector<Entry> &entries = entries_[&kernel];
   auto same = llvm::find_if(entries, [&](const Entry &other) {
     return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
   });
   if (same == entries.end())
     same = entries.insert(same, entry);
-  llvm::hash_code hash = llvm::hash_combine(kernel.function, operands.site, same - entries.begin());
+  llvm::hash_code hash = llvm::hash_combine(&kernel, operands.site, same - entries.begin());
   const auto mix = [&](const TermPtr &term) { hash = llvm::hash_combine(hash, term->identity); };
   for (const HostValue *operand : {&operands.grid, &operands.block, &operands.sharedBytes})
     resolve(*operand, facts).forEachLeaf([&](const HostValue &leaf) { mix(leaf.formula()); });
@@ -205,7 +211,7 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
                       !entry.launch.grid || !entry.launch.dynamicSharedBytes;
   if (!isOpen || same->launch.families.size() >= kMostFamilies || !described_.insert(hash).second)
     return;
-  size_t &terms = termsBuilt_[kernel.function->getCanonicalDecl()];
+  size_t &terms = termsBuilt_[&kernel];
   const std::optional<LaunchFamily> family =
       terms <= kMostTermsOfKernel ? std::optional(familyOf(entry, operands, facts, conditions)) : std::nullopt;
   terms += family ? family->terms.size() : 0;

@@ -47,6 +47,8 @@ private:
   };
 
   void expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions);
+  void record(const clang::FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
+              const PathFacts &facts, const PathConditions &conditions);
   LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
                         const PathConditions &conditions) const;
   void addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const clang::Expr *site);
