@@ -7,6 +7,9 @@
 
 namespace cudalint {
 
+/// Nothing is known of the scalars past this many in one value.
+constexpr size_t kMaxLeaves = 64;
+
 class StepBuilder {
 public:
   StepBuilder(const KernelGraph &graph, const Liveness &liveness, const CompilerModel &compiler,
