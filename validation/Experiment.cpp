@@ -1,10 +1,11 @@
 #include "validation/Experiment.h"
 
-#include "validation/Judge.h"
 #include "validation/planning/DeadCode.h"
 #include "validation/tools/Cubin.h"
 #include "validation/tools/Programs.h"
 #include "validation/tools/PtxEdit.h"
+
+#include <llvm/Support/FileSystem.h>
 
 namespace cudalint {
 namespace {
@@ -54,7 +55,7 @@ Experiment::Experiment(const Finding &finding, Preparation preparation, BuildReq
   addVariant(Role::WithoutStatements, preparation_.deadCode.withoutStatements);
   addVariant(Role::WithoutLoops, preparation_.deadCode.withoutLoops);
   if (preparation_.removal && !instruments.compilesOnly)
-    (builds_[Role::WithoutCost] = builds_.at(Role::Original)).removal = preparation_.removal;
+    (builds_[Role::WithoutCost] = builds_.at(Role::Original)).change = preparation_.removal;
 }
 
 void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
@@ -63,6 +64,13 @@ void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
   builds_[role] = builds_.at(Role::Original).withEdits(edits);
   builds_[role].prelude = role == Role::Keeping ? kKeepPrelude : "";
   builds_[role].referencedKernel = symbolIn(role, builds_[role].referencedKernel);
+}
+
+bool Experiment::buildChanged(const PtxChange &change) {
+  BuildRequest &request = builds_[Role::Changed] = builds_.at(Role::Original);
+  request.change = change;
+  return sys::fs::exists(cubinIn(lab_.folderOf(request))) ||
+         !errorToBool(instruments_.nvcc.build(request, lab_.folder()));
 }
 
 std::vector<const BuildRequest *> Experiment::builds() const {
@@ -166,8 +174,7 @@ Validation Experiment::measure() {
   switch (infoOf(finding_.check).evidence) {
   case Evidence::Poison: return confirmUnwrittenRead();
   case Evidence::Refusal: return judgeRefusal(runWithFallback({.before = original, .launchesOnce = true}).result);
-  case Evidence::Repetition:
-    return judgeRepetition(runWithFallback({.before = original, .after = original, .times = false}).result);
+  case Evidence::Repetition: return confirmGlobalRace();
   case Evidence::StackFrame:
     return judgeStackFrame(expectedToOptional(Cubin::read(original.cubin)).value_or(Cubin()).stackBytesOf(symbol_));
   default: break;
@@ -195,8 +202,8 @@ const TrialRun &Experiment::runWithFallback(Trial trial, const Watch &watch) {
   return second;
 }
 
-const TrialRun &Experiment::watchOnce(Role role, const Watch &watch) {
-  const Trial trial{.before = *versionOf(role), .launchesOnce = true};
+const TrialRun &Experiment::watchOnce(Role role, const Watch &watch, std::optional<Version> next) {
+  const Trial trial{.before = *versionOf(role), .after = std::move(next), .launchesOnce = true};
   if (preparation_.smallPlans.empty())
     return runWithFallback(trial, watch);
   Trial small = trial;
@@ -236,15 +243,6 @@ Validation Experiment::boundGain() {
   return validation;
 }
 
-Validation Experiment::confirmUnwrittenRead() {
-  // A large number, whether it is read as an integer or as a float.
-  constexpr uint32_t kPoison = 0x7F7F7F7F;
-  Trial trial{.before = *versionOf(Role::Original), .after = versionOf(Role::Original), .times = false};
-  trial.before.poison = 0;
-  trial.after->poison = kPoison;
-  return judgePoison(runWithFallback(trial).result);
-}
-
 Validation Experiment::confirmUnusedWork() {
   Trial trial{.before = *versionOf(Role::Original), .kept = versionOf(Role::Keeping)};
   if (finding_.buffer.empty()) {
@@ -258,56 +256,12 @@ Validation Experiment::confirmUnusedWork() {
   return judgeDeadPart(runWithFallback(trial).result, codeOf(without, symbol_) == code);
 }
 
-Validation Experiment::confirmFault(const std::string &tool) {
-  // The fault is what is looked for, so it is no reason to try another plan.
-  preparation_.cautiousPlan.reset();
-  std::map<Role, SanitizerReport> reports;
-  for (const Role role : {Role::Original, Role::Fixed}) {
-    if (!builds_.contains(role))
-      continue;
-    const TrialRun &run = watchOnce(role, {instruments_.sanitizer, sanitizerOptions(tool)});
-    if (Error error = readSanitizerLog(run.log, lineIn(role)).moveInto(reports[role]))
-      return notValidated(toString(std::move(error)));
-    if (run.result.stage != Stage::Done && (role == Role::Fixed || !reports[role].total))
-      return notValidated((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
-  }
-  // An index wraps on one line, and faults on another. That counts only if the fix ends the faults.
-  reports[Role::Original].namesLine |=
-      finding_.check == CheckId::IndexOverflow && finding_.fix && reports[Role::Original].total;
-  Validation validation =
-      judgeFault(tool, reports[Role::Original], finding_.fix ? std::optional(reports[Role::Fixed]) : std::nullopt);
-  validation.reason +=
-      " (" + (preparation_.smallPlans.empty() ? preparation_.plan : preparation_.smallPlans[0]).text() + ")";
-  return validation;
-}
-
-void Experiment::sanitizeFix(Validation &validation) {
-  for (const char *tool : {"memcheck", "racecheck"}) {
-    Count count{.name = tool + std::string(" reports")};
-    for (const Role role : {Role::Original, Role::Fixed}) {
-      const TrialRun &run = watchOnce(role, {instruments_.sanitizer, sanitizerOptions(tool)});
-      Expected<SanitizerReport> report = readSanitizerLog(run.log, lineIn(role));
-      if (!report || run.result.hasHung) {
-        validation.verdict = Verdict::NotValidated;
-        validation.reason =
-            report ? "under " + std::string(tool) + ", the kernel " + run.result.failure : toString(report.takeError());
-        return;
-      }
-      (role == Role::Original ? count.before : count.after.emplace()) = report->total;
-    }
-    validation.counts.push_back(count);
-    if (count.after > count.before) {
-      validation.verdict = Verdict::FixDiffers;
-      validation.reason = std::string(tool) + " reports more with the fix";
-    }
-  }
-}
-
 void Experiment::countRequests(Validation &validation) {
   const Traffic traffic = *trafficOf(finding_);
-  const Watch profiler{instruments_.profiler, profilerOptions()};
-  const TrialRun &run = watchOnce(Role::Original, profiler);
-  const std::optional<RequestCost> before = worstRequestAt(run.log, lineIn(Role::Original), traffic);
+  // The profiler takes longer to start than to count, so one run serves both versions.
+  const TrialRun &run = watchOnce(Role::Original, {instruments_.profiler, profilerOptions()}, versionOf(Role::Fixed));
+  const auto costIn = [&](Role role) { return worstRequestAt(run.log, builds_.at(role).key(), lineIn(role), traffic); };
+  const std::optional<RequestCost> before = costIn(Role::Original);
   if (!before) {
     if (finding_.fix || validation.bound)
       return;
@@ -331,7 +285,7 @@ void Experiment::countRequests(Validation &validation) {
             : counted.verdict;
     validation.reason = counted.reason;
     validation.before = run.result.before;
-  } else if (const auto after = worstRequestAt(watchOnce(Role::Fixed, profiler).log, lineIn(Role::Fixed), traffic)) {
+  } else if (const auto after = costIn(Role::Fixed)) {
     count.after = after->measured;
   }
   validation.counts.push_back(count);

@@ -1,12 +1,15 @@
 // The validation of one finding: which versions of its file to build, and what to run for a verdict.
 #pragma once
 
+#include "validation/Judge.h"
 #include "validation/Lab.h"
 #include "validation/Preparation.h"
+#include "validation/tools/Sanitizer.h"
 
 namespace cudalint {
 
 struct Instruments {
+  Nvcc nvcc;
   std::string profiler, sanitizer; ///< Empty where they are missing or not wanted.
   bool sanitizesFixes = false;
   unsigned launchSeconds = 0;
@@ -34,9 +37,11 @@ public:
   bool fixChanges(const std::string &symbol) const;
 
 private:
-  enum class Role : uint8_t { Original, Fixed, Keeping, WithoutStatements, WithoutLoops, WithoutCost };
+  enum class Role : uint8_t { Original, Fixed, Keeping, WithoutStatements, WithoutLoops, WithoutCost, Changed };
 
   void addVariant(Role role, const std::vector<Edit> &edits);
+  /// Builds `Role::Changed` now, since only a run can show that it is needed.
+  bool buildChanged(const PtxChange &change);
   std::string symbolIn(Role role, const std::string &symbol) const;
   std::optional<Version> versionOf(Role role) const;
   SourcePlace lineIn(Role role) const;
@@ -44,14 +49,19 @@ private:
 
   Validation measure();
   const TrialRun &runWithFallback(Trial trial, const Watch &watch = {});
-  const TrialRun &watchOnce(Role role, const Watch &watch);
+  const TrialRun &watchOnce(Role role, const Watch &watch, std::optional<Version> next = {});
   Validation compareWithFix();
   Validation boundGain();
   Validation confirmUnusedWork();
-  Validation confirmUnwrittenRead();
-  Validation confirmFault(const std::string &tool);
-  void sanitizeFix(Validation &validation);
   void countRequests(Validation &validation);
+
+  // In Faults.cpp.
+  Validation confirmUnwrittenRead();
+  Validation confirmGlobalRace();
+  Validation confirmFault(const std::string &tool);
+  llvm::Expected<Sighting> lookForFault(Role role, const std::string &tool);
+  bool namesFinding(const SanitizerReport &report, Role role) const;
+  void sanitizeFix(Validation &validation);
 
   const Finding &finding_;
   std::string symbol_;

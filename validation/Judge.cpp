@@ -105,7 +105,7 @@ Validation judgeRefusal(const TrialResult &result) {
                                         : notValidated("this GPU's driver accepts the launch");
 }
 
-Validation judgeRepetition(const TrialResult &result) {
+Validation judgeRepetition(const TrialResult &result, bool hasPauses) {
   Validation measured = measurementsOf(result);
   measured.after.reset();
   if (result.stage != Stage::Done)
@@ -113,7 +113,9 @@ Validation judgeRepetition(const TrialResult &result) {
   return result.comparison.match == Match::Same
              ? with(measured, Verdict::NotValidated,
                     "its runs on one input gave the same results, as those of a race may")
-             : with(measured, Verdict::Confirmed, "its runs on one input gave different results");
+             : with(measured, Verdict::Confirmed,
+                    std::string("its runs on one input gave different results") +
+                        (hasPauses ? ", with random pauses before these accesses" : ""));
 }
 
 Validation judgeStackFrame(uint64_t bytes) {
@@ -154,18 +156,19 @@ Validation judgeRequest(const RequestCost &cost, Traffic traffic) {
                       traffic == Traffic::SharedWavefronts ? "wavefronts" : "sectors", cost.ideal));
 }
 
-Validation judgeFault(const std::string &tool, const SanitizerReport &before,
-                      const std::optional<SanitizerReport> &after) {
-  Validation counted{.counts = {{tool + " reports", static_cast<double>(before.total)}}};
+Validation judgeFault(const std::string &tool, const Sighting &before, const std::optional<Sighting> &after) {
+  Validation counted{.counts = {{tool + " reports", static_cast<double>(before.reports)}}};
   if (after)
-    counted.counts[0].after = after->total;
+    counted.counts[0].after = after->reports;
   if (!before.namesLine)
     return with(counted, Verdict::NotValidated,
-                tool + (before.total ? " reports only other lines, and may have stopped there"
-                                     : " reports nothing in this launch"));
-  if (after && (after->namesLine || after->total >= before.total))
+                tool + (before.reports ? " reports only other lines, and may have stopped there"
+                                       : " reports nothing in this launch"));
+  if (after && (after->namesLine || after->reports >= before.reports))
     return with(counted, Verdict::NotValidated, tool + " reports this line, but the fix does not end that");
-  return with(counted, Verdict::Confirmed, tool + " reports this line" + (after ? ", and not once it is fixed" : ""));
+  return with(counted, Verdict::Confirmed,
+              tool + " reports this line" + (before.wasHidden ? " once the faults before it are taken out" : "") +
+                  (after ? ", and not once it is fixed" : ""));
 }
 
 } // namespace cudalint

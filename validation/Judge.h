@@ -3,7 +3,6 @@
 
 #include "validation/Trial.h"
 #include "validation/tools/Profiler.h"
-#include "validation/tools/Sanitizer.h"
 
 namespace cudalint {
 
@@ -19,8 +18,14 @@ Validation judgeIdleKernel(const TrialResult &result);
 Validation judgeDeadPart(const TrialResult &result, bool hasSameCode);
 /// For a finding that has no fix to time.
 Validation judgeRequest(const RequestCost &cost, Traffic traffic);
-Validation judgeFault(const std::string &tool, const SanitizerReport &before,
-                      const std::optional<SanitizerReport> &after);
+
+/// What a sanitizer saw in one version of the kernel.
+struct Sighting {
+  unsigned reports = 0;
+  bool namesLine = false;
+  bool wasHidden = false; ///< The line was named only once the faults before it were taken out.
+};
+Validation judgeFault(const std::string &tool, const Sighting &before, const std::optional<Sighting> &after);
 
 /// `result` is of the kernel against a version that lacks only the finding's cost.
 Validation judgeBound(const TrialResult &result);
@@ -28,8 +33,8 @@ Validation judgeBound(const TrialResult &result);
 Validation judgePoison(const TrialResult &result);
 /// For a launch that should be refused. Its arguments are 0, so one that is accepted may fault.
 Validation judgeRefusal(const TrialResult &result);
-/// For two runs of one kernel on the same input.
-Validation judgeRepetition(const TrialResult &result);
+/// For several runs of one kernel on the same input.
+Validation judgeRepetition(const TrialResult &result, bool hasPauses);
 Validation judgeStackFrame(uint64_t bytes);
 
 } // namespace cudalint

@@ -34,7 +34,14 @@ struct BufferPlan {
   bool keepsInitializer = false; ///< A variable that starts as the source says.
   bool isRead = true;
   uint64_t fileOffset = 0;
-  uint64_t address = 0; ///< Where captured memory must lie, for the pointers into it to hold.
+  uint64_t address = 0;            ///< Where captured memory must lie, for the pointers into it to hold.
+  std::optional<unsigned> pointee; ///< The buffer that its pointers lead into.
+  uint64_t partBytes = 0;          ///< Of such a buffer, the distance from one pointer's target to the next's.
+  uint64_t parts = 0;
+
+  bool holdsPointers() const {
+    return std::ranges::any_of(fields, [](const Field &field) { return field.type == Scalar::Pointer; });
+  }
 };
 
 /// How a kernel reads a texture object, which is then made over random data.

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/Finding.h"
-#include "validation/CostRemoval.h"
 #include "validation/LaunchPlan.h"
+#include "validation/PtxChange.h"
 
 namespace cudalint {
 
@@ -24,7 +24,7 @@ struct Preparation {
   /// With fewer blocks, for a tool to watch. In the end only the smallest that shows the finding is left, if any does.
   std::vector<LaunchPlan> smallPlans;
   std::optional<double> lineWavefronts; ///< Those of the finding's line in the watched plan, by the simulator's count.
-  std::optional<CostRemoval> removal;   ///< For a finding with no fix.
+  std::optional<PtxChange> removal;     ///< For a finding with no fix.
   std::vector<Edit> onePass;            ///< In its place for a serial sum: ends the loop after its first pass.
 };
 

@@ -9,12 +9,12 @@
 namespace cudalint {
 
 CUDALINT_RECORD(Field, a, b)
-CUDALINT_RECORD(BufferPlan, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+CUDALINT_RECORD(BufferPlan, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
 CUDALINT_RECORD(TextureUse, a, b)
 CUDALINT_RECORD(ArgumentPlan, a, b, c, d, e, f, g, h, i)
 CUDALINT_RECORD(LaunchPlan, a, b, c, d, e, f, g, h, i, j, k, l)
 CUDALINT_RECORD(DeadCodeEdits, a, b, c)
-CUDALINT_RECORD(CostRemoval, a, b, c)
+CUDALINT_RECORD(PtxChange, a, b, c)
 CUDALINT_RECORD(Preparation, a, b, c, d, e, f, g, h, i, j, k)
 CUDALINT_RECORD(UnitPreparation, a, b)
 CUDALINT_RECORD(Version, a, b, c, d)

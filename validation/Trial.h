@@ -20,7 +20,7 @@ struct Trial {
   std::optional<Version> kept; ///< Only timed.
   LaunchPlan plan;
   std::optional<LaunchPlan> fullPlan; ///< Also timed, if `plan` leaves the GPU idle.
-  bool launchesOnce = false;          ///< Only `before` runs, once, for a tool to watch.
+  bool launchesOnce = false;          ///< Each version runs once, for a tool to watch.
   unsigned launchSeconds = 10;
   bool compares = true, times = true;
 };

@@ -2,7 +2,9 @@
 
 #include "analysis/ptx/Calls.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace cudalint {
 namespace {
@@ -128,6 +130,24 @@ bool IndexArithmetic::hasChoice(const LoopInfo &loops) const {
     return isa<SelectInst>(part) || (phi && phi->getNumIncomingValues() > 1 && !loops.isLoopHeader(phi->getParent())) ||
            isCallOf(*part, {Operation::SMin, Operation::UMin, Operation::SMax, Operation::UMax});
   });
+}
+
+bool isScrambled(const Value &value) {
+  using namespace PatternMatch;
+  SetVector<const Value *> steps;
+  steps.insert(&value);
+  unsigned mixes = 0;
+  for (size_t next = 0; next < steps.size(); ++next) {
+    const Value *step = steps[next], *mixed = nullptr;
+    if (const APInt *factor = nullptr;
+        match(step, m_c_Mul(m_Value(), m_APInt(factor))) && (*factor)[0] && factor->getSignificantBits() > 20)
+      return true;
+    if (match(step, m_c_Xor(m_Value(mixed), m_Shift(m_Deferred(mixed), m_ConstantInt()))))
+      ++mixes;
+    if (isa<BinaryOperator, CastInst, PHINode, SelectInst, GetElementPtrInst, FreezeInst>(step))
+      steps.insert_range(cast<User>(step)->operand_values());
+  }
+  return mixes > 1;
 }
 
 bool advancesEvenly(const Value &value, const Loop &loop) { return advancesEvenly(value, loop, 0); }

@@ -27,6 +27,10 @@ private:
   llvm::DenseSet<const llvm::Value *> inputs_; ///< The operands at which it ends.
 };
 
+/// Whether a hash or a generator of random numbers goes into the value: a product with a large constant, or several
+/// steps of the form `x ^ (x >> n)`.
+bool isScrambled(const llvm::Value &value);
+
 /// Whether each pass of the loop adds the same to the value.
 bool advancesEvenly(const llvm::Value &value, const llvm::Loop &loop);
 

@@ -53,6 +53,15 @@ bool accumulates(const Instruction &store, const Instruction &load) {
   return value && !value->isBitwiseLogicOp() && is_contained(value->operand_values(), &load);
 }
 
+/// Whoever draws addresses at random, or counts errors while printing them, has accepted that threads collide.
+bool acceptsCollisions(const Site &site) {
+  const MemoryOperands operands = memoryOperandsOf(*site.instruction);
+  return isScrambled(operands.writes ? *operands.writes : *operands.reads) ||
+         any_of(*site.instruction->getParent(), [](const Instruction &each) {
+           return isa<CallBase>(each) && cast<CallBase>(each).getCalledOperand()->getName() == "vprintf";
+         });
+}
+
 class GlobalRaceFinder {
 public:
   GlobalRaceFinder(const PreparedKernel &kernel, const Trace &trace) : kernel_(kernel), trace_(trace) {
@@ -213,6 +222,8 @@ private:
     if (!isHarmless)
       return passOver(Cause::UnknownStoredValues);
     settled_.insert(pair);
+    if (acceptsCollisions(first) && acceptsCollisions(second))
+      return passOver(Cause::MayRace);
     facts_.races.push_back({threadAccessOf(trace_, *a.event, a.thread, kernel_.source),
                             threadAccessOf(trace_, *b.event, b.thread, kernel_.source), a.sharesWarp(b),
                             a.block != b.block});

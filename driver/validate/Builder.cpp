@@ -32,11 +32,11 @@ BuildRequest Builder::originalOf(const UnitJob &job, ArrayRef<std::string> userF
 }
 
 void Builder::build(ArrayRef<const BuildRequest *> requests) {
-  // A version without a cost is made from the original's PTX.
+  // A changed version is made from the original's PTX.
   std::array<std::vector<const BuildRequest *>, 2> waves;
   for (const BuildRequest *request : requests)
     if (built_.insert(request->key()).second)
-      waves[request->removal ? 1 : 0].push_back(request);
+      waves[request->change ? 1 : 0].push_back(request);
   if (const size_t count = waves[0].size() + waves[1].size())
     errs() << "building " << counted(count, "version") << " with nvcc\n";
   for (const std::vector<const BuildRequest *> &missing : waves)

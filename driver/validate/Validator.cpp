@@ -48,8 +48,11 @@ Error Validator::findTools() {
   Nvcc nvcc{.program = findTool("nvcc", environment_.toolkit), .seconds = workers_.seconds * kBuildTimeFactor};
   if (nvcc.program.empty())
     return createStringError("validate needs nvcc; put it on the PATH, or pass its toolkit with --cuda-path");
-  instruments_ = {options_.usesCounters ? findTool("ncu", environment_.toolkit) : "",
-                  findTool("compute-sanitizer", environment_.toolkit), options_.sanitizesFixes, options_.launchSeconds,
+  instruments_ = {{},
+                  options_.usesCounters ? findTool("ncu", environment_.toolkit) : "",
+                  findTool("compute-sanitizer", environment_.toolkit),
+                  options_.sanitizesFixes,
+                  options_.launchSeconds,
                   options_.compilesOnly};
   if (!options_.compilesOnly) {
     // The driver stays out of this process: it reserves more address space than the linting workers are allowed.
@@ -62,6 +65,7 @@ Error Validator::findTools() {
     if (options_.sanitizesFixes && instruments_.sanitizer.empty())
       return createStringError("--sanitize needs compute-sanitizer, which was not found");
   }
+  instruments_.nvcc = nvcc;
   builder_.emplace(nvcc, workers_.jobs, sources_, *lab_);
   return Error::success();
 }
@@ -138,6 +142,10 @@ void Validator::judge(Finding &finding, Prepared &prepared) {
     // Speed is no reason to give up safety.
     if (gainOf(*rival.validation) > gainOf(*finding.validation) * kLeastLead &&
         (rival.fix->isSafe() || !finding.fix->isSafe() || finding.validation->verdict != Verdict::Confirmed)) {
+      // The original's counts hold for any fix.
+      for (Count count : finding.validation->counts)
+        if (count.after.reset(); count.predicted)
+          rival.validation->counts.push_back(count);
       std::swap(finding.fix, rival.fix);
       std::swap(finding.validation, rival.validation);
     }

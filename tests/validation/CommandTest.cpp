@@ -126,7 +126,7 @@ TEST_F(CompileOnly, RefusesASpecForAKernelThatIsNotThere) {
   expectOneLine(scratch.shell("cudalint validate --compile-only --spec spec.yaml"), "is named 'transposed'");
 }
 
-TEST_F(CompileOnly, EveryKindOfCostCanBeTakenOut) {
+TEST_F(CompileOnly, EveryKindOfChangeBuilds) {
   const Scratch scratch;
   scratch.write("k.cu", "__global__ void k(const float4 *in, float *out) { __shared__ float s[1024];\n"
                         "s[threadIdx.x * 32] = __ldg(in + threadIdx.x * 8).x; __syncthreads();\nout[threadIdx.x] =\n"
@@ -139,15 +139,16 @@ TEST_F(CompileOnly, EveryKindOfCostCanBeTakenOut) {
     return llvm::cantFail(Cubin::read(cubinIn(scratch.path("build/" + request.key())))).codeOf("_Z1kPK6float4Pf");
   };
   std::set<std::string> versions{code()};
-  using Kind = CostRemoval::Kind;
-  for (const CostRemoval &removal :
-       {CostRemoval{Kind::Conflicts, {{file, 4}}}, CostRemoval{Kind::Conflicts, {}, {{file, 2}}},
-        CostRemoval{Kind::Scattering, {{file, 2}}}, CostRemoval{Kind::SharedStores, {}, {{file, 2}}},
-        CostRemoval{Kind::SharedTrip, {{file, 4}}, {{file, 2}}}}) {
-    request.removal = removal;
+  using Kind = PtxChange::Kind;
+  for (const PtxChange &change :
+       {PtxChange{Kind::Conflicts, {{file, 4}}}, PtxChange{Kind::Conflicts, {}, {{file, 2}}},
+        PtxChange{Kind::Scattering, {{file, 2}}}, PtxChange{Kind::SharedStores, {}, {{file, 2}}},
+        PtxChange{Kind::SharedTrip, {{file, 4}}, {{file, 2}}}, PtxChange{Kind::Faults, {{file, 2}}, {{file, 2}}},
+        PtxChange{Kind::Pauses, {{file, 4}}}}) {
+    request.change = change;
     EXPECT_TRUE(versions.insert(code()).second);
   }
-  request.removal = {Kind::Conflicts, {{file, 1}}};
+  request.change = {Kind::Conflicts, {{file, 1}}};
   EXPECT_THAT(toString(nvcc.build(request, scratch.path("build"))), HasSubstr("cannot be changed"));
 }
 

@@ -168,6 +168,13 @@ TEST_F(OnGpu, FindingsWithoutAFixAndSpecialLaunchesGetVerdicts) {
                             Pair("odd_fill", "confirmed, bounded"), Pair("one_row_each", "confirmed, bounded")));
 }
 
+TEST_F(OnGpu, HiddenFaultsAreConfirmed) {
+  const Scratch scratch;
+  scratch.write("a.cu", readFile(inputPath("programs/faults.cu")));
+  const CommandResult result = scratch.shell("cudalint validate --checks shared-out-of-bounds,shared-race,global-race");
+  EXPECT_THAT(result.err, HasSubstr("verdicts: 5 confirmed\n")) << result.out;
+}
+
 TEST_F(OnGpu, FixingAProgramListsWhatWasAppliedAndKeepsTheOtherVerdicts) {
   const Scratch scratch;
   scratch.write("a.cu", readFile(inputPath("programs/special.cu")));

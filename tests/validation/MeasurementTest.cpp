@@ -125,8 +125,9 @@ TEST(Judge, ConfirmsARefusalOnlyIfTheLaunchItselfFails) {
 }
 
 TEST(Judge, EqualRunsDoNotRefuteARace) {
-  EXPECT_EQ(judgeRepetition({.stage = Stage::Done}).verdict, Verdict::NotValidated);
-  EXPECT_EQ(judgeRepetition({.stage = Stage::Done, .comparison = {Match::Unstable}}).verdict, Verdict::Confirmed);
+  EXPECT_EQ(judgeRepetition({.stage = Stage::Done}, false).verdict, Verdict::NotValidated);
+  EXPECT_EQ(judgeRepetition({.stage = Stage::Done, .comparison = {Match::Unstable}}, false).verdict,
+            Verdict::Confirmed);
 }
 
 TEST(Judge, ConfirmsNothingWhenTheKernelWroteNothing) {
@@ -148,8 +149,8 @@ TEST(Judge, RefutesAnIdleKernelThatChangesMemory) {
 }
 
 TEST(Judge, ConfirmsAFaultOnlyAtItsLineAndIfTheFixEndsIt) {
-  EXPECT_EQ(judgeFault("racecheck", {2, true}, SanitizerReport{0, false}).verdict, Verdict::Confirmed);
-  EXPECT_EQ(judgeFault("racecheck", {2, true}, SanitizerReport{1, true}).verdict, Verdict::NotValidated);
+  EXPECT_EQ(judgeFault("racecheck", {2, true}, Sighting{0, false}).verdict, Verdict::Confirmed);
+  EXPECT_EQ(judgeFault("racecheck", {2, true}, Sighting{1, true}).verdict, Verdict::NotValidated);
   EXPECT_EQ(judgeFault("racecheck", {2, false}, std::nullopt).verdict, Verdict::NotValidated);
 }
 

@@ -142,7 +142,18 @@ TEST(Planning, FillsStructsAndConstants) {
   EXPECT_FALSE(plan.buffers[1].keepsInitializer);
 }
 
-TEST(Planning, RefusesBuffersOfPointers) {
+TEST(Planning, FillsATableOfPointersThatTheHostMakes) {
+  const std::string host = "void run() { double **rows; cudaMalloc(&rows, 64); kernel<<<8, 128>>>(rows); }";
+  const Preparation table = Bench(kernelWith("double **rows", "rows[blockIdx.x][i] = 1;", host)).prepare();
+  EXPECT_EQ(table.problem, "");
+  ASSERT_EQ(table.plan.buffers.at(0).pointee, 1U);
+  EXPECT_EQ(table.plan.buffers.at(1).parts, 8U);
+  EXPECT_EQ(table.plan.buffers[1].fields.at(0).type, Scalar::F64);
+  EXPECT_THAT(Bench(kernelWith("double **rows", "((float **)rows[blockIdx.x])[0][i] = 1;", host)).prepare().problem,
+              HasSubstr("'*rows' holds pointers"));
+}
+
+TEST(Planning, RefusesOtherBuffersOfPointers) {
   EXPECT_THAT(Bench(kernelWith("float **rows", "rows[blockIdx.x][i] = 1;")).prepare().problem,
               HasSubstr("'rows' holds pointers"));
 }

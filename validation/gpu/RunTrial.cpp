@@ -7,7 +7,7 @@
 namespace cudalint {
 namespace {
 
-/// The original is run again this often to see whether it repeats itself, and more before a fix is blamed.
+/// The original is run again this often to see whether it repeats itself, and more where a difference decides.
 constexpr unsigned kRepeats = 1;
 constexpr unsigned kRepeatsBeforeBlame = 8;
 /// Below this, the cost of a launch hides much of what a kernel does.
@@ -30,6 +30,10 @@ public:
     if (trial_.launchesOnce) {
       reach(Stage::Original);
       workspace.run(before);
+      if (trial_.after) {
+        reach(Stage::Changed);
+        workspace.run(Kernel(gpu_, *trial_.after));
+      }
       reach(Stage::Done);
     } else {
       measure(workspace, before);
@@ -78,7 +82,7 @@ private:
       workspace.run(after);
       return {.changesMemory = changesMemory};
     }
-    repeatOriginal(kRepeats);
+    repeatOriginal(trial_.times ? kRepeats : kRepeatsBeforeBlame);
     reach(Stage::Changed);
     runWithinBounds(workspace, after);
     const std::vector<Difference> differences = workspace.compareWithSaved(after);

@@ -2,6 +2,7 @@
 
 #include "validation/gpu/Texture.h"
 
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <cmath>
@@ -63,6 +64,24 @@ Workspace::Workspace(Gpu &gpu, LaunchPlan plan, const Kernel &original, bool has
       gpu.copy(buffer.initial, address, buffer.data);
     }
   }
+  for (const Buffer &buffer : buffers_)
+    if (buffer.plan->pointee)
+      point(buffer);
+}
+
+/// Gives the table's pointers the parts of its pointee in turn.
+void Workspace::point(const Buffer &table) {
+  const Buffer &pointee = buffers_[*table.plan->pointee];
+  std::vector<char> bytes(table.data);
+  gpu_.call("cuMemcpyDtoH_v2", bytes.data(), table.initial + table.guard, bytes.size());
+  uint64_t part = 0;
+  for (uint64_t element = 0; element + table.plan->stride <= bytes.size(); element += table.plan->stride)
+    for (const Field &field : table.plan->fields)
+      if (field.type == Scalar::Pointer)
+        support::endian::write64le(&bytes[element + field.offset],
+                                   pointee.working[0] + pointee.guard +
+                                       part++ % pointee.plan->parts * pointee.plan->partBytes);
+  gpu_.call("cuMemcpyHtoD_v2", table.initial + table.guard, bytes.data(), bytes.size());
 }
 
 void Workspace::fill(const Buffer &buffer, uint64_t offset, uint64_t bytes) {
@@ -151,7 +170,7 @@ std::string Workspace::overrunBuffer() {
 unsigned Workspace::reserveLaunches(unsigned count) {
   uint64_t bytes = 1;
   for (const Buffer &buffer : buffers_) {
-    if (buffer.isOverwrittenInput && (buffer.working.empty() || buffer.plan->address))
+    if (buffer.isOverwrittenInput && (buffer.working.empty() || buffer.plan->address || buffer.plan->parts))
       return 1;
     bytes += buffer.isOverwrittenInput ? buffer.total() : 0;
   }

@@ -43,6 +43,7 @@ private:
   };
 
   void fill(const Buffer &buffer, uint64_t offset, uint64_t bytes);
+  void point(const Buffer &table);
   void restore(const Buffer &buffer, const Kernel &kernel, unsigned index);
   static DeviceAddress workingOf(const Buffer &buffer, const Kernel &kernel, unsigned index = 0);
   Difference compare(const BufferPlan &layout, DeviceAddress expected, DeviceAddress actual, uint64_t bytes);

@@ -155,4 +155,25 @@ void describeContents(const KernelProbe &probe, const BlockUse &use, uint64_t in
   }
 }
 
+void addPointee(const KernelProbe &probe, unsigned table, uint64_t bytes, LaunchPlan &plan) {
+  constexpr uint64_t kAlignment = 256, kMostParts = 1 << 16, kMostBytesOfParts = 256 << 20;
+  const DataLayout &layout = probe.graph().function.getDataLayout();
+  const BufferPlan &pointers = plan.buffers[table];
+  BufferPlan pointee{.name = "*" + pointers.name, .mostInteger = 1};
+  const auto perElement = count_if(pointers.fields, [](const Field &field) { return field.type == Scalar::Pointer; });
+  pointee.parts = std::clamp<uint64_t>(pointers.bytes / pointers.stride * perElement, 1, kMostParts);
+  pointee.partBytes = alignTo(std::min(bytes, kMostBytesOfParts / pointee.parts), kAlignment);
+  pointee.bytes = (pointee.parts - 1) * pointee.partBytes + bytes;
+  Type *element = nullptr;
+  for (const Site &site : probe.program().sites)
+    if (Type *type = elementTypeAt(site);
+        is_contained(site.targets, kOtherGlobalMemory) &&
+        (rankOf(type, layout) > rankOf(element, layout) || isa_and_present<PointerType>(type)))
+      element = isa_and_present<PointerType>(element) ? element : type;
+  if (element)
+    setElement(pointee, element, layout);
+  plan.buffers[table].pointee = plan.buffers.size();
+  plan.buffers.push_back(std::move(pointee));
+}
+
 } // namespace cudalint

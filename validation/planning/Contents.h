@@ -12,4 +12,8 @@ std::optional<Scalar> scalarOf(const llvm::Type &type);
 /// below the length of what data indexes, and below `indexLimit`.
 void describeContents(const KernelProbe &probe, const BlockUse &use, uint64_t indexLimit, LaunchPlan &plan);
 
+/// Adds a buffer for the pointers in `plan.buffers[table]` to lead into. Each has `bytes` of it before its end, and
+/// has them to itself as far as memory allows.
+void addPointee(const KernelProbe &probe, unsigned table, uint64_t bytes, LaunchPlan &plan);
+
 } // namespace cudalint

@@ -31,13 +31,13 @@ bool shows(const KernelFacts &facts, const Finding &finding) {
 }
 
 /// It covers all findings with the same cause, so that they share one version of the kernel.
-std::optional<CostRemoval> removalFor(const KernelFacts &facts, const Finding &finding) {
-  using Kind = CostRemoval::Kind;
-  CostRemoval removal{finding.check == CheckId::BankConflict        ? Kind::Conflicts
-                      : finding.check == CheckId::UncoalescedAccess ? Kind::Scattering
-                      : finding.check == CheckId::AtomicContention  ? Kind::Contention
-                      : finding.check == CheckId::SingleUseShared   ? Kind::SharedTrip
-                                                                    : Kind::SharedStores};
+std::optional<PtxChange> removalFor(const KernelFacts &facts, const Finding &finding) {
+  using Kind = PtxChange::Kind;
+  PtxChange removal{finding.check == CheckId::BankConflict        ? Kind::Conflicts
+                    : finding.check == CheckId::UncoalescedAccess ? Kind::Scattering
+                    : finding.check == CheckId::AtomicContention  ? Kind::Contention
+                    : finding.check == CheckId::SingleUseShared   ? Kind::SharedTrip
+                                                                  : Kind::SharedStores};
   if (removal.kind == Kind::Contention)
     removal.stores.insert(lineOnly(finding.frames[0]));
   const auto add = [&](const auto &access) {

@@ -59,6 +59,10 @@ Launch withValuesOf(const KernelSpec &spec, const Launch &launch, const KernelSo
   return launches.empty() ? launch : launches[0];
 }
 
+bool needsPointers(const BufferPlan &buffer) {
+  return buffer.holdsPointers() && !buffer.keepsInitializer && buffer.file.empty();
+}
+
 std::vector<uint64_t> parameterBytesOf(const Function &kernel) {
   std::vector<uint64_t> bytes;
   for (const Argument &parameter : kernel.args())
@@ -102,8 +106,7 @@ public:
     result.plan.origin = origin(result.plan, knowsGrid);
     result.spec = specOf(source_.instantiation, result.plan);
     for (const BufferPlan &buffer : result.plan.buffers)
-      if (problem_.empty() && !buffer.keepsInitializer && buffer.file.empty() &&
-          any_of(buffer.fields, [](const Field &field) { return field.type == Scalar::Pointer; }))
+      if (problem_.empty() && needsPointers(buffer) && !buffer.pointee)
         problem_ = "'" + buffer.name + "' holds pointers, which random data cannot stand in for; use --run";
     result.problem = problem_;
     if (!problem_.empty())
@@ -174,6 +177,8 @@ private:
       argument.buffer = allocations_.try_emplace(given->buffer, *argument.buffer).first->second;
       argument.start = *given->start;
     }
+    if (given && given->isAllocated)
+      madeByHost_.insert(*argument.buffer);
     if (argument.buffer == plan_.buffers.size())
       plan_.buffers.push_back({.name = argument.name,
                                .bytes = stated && stated->bytes ? *stated->bytes
@@ -187,6 +192,7 @@ private:
       if (!variable || object.space == Space::Shared || !variable->isExternallyInitialized() || !object.bytes)
         continue;
       const std::string symbol = variable->getName().str();
+      madeByHost_.insert(plan_.buffers.size());
       plan_.buffers.push_back(
           {.name = sourceNameOf(symbol),
            .symbol = symbol,
@@ -234,6 +240,9 @@ private:
       applySpec(buffer);
       buffer.lead = alignTo(buffer.lead, kAllocationAlignment * buffer.stride);
     }
+    for (const unsigned index : madeByHost_)
+      if (needsPointers(plan.buffers[index]))
+        addPointee(probe_, index, std::min(openBytesOf(plan, use) * factor, kMostInferredBytes), plan);
     return plan;
   }
 
@@ -307,6 +316,7 @@ private:
   std::vector<unsigned> open_; ///< The integer arguments that nothing fixes.
   std::vector<std::string> inferred_;
   std::map<unsigned, unsigned> allocations_;
+  std::set<unsigned> madeByHost_; ///< The buffers that the host code itself makes, and so fills.
   std::set<const ArgumentSpec *> usedSpecs_;
   std::string problem_;
   bool isFromHost_ = false;

@@ -56,7 +56,7 @@ public:
       : nvcc_(nvcc), request_(std::move(request)), folder_(std::move(folder)), staging_(request_, folder_),
         isRelocatable_(isRelocatable) {}
 
-  std::string ptx() const { return folder_ + "/unit.ptx"; }
+  std::string ptx() const { return ptxIn(folder_); }
   std::string object() const { return isRelocatable_ ? folder_ + "/unit.cubin" : cubinIn(folder_); }
 
   Error compile() {
@@ -127,14 +127,14 @@ Error buildFromSource(const Nvcc &nvcc, BuildRequest request, const std::string 
   return error || !isRelocatable ? std::move(error) : build.link(objects);
 }
 
-Error buildWithoutCost(const Nvcc &nvcc, const BuildRequest &request, const std::string &parent) {
+Error buildChanged(const Nvcc &nvcc, const BuildRequest &request, const std::string &parent) {
   BuildRequest original = request;
-  original.removal.reset();
+  original.change.reset();
   const std::string source = parent + "/" + original.key();
   const bool isRelocatable = sys::fs::exists(Build(nvcc, {}, source, true).object());
   Build build(nvcc, request, parent + "/" + request.key(), isRelocatable);
-  Expected<std::string> ptx = readWholeFile(Build(nvcc, {}, source, isRelocatable).ptx());
-  Expected<std::string> edited = ptx ? withoutCost(*ptx, *request.removal) : ptx.takeError();
+  Expected<std::string> ptx = readWholeFile(ptxIn(source));
+  Expected<std::string> edited = ptx ? changedPtx(*ptx, *request.change) : ptx.takeError();
   Error error = edited ? writeWholeFile(build.ptx(), *edited) : edited.takeError();
   error = error ? std::move(error) : build.assemble();
   std::vector<std::string> objects;
@@ -157,14 +157,14 @@ std::string BuildRequest::key() const {
   std::vector<std::string> parts{unit, prelude, referencedKernel};
   for (const auto &[path, text] : files)
     append_values(parts, path, text);
-  if (removal)
-    parts.push_back(serialize(*removal));
+  if (change)
+    parts.push_back(serialize(*change));
   return utohexstr(xxh3_64bits(join(parts, StringRef("\0", 1))), /*LowerCase=*/true);
 }
 
 Error Nvcc::build(const BuildRequest &request, const std::string &parent) const {
-  if (request.removal)
-    return buildWithoutCost(*this, request, parent);
+  if (request.change)
+    return buildChanged(*this, request, parent);
   const std::string folder = parent + "/" + request.key();
   const bool isRelocatable = request.flags.isRelocatable || !request.linked.empty();
   std::string failure = toString(buildFromSource(*this, request, folder, isRelocatable));

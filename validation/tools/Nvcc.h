@@ -3,7 +3,7 @@
 
 #include "core/Edit.h"
 #include "frontend/ParseInput.h"
-#include "validation/CostRemoval.h"
+#include "validation/PtxChange.h"
 
 #include <llvm/Support/Error.h>
 
@@ -26,7 +26,7 @@ struct BuildRequest {
   std::string postlude;                     ///< Code to put after it.
   std::vector<LinkedFile> linked;           ///< The files that define device functions which it calls.
   std::set<std::string> kernels;            ///< The names of those that must link, if others cannot.
-  std::optional<CostRemoval> removal;       ///< It changes the PTX of the same request without this.
+  std::optional<PtxChange> change;          ///< It changes the PTX of the same request without this.
 
   BuildRequest withEdits(const std::vector<Edit> &edits) const;
   /// Equal for requests that give the same cubin.
@@ -38,11 +38,12 @@ struct Nvcc {
   std::string architecture; ///< The GPU's. When empty, each file's own.
   unsigned seconds = 0;
 
-  /// Writes `cubinIn(parent + "/" + request.key())`. One with a removal needs the same request without it to have been
+  /// Writes `cubinIn(parent + "/" + request.key())`. One with a change needs the same request without it to have been
   /// built. The error is the compiler's first, with the user's own path and with advice.
   llvm::Error build(const BuildRequest &request, const std::string &parent) const;
 };
 
+inline std::string ptxIn(const std::string &folder) { return folder + "/unit.ptx"; }
 inline std::string cubinIn(const std::string &folder) { return folder + "/kernels.cubin"; }
 
 } // namespace cudalint

@@ -22,7 +22,9 @@ struct RequestCost {
 /// The options that make `ncu` print a table for `worstRequestAt`. They leave the GPU's clocks alone.
 std::vector<std::string> profilerOptions();
 
-/// The line's instruction that wastes most. Empty when none of them makes such requests.
-std::optional<RequestCost> worstRequestAt(llvm::StringRef table, const SourcePlace &line, Traffic traffic);
+/// The line's instruction that wastes most. Empty when none of them makes such requests. The table may hold several
+/// versions of the kernel, so `build` names the folder of the one that is meant.
+std::optional<RequestCost> worstRequestAt(llvm::StringRef table, llvm::StringRef build, const SourcePlace &line,
+                                          Traffic traffic);
 
 } // namespace cudalint

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -13,55 +12,93 @@ namespace cudalint {
 namespace {
 
 using namespace llvm;
-using Kind = CostRemoval::Kind;
+using Kind = PtxChange::Kind;
 
 /// Of a shared address: those that choose the bank, and those that choose the block of a cluster.
 constexpr int32_t kBankAndBlockBits = ~0xFFFF80;
 
-/// A load, a store or a copy whose address is a register, with or without a constant.
+/// A load, a store, an atomic, a copy or a barrier.
 struct Access {
   size_t row = 0;
-  StringRef before, address, after; ///< The row's text.
+  StringRef before, address, after; ///< The row's text. The address is a register, or empty.
   StringRef opcode;
-  bool isStore = false;
   std::vector<SourcePlace> lines; ///< Its own, and those of the calls that were inlined. Files have only their names.
+
+  bool isStore() const { return !opcode.starts_with("ld"); }
+  bool isChangedBy(Kind kind) const {
+    if (kind == Kind::Faults || kind == Kind::Pauses)
+      return true;
+    const bool isAtomic = opcode.starts_with("atom") || opcode.starts_with("red");
+    const bool isGlobal = kind == Kind::Scattering || kind == Kind::Contention;
+    return !address.empty() && isAtomic == (kind == Kind::Contention) &&
+           (isGlobal ? opcode.contains(".global") && !opcode.starts_with("cp") : opcode.contains(".shared"));
+  }
 };
 
-/// `lines` gets those that have any code.
-std::vector<Access> accessesIn(ArrayRef<StringRef> rows, Kind kind, std::set<SourcePlace> &lines) {
-  const bool isGlobal = kind == Kind::Scattering || kind == Kind::Contention;
-  const Regex file(R"re(^[[:space:]]*\.file[[:space:]]+([0-9]+) "([^"]*)")re");
-  const Regex location(R"(^[[:space:]]*\.loc[[:space:]]+([0-9]+ [0-9]+ [0-9]+)(.*inlined_at ([0-9]+ [0-9]+ [0-9]+))?)");
-  const Regex instruction(
-      R"(^([[:space:]]*(@!?%[a-z0-9]+ )?((ld|st|atom|red|cp\.async\.c)[a-z0-9.:_A-Z]*)[^[;]*\[)(%r[d]?[0-9]+)(.*;.*)$)");
-  std::map<StringRef, StringRef> files, callers;
-  SmallVector<StringRef> parts;
-  for (const StringRef row : rows)
-    if (row.contains(".file") && file.match(row, &parts))
-      files[parts[1]] = sys::path::filename(parts[2]);
-  std::vector<Access> accesses;
-  StringRef current;
-  const auto lineOf = [&](StringRef place) {
+class Listing {
+public:
+  explicit Listing(StringRef ptx) {
+    ptx.split(rows, '\n');
+    for (StringRef row : rows)
+      if (row = row.ltrim(); row.consume_front(".file"))
+        files_[row.ltrim().split(' ').first] = sys::path::filename(row.split('"').second.split('"').first);
+    for (size_t index = 0; index < rows.size(); ++index)
+      if (StringRef text = rows[index].ltrim(); text.consume_front(".loc\t") || text.consume_front(".loc "))
+        readLocation(text.trim());
+      else if (text.contains('[') || text.contains("bar"))
+        readAccess(index);
+  }
+
+  /// The accesses of the statement on this line, and of the calls that it makes.
+  auto accessesAt(const SourcePlace &place) const {
+    SourcePlace line{sys::path::filename(place.file).str(), place.line};
+    while (!lines_.contains(line) && place.line - line.line + 1 < std::min(place.line, kLongestStatement))
+      --line.line;
+    return make_filter_range(accesses_, [line](const Access &access) { return is_contained(access.lines, line); });
+  }
+
+  SmallVector<StringRef> rows;
+
+private:
+  /// `place` is the numbers of a file, a line and a column.
+  SourcePlace lineOf(StringRef place) {
     const auto [number, rest] = place.split(' ');
-    SourcePlace line{files[number].str()};
+    SourcePlace line{files_[number].str()};
     to_integer(rest.split(' ').first, line.line);
     return line;
-  };
-  for (const auto &[index, row] : enumerate(rows)) {
-    if (row.contains(".loc") && location.match(row, &parts)) {
-      callers[current = parts[1]] = parts[3];
-      lines.insert(lineOf(current));
+  }
+
+  void readLocation(StringRef text) {
+    current_ = text.split(',').first;
+    callers_[current_] = text.split("inlined_at ").second;
+    lines_.insert(lineOf(current_));
+  }
+
+  void readAccess(size_t index) {
+    StringRef text = rows[index].ltrim();
+    if (text.starts_with("@"))
+      text = text.split(' ').second;
+    const StringRef opcode = text.take_until(isSpace);
+    const bool isAccess = any_of(std::array{"ld", "st", "atom.", "red.", "cp.async.c", "bar.", "barrier."},
+                                 [&](StringRef start) { return opcode.starts_with(start); });
+    if (!isAccess || !text.contains(';') || opcode.contains(".param"))
+      return;
+    Access &access = accesses_.emplace_back(index, rows[index], "", "", opcode);
+    if (const size_t start = rows[index].find('[') + 1; start && rows[index].substr(start).starts_with("%r")) {
+      const size_t end = rows[index].find_first_of("+]", start);
+      access.before = rows[index].take_front(start);
+      access.address = rows[index].slice(start, end);
+      access.after = rows[index].substr(end);
     }
-    if (!row.contains(isGlobal ? ".global" : ".shared") || !instruction.match(row, &parts) ||
-        (isGlobal && parts[4].starts_with("cp")) ||
-        (parts[4] == "atom" || parts[4] == "red") != (kind == Kind::Contention))
-      continue;
-    Access &access = accesses.emplace_back(index, parts[1], parts[5], parts[6], parts[3], parts[4] != "ld");
-    for (StringRef place = current; !place.empty() && access.lines.size() <= callers.size(); place = callers[place])
+    for (StringRef place = current_; !place.empty() && access.lines.size() <= callers_.size(); place = callers_[place])
       access.lines.push_back(lineOf(place));
   }
-  return accesses;
-}
+
+  std::map<StringRef, StringRef> files_, callers_;
+  StringRef current_;
+  std::set<SourcePlace> lines_; ///< Those that have any code.
+  std::vector<Access> accesses_;
+};
 
 unsigned bytesOf(StringRef opcode) {
   unsigned bits = 32;
@@ -93,6 +130,12 @@ std::string rewritten(const Access &access, Kind kind) {
                    "setp.eq.u32 cudalint_p, cudalint_x, 0;\n{0}{1}\n}",
                    access.before.contains('@') ? "" : "@cudalint_p ", at(access.address));
   case Kind::SharedStores: return "";
+  case Kind::Pauses:
+    // For up to 16 microseconds, by a hash of the clock.
+    return "{ .reg .b32 cudalint_t; mov.u32 cudalint_t, %clock; mul.lo.u32 cudalint_t, cudalint_t, 2654435761;\n"
+           "shr.u32 cudalint_t, cudalint_t, 18; nanosleep.u32 cudalint_t; }\n" +
+           at(access.address);
+  case Kind::Faults:
   case Kind::SharedTrip:
     // No grid is that deep, which ptxas cannot know.
     return formatv("{{ .reg .pred cudalint_p; .reg .b32 cudalint_z; mov.u32 cudalint_z, %nctaid.z;\n"
@@ -104,26 +147,27 @@ std::string rewritten(const Access &access, Kind kind) {
 
 } // namespace
 
-Expected<std::string> withoutCost(StringRef ptx, const CostRemoval &removal) {
-  SmallVector<StringRef> rows;
-  ptx.split(rows, '\n');
-  std::set<SourcePlace> lines;
-  const std::vector<Access> accesses = accessesIn(rows, removal.kind, lines);
+Expected<std::string> changedPtx(StringRef ptx, const PtxChange &change) {
+  Listing listing(ptx);
   std::map<size_t, std::string> changed;
   for (const bool isStore : {false, true})
-    for (const SourcePlace &place : isStore ? removal.stores : removal.loads) {
-      SourcePlace line{sys::path::filename(place.file).str(), place.line};
-      while (!lines.contains(line) && place.line - line.line + 1 < std::min(place.line, kLongestStatement))
-        --line.line;
-      for (const Access &access : accesses)
-        if (access.isStore == isStore && is_contained(access.lines, line))
-          changed[access.row] = rewritten(access, removal.kind);
-    }
+    for (const SourcePlace &place : isStore ? change.stores : change.loads)
+      for (const Access &access : listing.accessesAt(place))
+        if (access.isStore() == isStore && access.isChangedBy(change.kind))
+          changed[access.row] = rewritten(access, change.kind);
   if (changed.empty())
     return createStringError("its instructions cannot be changed by themselves");
   for (const auto &[row, text] : changed)
-    rows[row] = text;
-  return join(rows, "\n");
+    listing.rows[row] = text;
+  return join(listing.rows, "\n");
+}
+
+std::set<SourcePlace> innermostLinesAt(StringRef ptx, const SourcePlace &line) {
+  const Listing listing(ptx);
+  std::set<SourcePlace> lines;
+  for (const Access &access : listing.accessesAt(line))
+    lines.insert(access.lines[0]);
+  return lines;
 }
 
 } // namespace cudalint

@@ -29,18 +29,33 @@ const char *sanitizerToolFor(CheckId check) {
 }
 
 std::vector<std::string> sanitizerOptions(StringRef tool) {
-  return {"--tool", tool.str(), "--report-api-errors", "no", "--show-backtrace", "device"};
+  std::vector<std::string> options{"--tool", tool.str(), "--report-api-errors", "no", "--show-backtrace", "device"};
+  // Otherwise an overrun may land unseen in the next allocation.
+  if (tool == "memcheck")
+    append_values(options, "--padding", "65536");
+  // It reports each thread, and the last ones of a block may wait on another line.
+  if (tool == "synccheck")
+    append_values(options, "--print-limit", "1024");
+  return options;
 }
 
-Expected<SanitizerReport> readSanitizerLog(StringRef log, const SourcePlace &line) {
+bool SanitizerReport::names(const SourcePlace &line) const {
+  const SourcePlace named{sys::path::filename(line.file).str(), line.line};
+  return faults.contains(named) || callers.contains(named);
+}
+
+Expected<SanitizerReport> readSanitizerLog(StringRef log) {
   SmallVector<StringRef, 2> summary;
   SanitizerReport report;
   if (log.count("========= Error: ") > log.count("========= Error: Race reported") ||
       !Regex("========= [A-Z]+ SUMMARY: ([0-9]+) ").match(log, &summary) || !to_integer(summary[1], report.total))
     return createStringError("compute-sanitizer could not watch the kernel: " +
                              StringRef(firstLineWith(log, "error")).ltrim("= "));
-  const std::string place = Regex::escape(sys::path::filename(line.file)) + ":" + utostr(line.line);
-  report.namesLine = Regex("[ /]" + place + "([^0-9]|$)").match(log);
+  for (const StringRef row : split(log, '\n')) {
+    const auto [file, rest] = row.rsplit(" in ").second.rsplit(':');
+    if (SourcePlace line{sys::path::filename(file).str()}; to_integer(rest.take_while(isDigit), line.line))
+      (row.contains(" Frame:") ? report.callers : report.faults).insert(line);
+  }
   return report;
 }
 

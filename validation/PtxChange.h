@@ -1,4 +1,4 @@
-// What to take out of a kernel to see what a finding costs. The results of such a version are wrong.
+// A change to a kernel's instructions that serves only a measurement, and is never offered as a fix.
 #pragma once
 
 #include "core/SourcePlace.h"
@@ -7,17 +7,19 @@
 
 namespace cudalint {
 
-struct CostRemoval {
+struct PtxChange {
   enum class Kind : uint8_t {
     Conflicts,    ///< Lanes that share a bank use one word of it.
     Scattering,   ///< The lanes of a warp use neighbouring elements of global memory.
     SharedStores, ///< They go, and with them whatever only they needed.
     SharedTrip,   ///< Shared loads and stores are issued, but do nothing.
     Contention,   ///< Only one thread of each block makes the atomic.
+    Faults,       ///< Accesses and barriers do nothing.
+    Pauses,       ///< Each warp waits for a random time before an access.
   };
 
   Kind kind = Kind::Conflicts;
-  std::set<SourcePlace> loads, stores; ///< The lines of the accesses. Columns are 0.
+  std::set<SourcePlace> loads, stores; ///< The lines of the accesses; a barrier counts as a store. Columns are 0.
 };
 
 } // namespace cudalint

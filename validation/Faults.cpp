@@ -1,0 +1,108 @@
+// The experiments that show a fault on the GPU.
+#include "core/Files.h"
+#include "validation/Experiment.h"
+#include "validation/tools/PtxEdit.h"
+
+#include <llvm/ADT/SetOperations.h>
+
+namespace cudalint {
+
+using namespace llvm;
+
+/// Of faults that hide the finding's, in one kernel.
+constexpr unsigned kMostHidingFaults = 4;
+
+Validation Experiment::confirmUnwrittenRead() {
+  // A large number, whether it is read as an integer or as a float.
+  constexpr uint32_t kPoison = 0x7F7F7F7F;
+  Trial trial{.before = *versionOf(Role::Original), .after = versionOf(Role::Original), .times = false};
+  trial.before.poison = 0;
+  trial.after->poison = kPoison;
+  return judgePoison(runWithFallback(trial).result);
+}
+
+Validation Experiment::confirmGlobalRace() {
+  const auto repeat = [&](Role role) {
+    const Trial trial{.before = *versionOf(role), .after = versionOf(role), .times = false};
+    return judgeRepetition(runWithFallback(trial).result, role == Role::Changed);
+  };
+  const Validation plain = repeat(Role::Original);
+  // A GPU tends to run a kernel's warps in the same order each time.
+  const std::set<SourcePlace> lines{lineOnly(finding_.frames[0]), lineOnly(finding_.other.frames[0])};
+  if (plain.verdict == Verdict::Confirmed || !buildChanged({PtxChange::Kind::Pauses, lines, lines}))
+    return plain;
+  const Validation paused = repeat(Role::Changed);
+  return paused.verdict == Verdict::Confirmed ? paused : plain;
+}
+
+bool Experiment::namesFinding(const SanitizerReport &report, Role role) const {
+  if (report.names(lineIn(role)))
+    return true;
+  const std::string ptx = expectedToOptional(readWholeFile(ptxIn(lab_.folderOf(builds_.at(role))))).value_or("");
+  // Where the report shows the calls, they would have named the line.
+  return report.callers.empty() &&
+         any_of(innermostLinesAt(ptx, lineIn(role)), [&](const SourcePlace &line) { return report.names(line); });
+}
+
+Expected<Sighting> Experiment::lookForFault(Role role, const std::string &tool) {
+  const Watch watch{instruments_.sanitizer, sanitizerOptions(tool)};
+  const TrialRun &run = watchOnce(role, watch);
+  Expected<SanitizerReport> report = readSanitizerLog(run.log);
+  if (!report)
+    return report.takeError();
+  if (run.result.stage != Stage::Done && (role == Role::Fixed || !report->total))
+    return createStringError((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
+  Sighting sighting{report->total, report->total && namesFinding(*report, role)};
+  // memcheck and synccheck stop the kernel at its first fault.
+  std::set<SourcePlace> earlier;
+  for (unsigned round = 0; role == Role::Original && tool != "racecheck" && round < kMostHidingFaults; ++round) {
+    if (sighting.namesLine || !set_union(earlier, report->faults) ||
+        !buildChanged({PtxChange::Kind::Faults, earlier, earlier}))
+      break;
+    *report = expectedToOptional(readSanitizerLog(watchOnce(Role::Changed, watch).log)).value_or(SanitizerReport());
+    sighting.namesLine = sighting.wasHidden = namesFinding(*report, role);
+  }
+  return sighting;
+}
+
+Validation Experiment::confirmFault(const std::string &tool) {
+  // The fault is what is looked for, so it is no reason to try another plan.
+  preparation_.cautiousPlan.reset();
+  Sighting before;
+  std::optional<Sighting> after;
+  Error error = lookForFault(Role::Original, tool).moveInto(before);
+  if (!error && finding_.fix)
+    error = lookForFault(Role::Fixed, tool).moveInto(after.emplace());
+  if (error)
+    return notValidated(toString(std::move(error)));
+  // An index wraps on one line, and faults on another. That counts only if the fix ends the faults.
+  before.namesLine |= finding_.check == CheckId::IndexOverflow && finding_.fix && before.reports;
+  Validation validation = judgeFault(tool, before, after);
+  validation.reason +=
+      " (" + (preparation_.smallPlans.empty() ? preparation_.plan : preparation_.smallPlans[0]).text() + ")";
+  return validation;
+}
+
+void Experiment::sanitizeFix(Validation &validation) {
+  for (const char *tool : {"memcheck", "racecheck"}) {
+    Count count{.name = tool + std::string(" reports")};
+    for (const Role role : {Role::Original, Role::Fixed}) {
+      const TrialRun &run = watchOnce(role, {instruments_.sanitizer, sanitizerOptions(tool)});
+      Expected<SanitizerReport> report = readSanitizerLog(run.log);
+      if (!report || run.result.hasHung) {
+        validation.verdict = Verdict::NotValidated;
+        validation.reason =
+            report ? "under " + std::string(tool) + ", the kernel " + run.result.failure : toString(report.takeError());
+        return;
+      }
+      (role == Role::Original ? count.before : count.after.emplace()) = report->total;
+    }
+    validation.counts.push_back(count);
+    if (count.after > count.before) {
+      validation.verdict = Verdict::FixDiffers;
+      validation.reason = std::string(tool) + " reports more with the fix";
+    }
+  }
+}
+
+} // namespace cudalint
