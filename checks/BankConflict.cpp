@@ -90,7 +90,7 @@ void checkBankConflict(const KernelFacts &kernel, Findings &findings) {
     finding.weight = cost.ways * 1000 + cost.wavefronts;
     finding.cause = finding.bufferPlace;
     finding.conflict = {access.conflict->issued.request, cost,
-                        kernel.isRealLaunch() && !kernel.usedGuesses ? kernel.wavefrontsOf(access.where.frames[0])
+                        kernel.isRealLaunch() && !kernel.usedGuesses ? kernel.wavefrontsOf(access.where.place)
                                                                      : std::nullopt};
     findings.weigh(access.conflict->waste);
   }

@@ -23,7 +23,7 @@ std::optional<double> KernelFacts::wavefrontsOf(const SourcePlace &line) const {
     return std::nullopt;
   double wavefronts = 0;
   for (const SharedAccess &access : sharedAccesses)
-    wavefronts += access.where.frames[0].onSameLine(line) ? access.work.wavefronts : 0;
+    wavefronts += access.where.place.onSameLine(line) ? access.work.wavefronts : 0;
   return wavefronts * static_cast<double>(launch.grid->count());
 }
 

@@ -4,6 +4,7 @@
 #include "validation/tools/Cubin.h"
 #include "validation/tools/Programs.h"
 #include "validation/tools/PtxEdit.h"
+#include "validation/tools/Sanitizer.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -11,6 +12,9 @@ namespace cudalint {
 namespace {
 
 using namespace llvm;
+
+/// In microseconds. Counting the requests of a full GPU slows a launch down several thousand times.
+constexpr double kLongestProfiled = 2000;
 
 std::optional<Traffic> trafficOf(const Finding &finding) {
   const Evidence evidence = infoOf(finding.check).evidence;
@@ -46,6 +50,7 @@ Experiment::Experiment(const Finding &finding, Preparation preparation, BuildReq
   if (!preparation_.problem.empty())
     return;
   original.referencedKernel = preparation_.needsReference ? finding.seenIn.symbol : "";
+  original.lines.emplace(finding.place, finding.place);
   builds_[Role::Original] = std::move(original);
   if (finding.fix)
     addVariant(Role::Fixed, finding.fix->edits);
@@ -66,9 +71,10 @@ void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
   builds_[role].referencedKernel = symbolIn(role, builds_[role].referencedKernel);
 }
 
-bool Experiment::buildChanged(const PtxChange &change) {
+bool Experiment::buildChanged(const std::optional<PtxChange> &change, bool isUnoptimised) {
   BuildRequest &request = builds_[Role::Changed] = builds_.at(Role::Original);
   request.change = change;
+  request.isUnoptimised = isUnoptimised;
   return sys::fs::exists(cubinIn(lab_.folderOf(request))) ||
          !errorToBool(instruments_.nvcc.build(request, lab_.folder()));
 }
@@ -102,23 +108,6 @@ std::string Experiment::codeOf(Role role, const std::string &symbol) const {
 
 bool Experiment::fixChanges(const std::string &symbol) const {
   return finding_.fix && codeOf(Role::Original, symbol) != codeOf(Role::Fixed, symbol);
-}
-
-/// The finding's line, which the fix's edits above it may move.
-SourcePlace Experiment::lineIn(Role role) const {
-  SourcePlace place = finding_.frames[0];
-  const auto &files = builds_.at(Role::Original).files;
-  if (role != Role::Fixed || !files.contains(place.file))
-    return place;
-  const StringRef text = files.at(place.file);
-  size_t offset = 0;
-  for (unsigned line = 1; line < place.line; ++line)
-    offset = text.find('\n', offset) + 1;
-  offset += std::max(place.column, 1U) - 1;
-  for (const Edit &edit : std::set<Edit>(finding_.fix->edits.begin(), finding_.fix->edits.end()))
-    if (edit.file == place.file && edit.offset + edit.length <= offset)
-      place.line += StringRef(edit.text).count('\n') - text.substr(edit.offset, edit.length).count('\n');
-  return place;
 }
 
 std::optional<Validation> Experiment::whyNotBuilt(const std::map<std::string, std::string> &failures) {
@@ -180,7 +169,10 @@ Validation Experiment::measure() {
   default: break;
   }
   Validation validation = finding_.fix ? compareWithFix() : boundGain();
-  if (trafficOf(finding_) && !instruments_.profiler.empty() && (!finding_.fix || (validation.timing && usesCounters_)))
+  const std::optional<Timing> &timing = finding_.fix ? validation.timing : validation.bound;
+  const bool isTooLong = timing && preparation_.smallPlans.empty() && timing->beforeMicroseconds > kLongestProfiled;
+  if (trafficOf(finding_) && !instruments_.profiler.empty() && !isTooLong &&
+      (!finding_.fix || (timing && usesCounters_)))
     countRequests(validation);
   return validation;
 }

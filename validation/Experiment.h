@@ -4,7 +4,6 @@
 #include "validation/Judge.h"
 #include "validation/Lab.h"
 #include "validation/Preparation.h"
-#include "validation/tools/Sanitizer.h"
 
 namespace cudalint {
 
@@ -41,10 +40,10 @@ private:
 
   void addVariant(Role role, const std::vector<Edit> &edits);
   /// Builds `Role::Changed` now, since only a run can show that it is needed.
-  bool buildChanged(const PtxChange &change);
+  bool buildChanged(const std::optional<PtxChange> &change, bool isUnoptimised = false);
   std::string symbolIn(Role role, const std::string &symbol) const;
   std::optional<Version> versionOf(Role role) const;
-  SourcePlace lineIn(Role role) const;
+  SourcePlace lineIn(Role role) const { return builds_.at(role).lines.at(finding_.place); }
   std::string codeOf(Role role, const std::string &symbol) const;
 
   Validation measure();
@@ -60,7 +59,6 @@ private:
   Validation confirmGlobalRace();
   Validation confirmFault(const std::string &tool);
   llvm::Expected<Sighting> lookForFault(Role role, const std::string &tool);
-  bool namesFinding(const SanitizerReport &report, Role role) const;
   void sanitizeFix(Validation &validation);
 
   const Finding &finding_;

@@ -1,7 +1,6 @@
 // The experiments that show a fault on the GPU.
-#include "core/Files.h"
 #include "validation/Experiment.h"
-#include "validation/tools/PtxEdit.h"
+#include "validation/tools/Sanitizer.h"
 
 #include <llvm/ADT/SetOperations.h>
 
@@ -28,20 +27,11 @@ Validation Experiment::confirmGlobalRace() {
   };
   const Validation plain = repeat(Role::Original);
   // A GPU tends to run a kernel's warps in the same order each time.
-  const std::set<SourcePlace> lines{lineOnly(finding_.frames[0]), lineOnly(finding_.other.frames[0])};
-  if (plain.verdict == Verdict::Confirmed || !buildChanged({PtxChange::Kind::Pauses, lines, lines}))
+  const std::set<SourcePlace> lines{lineOnly(finding_.place), lineOnly(finding_.other.place)};
+  if (plain.verdict == Verdict::Confirmed || !buildChanged(PtxChange{PtxChange::Kind::Pauses, lines, lines}))
     return plain;
   const Validation paused = repeat(Role::Changed);
   return paused.verdict == Verdict::Confirmed ? paused : plain;
-}
-
-bool Experiment::namesFinding(const SanitizerReport &report, Role role) const {
-  if (report.names(lineIn(role)))
-    return true;
-  const std::string ptx = expectedToOptional(readWholeFile(ptxIn(lab_.folderOf(builds_.at(role))))).value_or("");
-  // Where the report shows the calls, they would have named the line.
-  return report.callers.empty() &&
-         any_of(innermostLinesAt(ptx, lineIn(role)), [&](const SourcePlace &line) { return report.names(line); });
 }
 
 Expected<Sighting> Experiment::lookForFault(Role role, const std::string &tool) {
@@ -52,15 +42,26 @@ Expected<Sighting> Experiment::lookForFault(Role role, const std::string &tool) 
     return report.takeError();
   if (run.result.stage != Stage::Done && (role == Role::Fixed || !report->total))
     return createStringError((role == Role::Fixed ? "with the fix, the kernel " : "the kernel ") + run.result.failure);
-  Sighting sighting{report->total, report->total && namesFinding(*report, role)};
+  Sighting sighting{report->total, report->names(lineIn(role))};
+  if (role == Role::Fixed)
+    return sighting;
+  const auto watchChanged = [&] {
+    *report = expectedToOptional(readSanitizerLog(watchOnce(Role::Changed, watch).log)).value_or(SanitizerReport());
+  };
   // memcheck and synccheck stop the kernel at its first fault.
   std::set<SourcePlace> earlier;
-  for (unsigned round = 0; role == Role::Original && tool != "racecheck" && round < kMostHidingFaults; ++round) {
-    if (sighting.namesLine || !set_union(earlier, report->faults) ||
-        !buildChanged({PtxChange::Kind::Faults, earlier, earlier}))
+  for (unsigned round = 0; !sighting.namesLine && tool != "racecheck" && round < kMostHidingFaults; ++round) {
+    if (!set_union(earlier, report->faults) || !buildChanged(PtxChange{PtxChange::Kind::Faults, earlier, earlier}))
       break;
-    *report = expectedToOptional(readSanitizerLog(watchOnce(Role::Changed, watch).log)).value_or(SanitizerReport());
-    sighting.namesLine = sighting.wasHidden = namesFinding(*report, role);
+    watchChanged();
+    if (report->names(lineIn(role)))
+      return Sighting{sighting.reports, true, "once the faults before it are taken out"};
+  }
+  // nvcc may have merged the access with another line's. With nothing inlined, racecheck names only the innermost line.
+  if (!sighting.namesLine && tool == "racecheck" && buildChanged(std::nullopt, /*isUnoptimised=*/true)) {
+    watchChanged();
+    if (any_of(finding_.frames, [&](const SourcePlace &frame) { return report->names(frame); }))
+      return Sighting{std::max(sighting.reports, report->total), true, "in a build with -G"};
   }
   return sighting;
 }

@@ -167,7 +167,7 @@ Validation judgeFault(const std::string &tool, const Sighting &before, const std
   if (after && (after->namesLine || after->reports >= before.reports))
     return with(counted, Verdict::NotValidated, tool + " reports this line, but the fix does not end that");
   return with(counted, Verdict::Confirmed,
-              tool + " reports this line" + (before.wasHidden ? " once the faults before it are taken out" : "") +
+              tool + " reports this line" + (before.condition.empty() ? "" : " " + before.condition) +
                   (after ? ", and not once it is fixed" : ""));
 }
 

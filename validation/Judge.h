@@ -23,7 +23,7 @@ Validation judgeRequest(const RequestCost &cost, Traffic traffic);
 struct Sighting {
   unsigned reports = 0;
   bool namesLine = false;
-  bool wasHidden = false; ///< The line was named only once the faults before it were taken out.
+  std::string condition; ///< Where it took another build than the original to name the line.
 };
 Validation judgeFault(const std::string &tool, const Sighting &before, const std::optional<Sighting> &after);
 

@@ -73,6 +73,9 @@ Error serveTrial(const std::string &path) {
   Expected<Trial> trial = message ? deserialize<Trial>(*message) : message.takeError();
   if (!trial)
     return trial.takeError();
+  // A tool that is stopped at its limit would leave this process behind, with the GPU in use.
+  if (trial->launchesOnce)
+    alarm(trial->launchSeconds + kSecondsToStartTool);
   Expected<std::unique_ptr<Gpu>> gpu = Gpu::open();
   if (!gpu)
     return writeWholeFile(resultPathOf(path), serialize(TrialResult{.failure = toString(gpu.takeError())}));

@@ -15,7 +15,7 @@ struct PtxChange {
     SharedTrip,   ///< Shared loads and stores are issued, but do nothing.
     Contention,   ///< Only one thread of each block makes the atomic.
     Faults,       ///< Accesses and barriers do nothing.
-    Pauses,       ///< Each warp waits for a random time before an access.
+    Pauses,       ///< Half of the warps wait before an access, and others in each launch.
   };
 
   Kind kind = Kind::Conflicts;

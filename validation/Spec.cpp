@@ -107,6 +107,8 @@ std::string specOf(StringRef kernel, const LaunchPlan &plan) {
     if (!argument.buffer && !argument.texture)
       text += "      - {name: " + argument.name + ", value: " + valueText(argument) + "}\n";
   for (const BufferPlan &buffer : plan.buffers) {
+    if (buffer.parts)
+      continue;
     text += "      - {name: " + buffer.name + (buffer.symbol.empty() ? ", bytes: " + utostr(buffer.bytes) : "");
     const Scalar type = buffer.fields[0].type;
     if (buffer.fields.size() == 1 && isInteger(type) && !buffer.keepsInitializer)

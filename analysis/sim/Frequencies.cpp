@@ -35,8 +35,14 @@ void Frequencies::noteDistance(uint32_t block, ThreadValue distance) {
     loop.passesLeft = std::min(left, loop.passesLeft.value_or(left));
 }
 
-void Frequencies::stopLoop(uint32_t passes, bool hasUnknownExit) {
+void Frequencies::stopLoop(uint32_t passes, bool hasUnknownExit, std::optional<ThreadValue> distance) {
   Loop &loop = loops_.back();
+  // One pass alone shows no step.
+  if (distance && !loop.passesLeft) {
+    noteDistance(loop.header, *distance);
+    if (loop.passesLeft)
+      ++*loop.passesLeft;
+  }
   const LoopCount &count = trace_.program.blocks[loop.header].count;
   const auto done = static_cast<float>(passes);
   const float usual = count.passes               ? static_cast<float>(count.passes)

@@ -20,7 +20,8 @@ public:
   /// At a test that may end the innermost loop: how far its counter still is from its bound.
   void noteDistance(uint32_t block, ThreadValue distance);
   /// The innermost loop has made `passes`, and the next stands for the rest.
-  void stopLoop(uint32_t passes, bool hasUnknownExit);
+  /// `distance` is that of its first test in the next pass, where it is known already.
+  void stopLoop(uint32_t passes, bool hasUnknownExit, std::optional<ThreadValue> distance);
 
 private:
   struct Loop {

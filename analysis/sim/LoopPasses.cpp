@@ -36,11 +36,17 @@ void ControlFlow::leaveLoop() {
 /// Makes the next pass stand for all the remaining ones, by forgetting what the loop carries. Its exits then become
 /// unknown branches, and its stores overwrite what they could reach.
 void ControlFlow::summarise(ActiveLoop &loop, LoopExtent extent) {
-  frequencies_.stopLoop(loop.passes, loop.hasUnknownExit);
+  const ProgramBlock &header = blocks_[loop.header];
+  std::optional<ThreadValue> distance;
+  if (const ThreadSet &threads = waiting_[loop.header].threads;
+      loop.passes > 0 && threads.any() && llvm::is_contained(header.carried, header.left))
+    distance = trace_.values.inThread(registers_[header.right], threads.first()) -
+               trace_.values.inThread(registers_[header.left], threads.first());
+  frequencies_.stopLoop(loop.passes, loop.hasUnknownExit, distance);
   loop.isSummary = true;
   loop.hasUnknownExit = false;
   extent_ = extent;
-  for (const auto &[slot, pattern] : llvm::zip(blocks_[loop.header].carried, loop.patterns)) {
+  for (const auto &[slot, pattern] : llvm::zip(header.carried, loop.patterns)) {
     BlockValue &value = registers_[slot];
     // Threads that kept their distances over the last pass are taken to keep them.
     if (loop.passes > 0 && value.pattern == pattern)

@@ -140,6 +140,10 @@ std::optional<Outcome> LaunchLinter::lint(const Launch &launch, bool searches) {
   if ((modelsOf(outcome->gaps) & kSearchedModels) ||
       any_of(outcome->findings, [](const Finding &each) { return infoOf(each.check).reads & kSearchedModels; }))
     search(launch, runs_[first], &guesser, *outcome);
+  // Waste is better shown, and timed, in a launch that stays inside its buffers.
+  if (any_of(outcome->findings, [](const Finding &each) { return each.check == CheckId::SharedOutOfBounds; }))
+    for (Finding &finding : outcome->findings)
+      finding.weight = finding.share ? 0 : finding.weight;
   return outcome;
 }
 

@@ -10,7 +10,7 @@ namespace cudalint {
 
 using namespace llvm;
 
-BuildRequest Builder::originalOf(const UnitJob &job, ArrayRef<std::string> userFiles) {
+BuildRequest Builder::originalOf(const UnitJob &job, ArrayRef<std::string> userFiles, ArrayRef<Finding> findings) {
   const CompileFlags &flags = job.input.flags;
   BuildRequest request{.unit = job.input.file, .linked = job.input.linked, .kernels = kernelNames};
   bool usesPyTorch = false;
@@ -20,6 +20,9 @@ BuildRequest Builder::originalOf(const UnitJob &job, ArrayRef<std::string> userF
     usesPyTorch |=
         any_of(sources_.scan(path).includes, [](const WrittenInclude &each) { return isPyTorchHeader(each.name); });
   }
+  for (const Finding &finding : findings)
+    if (request.files.contains(finding.place.file))
+      request.lines[finding.place] = finding.place;
   if (usesPyTorch &&
       none_of(concat<const std::string>(flags.includeFolders, flags.systemFolders),
               [](const std::string &folder) { return sys::fs::exists(folder + "/torch/extension.h"); })) {

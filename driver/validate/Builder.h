@@ -13,7 +13,7 @@ public:
       : nvcc_(std::move(nvcc)), jobs_(jobs), sources_(sources), lab_(lab) {}
 
   /// For the job's file as it now is. `userFiles` are those that its parse read.
-  BuildRequest originalOf(const UnitJob &job, llvm::ArrayRef<std::string> userFiles);
+  BuildRequest originalOf(const UnitJob &job, llvm::ArrayRef<std::string> userFiles, llvm::ArrayRef<Finding> findings);
   void build(llvm::ArrayRef<const BuildRequest *> requests);
   /// The error of each build that failed, by its key.
   const std::map<std::string, std::string> &failures() const { return failures_; }

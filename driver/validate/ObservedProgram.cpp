@@ -70,7 +70,7 @@ void ObservedProgram::identify(const Report &report) {
   for (auto [job, unit] : zip(units, found)) {
     if (!unit.problem.empty())
       failedUnits_[job->input.file] = unit.problem;
-    const auto original = std::make_shared<BuildRequest>(builder_.originalOf(*job, unit.userFiles));
+    const auto original = std::make_shared<BuildRequest>(builder_.originalOf(*job, unit.userFiles, report.findings));
     for (Signature &signature : unit.kernels)
       candidates_.push_back({std::move(signature), original});
   }

@@ -103,7 +103,7 @@ std::map<Finding *, Validator::Prepared> Validator::prepare(Report &report) {
     if (Error error = message ? deserialize<UnitPreparation>(*message).moveInto(prepared) : message.takeError())
       prepared.findings.assign(findings.size(),
                                {.problem = "no launch could be planned: " + toString(std::move(error))});
-    const BuildRequest original = builder_->originalOf(*job, prepared.userFiles);
+    const BuildRequest original = builder_->originalOf(*job, prepared.userFiles, report.findings);
     for (auto [finding, preparation] : zip(findings, prepared.findings)) {
       Prepared &own =
           experiments

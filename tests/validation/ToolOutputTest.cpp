@@ -68,7 +68,7 @@ TEST(Sanitizer, TellsAFaultFromItsCallers) {
   EXPECT_THAT(report.callers, testing::ElementsAre(SourcePlace{"scan.cu", 20}));
 }
 
-TEST(Ptx, GivesTheLibrarysLineForAnInlinedAccess) {
+TEST(Ptx, GivesAnInlinedAccessTheLineOfItsFinding) {
   const char *ptx = R"(
 	.loc	1 20 5
 	.loc	2 140 9, function_name $L__info_string0, inlined_at 1 20 5
@@ -78,8 +78,14 @@ TEST(Ptx, GivesTheLibrarysLineForAnInlinedAccess) {
 	.file	1 "/tmp/1/scan.cu"
 	.file	2 "/cuda/include/reduce.h"
 )";
-  EXPECT_THAT(innermostLinesAt(ptx, {"/src/scan.cu", 20}), testing::ElementsAre(SourcePlace{"reduce.h", 140}));
-  EXPECT_THAT(innermostLinesAt(ptx, {"/src/scan.cu", 21}), testing::ElementsAre(SourcePlace{"scan.cu", 21}));
+  EXPECT_THAT(attributedTo(ptx, {{"/src/scan.cu", 20}}), testing::HasSubstr("1 20 5\n\t.loc\t1 20 5\n\tld.shared"));
+  EXPECT_EQ(attributedTo(ptx, {{"/src/scan.cu", 21}}), ptx);
+}
+
+TEST(Ptx, TakesThePitchOutOfAFragmentsLoad) {
+  const char *ptx =
+      ".loc 1 7 3\nwmma.load.a.sync.aligned.row.m16n16k16.shared.f16 {%r1, %r2}, [%r3], %r4;\n.file 1 \"k.cu\"";
+  EXPECT_THAT(cantFail(changedPtx(ptx, {PtxChange::Kind::Conflicts, {{"k.cu", 7}}})), testing::HasSubstr("[%r3], 0;"));
 }
 
 TEST(Sanitizer, ARefusalIsNoCleanRun) {

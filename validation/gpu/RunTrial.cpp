@@ -9,7 +9,7 @@ namespace {
 
 /// The original is run again this often to see whether it repeats itself, and more where a difference decides.
 constexpr unsigned kRepeats = 1;
-constexpr unsigned kRepeatsBeforeBlame = 8;
+constexpr unsigned kRepeatsBeforeBlame = 8, kRepeatsForRaces = 16;
 /// Below this, the cost of a launch hides much of what a kernel does.
 constexpr double kShortMicroseconds = 20;
 
@@ -82,7 +82,7 @@ private:
       workspace.run(after);
       return {.changesMemory = changesMemory};
     }
-    repeatOriginal(trial_.times ? kRepeats : kRepeatsBeforeBlame);
+    repeatOriginal(trial_.times ? kRepeats : kRepeatsForRaces);
     reach(Stage::Changed);
     runWithinBounds(workspace, after);
     const std::vector<Difference> differences = workspace.compareWithSaved(after);

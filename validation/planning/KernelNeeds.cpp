@@ -37,6 +37,7 @@ KernelNeeds needsOf(const Function &kernel) {
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call)
       continue;
+    needs.callsPointer |= call->isIndirectCall();
     const auto *assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
     const StringRef text = assembly ? assembly->getAsmString() : call->getCalledOperand()->getName();
     // The driver puts the address of the grid's barrier in these registers.

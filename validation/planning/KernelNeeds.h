@@ -16,8 +16,9 @@ struct KernelNeeds {
   std::map<std::pair<unsigned, uint64_t>, TextureUse> textures;
   bool usesTextures = false;     ///< Or surfaces.
   bool hasOtherTextures = false; ///< Some are not in `textures`, and cannot be made.
-  bool isCooperative = false;    ///< It synchronises its grid.
-  bool hasClusterSize = false;   ///< It declares one.
+  bool callsPointer = false;
+  bool isCooperative = false;  ///< It synchronises its grid.
+  bool hasClusterSize = false; ///< It declares one.
 };
 
 KernelNeeds needsOf(const llvm::Function &kernel);

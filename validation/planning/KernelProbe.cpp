@@ -23,6 +23,7 @@ void record(const Trace &trace, const Event &event, BufferUse &use) {
     const int64_t offset = trace.offsetOf(event, thread);
     use.begin = std::min(use.begin, offset);
     use.end = std::max(use.end, offset + event.width);
+    use.isMisaligned |= event.width == event.alignment && offset % event.alignment != 0;
     if (site.kind == AccessKind::Write && trace.values.threadSet(event.certain).has(thread))
       use.stores.push_back(offset);
   });
@@ -108,7 +109,7 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
     if (const auto found = buffers.find(event.object); found != buffers.end()) {
       record(*trace, event, use.buffers[found->second]);
     } else if (event.object == kOtherGlobalMemory && event.precision == Precision::Exact) {
-      use.leavesBuffer |= event.certain != 0;
+      use.faults |= event.certain != 0;
     } else if (event.object == kOtherGlobalMemory) {
       // An unknown address behind a struct's field names no buffer, so any of the struct's may be meant.
       use.followsLoadedPointer = true;
@@ -119,11 +120,13 @@ BlockUse KernelProbe::run(const LaunchPlan &plan, Dim3 blockIndex) const {
   }
   if (expectsFault_ && plan.sharedBytes)
     use.dynamicShared.end = std::min<int64_t>(use.dynamicShared.end, static_cast<int64_t>(plan.sharedBytes));
-  for (BufferUse &buffer : use.buffers)
+  for (BufferUse &buffer : use.buffers) {
     sort(buffer.stores);
+    use.faults |= !expectsFault_ && buffer.isMisaligned;
+  }
   for (const auto &[id, shared] : statics) {
     const uint64_t bytes = trace->objects[id].bytes;
-    use.leavesBuffer |= !expectsFault_ && (shared.begin < 0 || static_cast<uint64_t>(shared.end) > bytes);
+    use.faults |= !expectsFault_ && (shared.begin < 0 || static_cast<uint64_t>(shared.end) > bytes);
     if (shared.isIndexedByData)
       use.smallestIndexedShared =
           std::min(use.smallestIndexedShared, bytes / std::max((*shared.sites.begin())->bytes, 1U));

@@ -14,6 +14,7 @@ struct BufferUse {
   int64_t begin = 0, end = 0; ///< Of the bytes that were seen in use.
   bool isOpen = false;        ///< More may be used: an index comes from data, or a loop was cut short.
   bool isIndexedByData = false;
+  bool isMisaligned = false;
   std::vector<int64_t> stores; ///< The offsets of plain stores, sorted.
   std::set<const Site *> sites;
 };
@@ -21,8 +22,8 @@ struct BufferUse {
 struct BlockUse {
   std::vector<BufferUse> buffers; ///< One for each of the plan's.
   BufferUse dynamicShared;
-  uint64_t accesses = 0;     ///< To global memory, by all threads.
-  bool leavesBuffer = false; ///< A static shared array, or any that an argument could point to.
+  uint64_t accesses = 0; ///< To global memory, by all threads.
+  bool faults = false;   ///< An access is misaligned, or leaves a static shared array or all buffers.
   bool hasLongLoop = false;
   bool followsLoadedPointer = false;
   uint64_t smallestIndexedShared = UINT64_MAX; ///< The elements of the smallest static array that data indexes.

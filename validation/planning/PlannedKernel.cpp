@@ -39,9 +39,9 @@ std::optional<PtxChange> removalFor(const KernelFacts &facts, const Finding &fin
                     : finding.check == CheckId::SingleUseShared   ? Kind::SharedTrip
                                                                   : Kind::SharedStores};
   if (removal.kind == Kind::Contention)
-    removal.stores.insert(lineOnly(finding.frames[0]));
+    removal.stores.insert(lineOnly(finding.place));
   const auto add = [&](const auto &access) {
-    (access.kind == AccessKind::Read ? removal.loads : removal.stores).insert(lineOnly(access.where.frames[0]));
+    (access.kind == AccessKind::Read ? removal.loads : removal.stores).insert(lineOnly(access.where.place));
   };
   for (const SharedAccess &access : facts.sharedAccesses)
     if (facts.bufferOf(access).declaration.place == finding.bufferPlace &&
@@ -96,7 +96,7 @@ Preparation PlannedKernel::prepare(const Finding &finding) const {
   own.smallPlans.clear();
   if (watched < preparation_.smallPlans.size())
     own.smallPlans.push_back(preparation_.smallPlans[watched]);
-  own.lineWavefronts = facts_[watched].wavefrontsOf(finding.frames[0]);
+  own.lineWavefronts = facts_[watched].wavefrontsOf(finding.place);
   if (!finding.fix && hasCostToRemove(finding) && finding.check != CheckId::SerialReduction)
     own.removal = removalFor(facts_.back(), finding);
   return own;

@@ -94,6 +94,8 @@ public:
         problem_ = "the spec names '" + stated.name + "', which the kernel does not have";
     if (needs_.hasOtherTextures)
       problem_ = "it uses a surface, or a kind of texture that cannot be made for it";
+    if (needs_.callsPointer)
+      problem_ = "it calls a function through a pointer, which random data cannot stand in for";
     bool knowsGrid = spec_.grid || launch_.grid;
     isFromHost_ = problem_.empty() && !spec_.grid && (!knowsGrid || !open_.empty()) &&
                   takeShapeFromHost(probe_, launch_, open_, plan_);

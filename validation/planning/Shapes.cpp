@@ -37,7 +37,7 @@ uint64_t fillingBlocks(const LaunchPlan &plan) { return std::min(kMostBlocks, kF
 /// A buffer with a size must hold what is used of it, unless it may grow.
 bool fits(const BlockUse &use, const LaunchPlan &plan, bool mayGrow) {
   const int64_t shared = plan.sharedBytes ? static_cast<int64_t>(plan.sharedBytes) : kMostDynamicShared;
-  if (use.leavesBuffer || use.dynamicShared.end > shared)
+  if (use.faults || use.dynamicShared.end > shared)
     return false;
   return all_of(zip(use.buffers, plan.buffers), [&](const auto &pair) {
     const auto &[used, buffer] = pair;

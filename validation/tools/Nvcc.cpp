@@ -56,7 +56,7 @@ public:
       : nvcc_(nvcc), request_(std::move(request)), folder_(std::move(folder)), staging_(request_, folder_),
         isRelocatable_(isRelocatable) {}
 
-  std::string ptx() const { return ptxIn(folder_); }
+  std::string ptx() const { return folder_ + "/unit.ptx"; }
   std::string object() const { return isRelocatable_ ? folder_ + "/unit.cubin" : cubinIn(folder_); }
 
   Error compile() {
@@ -66,7 +66,13 @@ public:
     return error ? std::move(error) : run(options);
   }
 
-  Error assemble() { return run({"-cubin", "-o", object(), ptx()}); }
+  Error assemble() {
+    const std::string input = folder_ + "/attributed.ptx";
+    Expected<std::string> text = readWholeFile(ptx());
+    Error error = text ? writeWholeFile(input, attributedTo(*text, to_vector(make_second_range(request_.lines))))
+                       : text.takeError();
+    return error ? std::move(error) : run({"-cubin", "-o", object(), input});
+  }
 
   Error link(std::vector<std::string> objects) {
     append_values(objects, object(), "-dlink", "-cubin", "-o", cubinIn(folder_));
@@ -84,7 +90,7 @@ private:
     const CompileFlags &flags = request_.flags;
     const std::string own = flags.architecture.empty() ? kDefaultArchitecture.str() : flags.architecture;
     const bool fitsGpu = nvcc_.architecture.empty() || StringRef(own).rtrim("af") == nvcc_.architecture;
-    std::vector<std::string> command{nvcc_.program, "-O3", "-lineinfo", "-w",
+    std::vector<std::string> command{nvcc_.program, "-O3", request_.isUnoptimised ? "-G" : "-lineinfo", "-w",
                                      "-arch=" + (fitsGpu ? own : nvcc_.architecture)};
     if (flags.usesFastMath)
       command.emplace_back("--use_fast_math");
@@ -133,7 +139,7 @@ Error buildChanged(const Nvcc &nvcc, const BuildRequest &request, const std::str
   const std::string source = parent + "/" + original.key();
   const bool isRelocatable = sys::fs::exists(Build(nvcc, {}, source, true).object());
   Build build(nvcc, request, parent + "/" + request.key(), isRelocatable);
-  Expected<std::string> ptx = readWholeFile(ptxIn(source));
+  Expected<std::string> ptx = readWholeFile(Build(nvcc, {}, source, isRelocatable).ptx());
   Expected<std::string> edited = ptx ? changedPtx(*ptx, *request.change) : ptx.takeError();
   Error error = edited ? writeWholeFile(build.ptx(), *edited) : edited.takeError();
   error = error ? std::move(error) : build.assemble();
@@ -143,10 +149,25 @@ Error buildChanged(const Nvcc &nvcc, const BuildRequest &request, const std::str
   return error || !isRelocatable ? std::move(error) : build.link(objects);
 }
 
+unsigned lineAfter(const std::vector<Edit> &edits, const SourcePlace &place, StringRef text) {
+  size_t offset = 0;
+  for (unsigned line = 1; line < place.line; ++line)
+    offset = text.find('\n', offset) + 1;
+  offset += std::max(place.column, 1U) - 1;
+  unsigned line = place.line;
+  for (const Edit &edit : std::set<Edit>(edits.begin(), edits.end()))
+    if (edit.file == place.file && edit.offset + edit.length <= offset)
+      line += StringRef(edit.text).count('\n') - text.substr(edit.offset, edit.length).count('\n');
+  return line;
+}
+
 } // namespace
 
 BuildRequest BuildRequest::withEdits(const std::vector<Edit> &edits) const {
   BuildRequest request = *this;
+  for (SourcePlace &place : make_second_range(request.lines))
+    if (files.contains(place.file))
+      place.line = lineAfter(edits, place, files.at(place.file));
   for (const Edit &edit : edits)
     if (files.contains(edit.file) && request.edited.insert(edit.file).second)
       request.files[edit.file] = applyEdits(edit.file, files.at(edit.file), edits);
@@ -154,7 +175,7 @@ BuildRequest BuildRequest::withEdits(const std::vector<Edit> &edits) const {
 }
 
 std::string BuildRequest::key() const {
-  std::vector<std::string> parts{unit, prelude, referencedKernel};
+  std::vector<std::string> parts{unit, prelude, referencedKernel, serialize(lines), serialize(isUnoptimised)};
   for (const auto &[path, text] : files)
     append_values(parts, path, text);
   if (change)

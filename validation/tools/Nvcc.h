@@ -27,6 +27,8 @@ struct BuildRequest {
   std::vector<LinkedFile> linked;           ///< The files that define device functions which it calls.
   std::set<std::string> kernels;            ///< The names of those that must link, if others cannot.
   std::optional<PtxChange> change;          ///< It changes the PTX of the same request without this.
+  std::map<SourcePlace, SourcePlace> lines; ///< For the line of each finding, where it is after the edits.
+  bool isUnoptimised = false;               ///< So that each access of the source stays an instruction of its own.
 
   BuildRequest withEdits(const std::vector<Edit> &edits) const;
   /// Equal for requests that give the same cubin.
@@ -43,7 +45,6 @@ struct Nvcc {
   llvm::Error build(const BuildRequest &request, const std::string &parent) const;
 };
 
-inline std::string ptxIn(const std::string &folder) { return folder + "/unit.ptx"; }
 inline std::string cubinIn(const std::string &folder) { return folder + "/kernels.cubin"; }
 
 } // namespace cudalint

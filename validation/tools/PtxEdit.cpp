@@ -17,17 +17,25 @@ using Kind = PtxChange::Kind;
 /// Of a shared address: those that choose the bank, and those that choose the block of a cluster.
 constexpr int32_t kBankAndBlockBits = ~0xFFFF80;
 
+struct Frame {
+  SourcePlace line; ///< The file has only its name.
+  size_t row = 0;   ///< Of its `.loc` directive.
+};
+
 /// A load, a store, an atomic, a copy or a barrier.
 struct Access {
   size_t row = 0;
   StringRef before, address, after; ///< The row's text. The address is a register, or empty.
   StringRef opcode;
-  std::vector<SourcePlace> lines; ///< Its own, and those of the calls that were inlined. Files have only their names.
+  std::vector<Frame> frames; ///< Its own, and those of the calls that were inlined.
 
-  bool isStore() const { return !opcode.starts_with("ld"); }
+  bool isStore() const { return !opcode.starts_with("ld") && !opcode.starts_with("wmma.load"); }
   bool isChangedBy(Kind kind) const {
     if (kind == Kind::Faults || kind == Kind::Pauses)
       return true;
+    if (opcode.starts_with("wmma"))
+      return kind == Kind::Conflicts && !opcode.contains(".global") && !after.rtrim("; \t").ends_with("]") &&
+             !after.rtrim("; \t").ends_with("}");
     const bool isAtomic = opcode.starts_with("atom") || opcode.starts_with("red");
     const bool isGlobal = kind == Kind::Scattering || kind == Kind::Contention;
     return !address.empty() && isAtomic == (kind == Kind::Contention) &&
@@ -44,20 +52,20 @@ public:
         files_[row.ltrim().split(' ').first] = sys::path::filename(row.split('"').second.split('"').first);
     for (size_t index = 0; index < rows.size(); ++index)
       if (StringRef text = rows[index].ltrim(); text.consume_front(".loc\t") || text.consume_front(".loc "))
-        readLocation(text.trim());
+        readLocation(text.trim(), index);
       else if (text.contains('[') || text.contains("bar"))
         readAccess(index);
   }
 
-  /// The accesses of the statement on this line, and of the calls that it makes.
-  auto accessesAt(const SourcePlace &place) const {
+  SourcePlace statementAt(const SourcePlace &place) const {
     SourcePlace line{sys::path::filename(place.file).str(), place.line};
     while (!lines_.contains(line) && place.line - line.line + 1 < std::min(place.line, kLongestStatement))
       --line.line;
-    return make_filter_range(accesses_, [line](const Access &access) { return is_contained(access.lines, line); });
+    return line;
   }
 
   SmallVector<StringRef> rows;
+  std::vector<Access> accesses;
 
 private:
   /// `place` is the numbers of a file, a line and a column.
@@ -68,9 +76,9 @@ private:
     return line;
   }
 
-  void readLocation(StringRef text) {
+  void readLocation(StringRef text, size_t index) {
     current_ = text.split(',').first;
-    callers_[current_] = text.split("inlined_at ").second;
+    locations_[current_] = {index, text.split("inlined_at ").second};
     lines_.insert(lineOf(current_));
   }
 
@@ -79,25 +87,32 @@ private:
     if (text.starts_with("@"))
       text = text.split(' ').second;
     const StringRef opcode = text.take_until(isSpace);
-    const bool isAccess = any_of(std::array{"ld", "st", "atom.", "red.", "cp.async.c", "bar.", "barrier."},
-                                 [&](StringRef start) { return opcode.starts_with(start); });
+    const bool isAccess =
+        any_of(std::array{"ld", "st", "atom.", "red.", "cp.async.c", "wmma.load", "wmma.store", "bar.", "barrier."},
+               [&](StringRef start) { return opcode.starts_with(start); });
     if (!isAccess || !text.contains(';') || opcode.contains(".param"))
       return;
-    Access &access = accesses_.emplace_back(index, rows[index], "", "", opcode);
+    Access &access = accesses.emplace_back(index, rows[index], "", "", opcode);
     if (const size_t start = rows[index].find('[') + 1; start && rows[index].substr(start).starts_with("%r")) {
       const size_t end = rows[index].find_first_of("+]", start);
       access.before = rows[index].take_front(start);
       access.address = rows[index].slice(start, end);
       access.after = rows[index].substr(end);
     }
-    for (StringRef place = current_; !place.empty() && access.lines.size() <= callers_.size(); place = callers_[place])
-      access.lines.push_back(lineOf(place));
+    for (auto at = locations_.find(current_); at != locations_.end() && access.frames.size() < locations_.size();
+         at = locations_.find(at->second.caller))
+      access.frames.push_back({lineOf(at->first), at->second.row});
   }
 
-  std::map<StringRef, StringRef> files_, callers_;
+  struct Location {
+    size_t row = 0;
+    StringRef caller;
+  };
+
+  std::map<StringRef, StringRef> files_;
+  std::map<StringRef, Location> locations_; ///< Each as it was last given.
   StringRef current_;
   std::set<SourcePlace> lines_; ///< Those that have any code.
-  std::vector<Access> accesses_;
 };
 
 unsigned bytesOf(StringRef opcode) {
@@ -112,6 +127,9 @@ std::string rewritten(const Access &access, Kind kind) {
   const auto at = [&](StringRef address) { return (access.before + address + access.after).str(); };
   switch (kind) {
   case Kind::Conflicts:
+    // With a pitch of 0, all rows of a fragment are one.
+    if (access.opcode.starts_with("wmma"))
+      return (access.before + access.address + access.after.rsplit(',').first + ", 0;").str();
     return formatv("{{ .reg .b{0} cudalint_a; and.b{0} cudalint_a, {1}, {2};\n{3}\n}", isWide ? 64 : 32, access.address,
                    kBankAndBlockBits, at("cudalint_a"));
   case Kind::Scattering:
@@ -131,9 +149,20 @@ std::string rewritten(const Access &access, Kind kind) {
                    access.before.contains('@') ? "" : "@cudalint_p ", at(access.address));
   case Kind::SharedStores: return "";
   case Kind::Pauses:
-    // For up to 16 microseconds, by a hash of the clock.
-    return "{ .reg .b32 cudalint_t; mov.u32 cudalint_t, %clock; mul.lo.u32 cudalint_t, cudalint_t, 2654435761;\n"
-           "shr.u32 cudalint_t, cudalint_t, 18; nanosleep.u32 cudalint_t; }\n" +
+    // A hash of the launch, the block and the warp picks half of the warps, for 20 microseconds.
+    return "{ .reg .b32 cudalint_h, cudalint_t; .reg .b64 cudalint_g; mov.u64 cudalint_g, %gridid;\n"
+           "cvt.u32.u64 cudalint_h, cudalint_g;\n" +
+           join(map_range(std::array{"ctaid.x", "ctaid.y", "ctaid.z", "warpid"},
+                          [](const char *name) {
+                            return formatv("mov.u32 cudalint_t, %{0}; mad.lo.u32 cudalint_h, cudalint_h, 2654435761, "
+                                           "cudalint_t; shr.u32 cudalint_t, cudalint_h, 15;\n"
+                                           "xor.b32 cudalint_h, cudalint_h, cudalint_t;\n",
+                                           name)
+                                .str();
+                          }),
+                "") +
+           "mul.lo.u32 cudalint_h, cudalint_h, 2654435761; shr.u32 cudalint_h, cudalint_h, 31;\n"
+           "mul.lo.u32 cudalint_h, cudalint_h, 20000; nanosleep.u32 cudalint_h; }\n" +
            at(access.address);
   case Kind::Faults:
   case Kind::SharedTrip:
@@ -152,8 +181,9 @@ Expected<std::string> changedPtx(StringRef ptx, const PtxChange &change) {
   std::map<size_t, std::string> changed;
   for (const bool isStore : {false, true})
     for (const SourcePlace &place : isStore ? change.stores : change.loads)
-      for (const Access &access : listing.accessesAt(place))
-        if (access.isStore() == isStore && access.isChangedBy(change.kind))
+      for (const SourcePlace line = listing.statementAt(place); const Access &access : listing.accesses)
+        if (access.isStore() == isStore && access.isChangedBy(change.kind) &&
+            any_of(access.frames, [&](const Frame &frame) { return frame.line == line; }))
           changed[access.row] = rewritten(access, change.kind);
   if (changed.empty())
     return createStringError("its instructions cannot be changed by themselves");
@@ -162,12 +192,19 @@ Expected<std::string> changedPtx(StringRef ptx, const PtxChange &change) {
   return join(listing.rows, "\n");
 }
 
-std::set<SourcePlace> innermostLinesAt(StringRef ptx, const SourcePlace &line) {
+std::string attributedTo(StringRef ptx, ArrayRef<SourcePlace> lines) {
   const Listing listing(ptx);
-  std::set<SourcePlace> lines;
-  for (const Access &access : listing.accessesAt(line))
-    lines.insert(access.lines[0]);
-  return lines;
+  std::set<SourcePlace> wanted;
+  for (const SourcePlace &place : lines)
+    wanted.insert(listing.statementAt(place));
+  std::vector<std::string> rows(listing.rows.begin(), listing.rows.end());
+  for (const Access &access : listing.accesses) {
+    const auto frame = find_if(access.frames, [&](const Frame &each) { return wanted.contains(each.line); });
+    if (frame != access.frames.end() && frame != access.frames.begin())
+      rows[access.row] =
+          join_items('\n', listing.rows[frame->row], rows[access.row], listing.rows[access.frames[0].row]);
+  }
+  return join(rows, "\n");
 }
 
 } // namespace cudalint

@@ -12,8 +12,8 @@ constexpr unsigned kSpareSharedBytes = 128;
 
 /// `ptx` has line information. It fails if no instruction on those lines can be changed.
 llvm::Expected<std::string> changedPtx(llvm::StringRef ptx, const PtxChange &change);
-/// The lines that a tool gives for those accesses, which lie in a library if it was inlined. Files have only their
-/// names.
-std::set<SourcePlace> innermostLinesAt(llvm::StringRef ptx, const SourcePlace &line);
+/// Tools name the innermost line of an inlined access, which may be a library's or a helper's. With this, they name
+/// the innermost that is one of `lines`.
+std::string attributedTo(llvm::StringRef ptx, llvm::ArrayRef<SourcePlace> lines);
 
 } // namespace cudalint
