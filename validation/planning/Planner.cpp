@@ -36,14 +36,8 @@ constexpr double kMostSlowdownOfFewBlocks = 4;
 
 /// A guess at what lies beyond the part of a buffer that the simulator saw: a matrix of the two largest sizes.
 uint64_t openBytesOf(const LaunchPlan &plan, const BlockUse &use) {
-  std::vector<uint64_t> sizes;
-  for (const ArgumentPlan &argument : plan.arguments)
-    if (isInteger(argument.type) && argument.bits <= INT32_MAX)
-      sizes.push_back(argument.bits);
-  sort(sizes, std::greater());
-  const uint64_t largest = sizes.empty() ? 1 : sizes[0], second = sizes.size() > 1 ? sizes[1] : largest;
-  const uint64_t matrix = SaturatingMultiply<uint64_t>(largest * second, sizeof(float));
-  uint64_t bytes = std::max(kLeastOpenBytes, matrix <= kMostInferredBytes ? matrix : largest * sizeof(float));
+  const auto [row, matrix] = largestArraysOf(plan);
+  uint64_t bytes = std::max(kLeastOpenBytes, matrix <= kMostInferredBytes ? matrix : row);
   for (const BufferUse &buffer : use.buffers)
     bytes = std::max<uint64_t>(bytes, buffer.end);
   return bytes;

@@ -166,11 +166,27 @@ std::vector<LaunchPlan> scaledPlans(LaunchPlan plan, ArrayRef<unsigned> axes, ui
 
 bool isFull(const LaunchPlan &plan) { return plan.grid.count() * 2 > fillingBlocks(plan); }
 
+std::pair<uint64_t, uint64_t> largestArraysOf(const LaunchPlan &plan) {
+  std::vector<uint64_t> sizes;
+  for (const ArgumentPlan &argument : plan.arguments)
+    if (isInteger(argument.type) && argument.bits <= INT32_MAX)
+      sizes.push_back(argument.bits);
+  sort(sizes, std::greater());
+  const uint64_t largest = sizes.empty() ? 1 : sizes[0], second = sizes.size() > 1 ? sizes[1] : largest;
+  return {largest * sizeof(float), SaturatingMultiply<uint64_t>(largest * second, sizeof(float))};
+}
+
 bool staysInBuffers(KernelProbe &probe, const LaunchPlan &plan, bool hasUnrelatedValues) {
   if (overflows(probe.graph().function, plan))
     return false;
   const BlockUse last = probe.run(plan, lastOf(plan.grid));
   const BlockUse first = probe.run(plan, kFirstBlock);
+  // A loop that was cut short may walk a matrix for which no buffer is made large enough.
+  if (first.hasLongLoop &&
+      count_if(plan.arguments, [](const ArgumentPlan &each) { return isInteger(each.type); }) > 2 &&
+      largestArraysOf(plan).second > kMostInferredBytes &&
+      any_of(plan.buffers, [](const BufferPlan &each) { return !each.bytes; }))
+    return false;
   // The last block may have little to do, but a grid that is mostly idle was not made for these arguments.
   if (!probe.expectsFault() &&
       !worksAbout(probe.run(plan, {(plan.grid.x - 1) / 2, (plan.grid.y - 1) / 2, (plan.grid.z - 1) / 2}), first))

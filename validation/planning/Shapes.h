@@ -9,6 +9,8 @@ namespace cudalint {
 constexpr uint64_t kMostInferredBytes = uint64_t{1} << 29;
 
 bool isFull(const LaunchPlan &plan);
+/// The bytes of a row of floats as long as the largest integer argument, and of a matrix of the two largest.
+std::pair<uint64_t, uint64_t> largestArraysOf(const LaunchPlan &plan);
 /// Whether the launch does some work, and none outside its buffers. With `hasUnrelatedValues`, which the host code does
 /// not tie to the grid, no two blocks may store to one place either.
 bool staysInBuffers(KernelProbe &probe, const LaunchPlan &plan, bool hasUnrelatedValues);
