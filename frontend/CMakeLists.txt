@@ -24,6 +24,8 @@ cudalint_wrap(
 cudalint_wrap(
   ImplicitKeywords.cpp CUDALINT_IS_TEMPLATE_NAME
   _ZN5clang4Sema14isTemplateNameEPNS_5ScopeERNS_12CXXScopeSpecEbRKNS_13UnqualifiedIdENS_9OpaquePtrINS_8QualTypeEEEbRNS8_INS_12TemplateNameEEERbb)
+cudalint_wrap(ConstantCalls.cpp CUDALINT_ACT_ON_CALL
+              _ZN5clang4Sema13ActOnCallExprEPNS_5ScopeEPNS_4ExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES5_S4_)
 cudalint_wrap(SkippedWarnings.cpp CUDALINT_CHECK_EXPRESSION
               _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
 cudalint_wrap(SkippedWarnings.cpp CUDALINT_CHECK_ARRAY_ACCESS _ZN5clang4Sema16CheckArrayAccessEPKNS_4ExprE)

@@ -15,11 +15,6 @@ using namespace llvm;
 
 constexpr const char *kExtension = ".checksum";
 
-std::string hashOfFile(const std::string &path) {
-  const auto bytes = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  return bytes ? utohexstr(xxh3_64bits((*bytes)->getBuffer())) : "missing";
-}
-
 /// The file's hash and its stamp, when its checksum was written.
 std::pair<std::string, std::string> readChecksum(const std::string &path) {
   const std::string text = expectedToOptional(readWholeFile(path + kExtension)).value_or("");
@@ -28,6 +23,17 @@ std::pair<std::string, std::string> readChecksum(const std::string &path) {
 }
 
 } // namespace
+
+std::string cacheEntry(const std::string &cache, StringRef key) {
+  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(key));
+  // LLVM's pruning touches only files with this prefix.
+  return cache + "/llvmcache-" + utohexstr(hash.high64) + utohexstr(hash.low64);
+}
+
+std::string hashOfFile(const std::string &path) {
+  const auto bytes = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return bytes ? utohexstr(xxh3_64bits((*bytes)->getBuffer())) : "missing";
+}
 
 void writeChecksum(const std::string &path) {
   // Without its checksum the file goes unused, which only makes the run slower.

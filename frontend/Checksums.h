@@ -1,9 +1,15 @@
 // Guards the precompiled headers in the cache with a checksum beside each, since Clang crashes on a damaged one.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 
 namespace cudalint {
+
+/// The path, without an extension, of what the cache keeps for a key.
+std::string cacheEntry(const std::string &cache, llvm::StringRef key);
+std::string hashOfFile(const std::string &path);
 
 void writeChecksum(const std::string &path);
 /// False for a file that is missing, or has no checksum. It is read only if its size or time has changed.

@@ -15,7 +15,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/LockFileManager.h>
-#include <llvm/Support/xxhash.h>
 
 namespace cudalint {
 namespace {
@@ -161,7 +160,7 @@ std::string precompiledPrelude(const Arguments &arguments, const Environment &en
     return "";
   const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) + stampOf("/usr/include") +
                           stampOf("/usr/include/c++") + environment.buildId;
-  std::string path = environment.cache + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + ".pch";
+  std::string path = cacheEntry(environment.cache, key) + ".pch";
   if (matchesChecksum(path))
     return path;
   llvm::LockFileManager lock(path);

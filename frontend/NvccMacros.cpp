@@ -17,11 +17,18 @@ void setMacro(Preprocessor &preprocessor, IdentifierInfo *name, MacroInfo *defin
 
 } // namespace
 
-NvccMacros::NvccMacros(const TranslationUnit &unit, Side side, std::vector<SourceLocation> &sideTests)
+bool expandsToPragma(const MacroInfo &macro) {
+  const ArrayRef<Token> body = macro.tokens();
+  return macro.isObjectLike() && body.size() >= 3 && body[0].is(tok::hash) && body[1].is(tok::identifier) &&
+         body[1].getIdentifierInfo()->isStr("pragma");
+}
+
+NvccMacros::NvccMacros(const TranslationUnit &unit, Side side, std::vector<SourceLocation> &sideTests, bool hasPreamble)
     : unit_(unit), sideTests_(sideTests),
       swapped_{
           "__NVCC__", "__CUDACC_RDC__", "__CUDACC_DEVICE_ATOMIC_BUILTINS__", "__NVCC_DIAG_PRAGMA_SUPPORT__", "__GNUC__",
-          "__GNUG__", "__CUDA__"} {
+          "__GNUG__", "__CUDA__"},
+      isInUserCode_(hasPreamble) {
   for (const std::string &macro : unit.input().flags.architectureOrDefault().deviceMacros())
     deviceMacros_.push_back(StringRef(macro).split('=').first.str());
   if (side == Side::Host)
@@ -50,8 +57,7 @@ void NvccMacros::LexedFileChanged(FileID file, LexedFileChangeReason, SrcMgr::Ch
 void NvccMacros::MacroDefined(const Token &name, const MacroDirective *directive) {
   const MacroInfo &written = *directive->getMacroInfo();
   const ArrayRef<Token> body = written.tokens();
-  if (!written.isObjectLike() || body.size() < 3 || body[0].isNot(tok::hash) || body[1].isNot(tok::identifier) ||
-      !body[1].getIdentifierInfo()->isStr("pragma"))
+  if (!expandsToPragma(written))
     return;
   Preprocessor &preprocessor = unit_.compiler().getPreprocessor();
   std::string pragma;

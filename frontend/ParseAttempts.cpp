@@ -2,9 +2,6 @@
 #include "frontend/DeviceClosure.h"
 #include "frontend/Switches.h"
 
-#include <clang/AST/ASTContext.h>
-#include <clang/Basic/SourceManager.h>
-
 namespace cudalint {
 namespace {
 
@@ -53,10 +50,13 @@ TranslationUnit::parseWithFlags(ParseInput input, const Environment &environment
     auto unit = std::make_unique<TranslationUnit>(input, environment);
     unit->attempt_ = attempt;
     unit->prelude_ = prelude;
-    unit->mayUseAlgorithms_ = prelude == Prelude::Common && !hasTriedAlgorithms;
+    unit->signs_.mayUseAlgorithms = prelude == Prelude::Common && !hasTriedAlgorithms;
     hasTriedAlgorithms |= prelude == Prelude::Algorithms;
     Error error = unit->run();
-    if (error && (!unit->hasFailedPrelude_ || std::exchange(hasRebuilt, true)))
+    // Without its preamble, the next try shows whether the prelude is at fault.
+    if (error && unit->preamble_)
+      attempt.mayUsePreamble = false;
+    else if (error && (!unit->hasFailedPrelude_ || std::exchange(hasRebuilt, true)))
       return error;
     if (error)
       consumeError(std::move(error)); // The damaged precompiled header is gone, and the next try makes a new one.
@@ -93,7 +93,7 @@ void TranslationUnit::tryFlags(std::unique_ptr<TranslationUnit> &unit, const std
       expectedToOptional(parseWithFlags(input, unit->environment_, attempt)).value_or(nullptr);
   if (!trial)
     return;
-  if (trial->errorCount_ < unit->errorCount_ && !trial->usesAssumedValue_ &&
+  if (trial->errorCount_ < unit->errorCount_ && !trial->signs_.usesAssumedValue &&
       std::ranges::includes(KernelHealth(*trial).parsed, KernelHealth(*unit).parsed))
     std::swap(unit, trial);
   unit->dependOn(*trial);
@@ -118,18 +118,6 @@ void TranslationUnit::assumeFlags(std::unique_ptr<TranslationUnit> &unit) {
   unit->record_.assumedFlags = unit->attempt_.assumedFlags;
 }
 
-bool TranslationUnit::hostMayDiffer() const {
-  const clang::SourceManager &sources = context().getSourceManager();
-  return any_of(sideTests_, [&](clang::SourceLocation test) {
-    test = sources.getExpansionLoc(test);
-    return none_of(deviceFunctions_, [&](const clang::Decl *function) {
-      const clang::CharSourceRange range = sources.getExpansionRange(function->getSourceRange());
-      return range.getBegin() <= test && test <= range.getEnd() &&
-             sources.isWrittenInSameFile(range.getBegin(), range.getEnd());
-    });
-  });
-}
-
 Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(ParseInput input, const Environment &environment) {
   std::unique_ptr<TranslationUnit> unit;
   if (Error error = parseWithFlags(std::move(input), environment, {}).moveInto(unit))
@@ -139,7 +127,7 @@ Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(ParseInput inp
   unit->input_.hasAllFlags = true;
 
   const ParseInput &settled = unit->input_;
-  if (unit->hostMayDiffer()) {
+  if (unit->signs_.hostMayDiffer) {
     if (Error error = parseWithFlags(settled, environment, {.side = Side::Host, .typenames = unit->attempt_.typenames})
                           .moveInto(unit->hostSide_))
       return error;

@@ -62,7 +62,7 @@ public:
     for (const InactiveRegion &region : unit_.record().inactiveRegions)
       if (const OptionalFileEntryRef file = preprocessor_.getFileManager().getOptionalFileRef(region.file)) {
         SourceManager &sources = preprocessor_.getSourceManager();
-        const FileID id = sources.translateFile(*file);
+        const FileID id = unit_.userFiles().lookup(region.file);
         const auto offsetOf = [&](unsigned line) {
           return sources.getFileOffset(sources.translateLineCol(id, line, 1));
         };

@@ -1,5 +1,6 @@
 #include "frontend/TranslationUnit.h"
 
+#include "frontend/ConstantCalls.h"
 #include "frontend/NvccMacros.h"
 
 #include <clang/AST/Attr.h>
@@ -9,6 +10,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace cudalint {
@@ -52,7 +54,7 @@ public:
       const char *name = sources.getCharacterData(sources.getSpellingLoc(diagnostic.getLocation()));
       while (isAsciiIdentifierContinue(*name))
         error.missingName += *name++;
-      error.suspectedHeaders = headersToBlame(error, unit_.missingIncludes_);
+      error.suspectedHeaders = headersToBlame(error, unit_.signs_.missingIncludes);
     }
     if (diagnostic.getID() == diag::err_typename_missing ||
         diagnostic.getID() == diag::err_template_arg_must_be_type_suggest)
@@ -83,7 +85,7 @@ public:
   /// Skipping the header keeps the error from being fatal, which would stop all template instantiation.
   bool FileNotFound(StringRef name) override {
     unit_.record_.missingHeaders.insert(name.str());
-    unit_.missingIncludes_.push_back({name.str(), currentFile_});
+    unit_.signs_.missingIncludes.push_back({name.str(), currentFile_});
     return true;
   }
 
@@ -93,10 +95,13 @@ public:
     currentFile_ = unit_.userPathOf(sources_.getLocForStartOfFile(file));
     if (reason != LexedFileChangeReason::EnterFile || !entry)
       return;
-    if (!currentFile_.empty())
-      unit_.record_.userFiles.insert(currentFile_);
-    else
+    unit_.headerBytes_ += file == sources_.getMainFileID() ? 0 : entry->getSize();
+    if (currentFile_.empty()) {
       unit_.record_.libraryFiles.insert(entry->getName().str());
+    } else {
+      unit_.record_.userFiles.insert(currentFile_);
+      unit_.userFiles_.insert({currentFile_, file});
+    }
   }
 
   void SourceRangeSkipped(SourceRange range, SourceLocation end) override {
@@ -116,22 +121,26 @@ public:
     if (!file || !(name.starts_with("thrust/") || name.starts_with("cub/")))
       return;
     // A project's own copy of either library would not mix with the toolkit's.
-    unit_.mayUseAlgorithms_ &= isWithin(realPathOf(file->getName()), unit_.environment_.toolkitHeaders);
-    unit_.wantsAlgorithms_ |= unit_.mayUseAlgorithms_;
+    unit_.signs_.mayUseAlgorithms &= isWithin(realPathOf(file->getName()), unit_.environment_.toolkitHeaders);
+    unit_.wantsAlgorithms_ |= unit_.signs_.mayUseAlgorithms;
   }
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
     for (StringRef flag : unit_.attempt_.assumedFlags)
-      unit_.usesAssumedValue_ |= flag.consume_front("-D") && flag == name.getIdentifierInfo()->getName() &&
-                                 !unit_.compiler_->getPreprocessor().isParsingIfOrElifDirective();
+      unit_.signs_.usesAssumedValue |= flag.consume_front("-D") && flag == name.getIdentifierInfo()->getName() &&
+                                       !unit_.compiler_->getPreprocessor().isParsingIfOrElifDirective();
   }
 
-  void MacroDefined(const Token &name, const MacroDirective *) override { noteMacro(name); }
+  void MacroDefined(const Token &name, const MacroDirective *directive) override {
+    noteMacro(name);
+    unit_.hasPragmaMacro_ |= expandsToPragma(*directive->getMacroInfo());
+  }
   void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override { noteMacro(name); }
 
   /// A header that the prelude holds is skipped here, and would miss a switch that the user has set for it.
   void FileSkipped(const FileEntryRef &file, const Token &name, SrcMgr::CharacteristicKind kind) override {
-    const bool missesSwitch = hasLibrarySwitch_ || (hasAlgorithmsSwitch_ && unit_.prelude_ == Prelude::Algorithms);
+    const bool missesSwitch =
+        unit_.signs_.hasLibrarySwitch || (unit_.signs_.hasAlgorithmsSwitch && unit_.prelude_ == Prelude::Algorithms);
     unit_.clashesWithPrelude_ |= missesSwitch && SrcMgr::isSystem(kind) && unit_.isUserCode(name.getLocation()) &&
                                  !unit_.record_.userFiles.contains(realPathOf(file.getName()));
   }
@@ -142,8 +151,8 @@ private:
     const bool isSwitch = text.starts_with("__CUDA_NO") || text.starts_with("_CG_") || text.starts_with("CUDA_NO_") ||
                           text.starts_with("_GLIBCXX_") || text.starts_with("__CUDA_FP") ||
                           text.starts_with("__CUDA_BF");
-    hasLibrarySwitch_ |= isSwitch && unit_.isUserCode(name.getLocation());
-    hasAlgorithmsSwitch_ |=
+    unit_.signs_.hasLibrarySwitch |= isSwitch && unit_.isUserCode(name.getLocation());
+    unit_.signs_.hasAlgorithmsSwitch |=
         llvm::is_contained({"THRUST", "CUB", "CCCL", "LIBCUDACXX"}, text.ltrim('_').split('_').first) &&
         unit_.isUserCode(name.getLocation());
   }
@@ -151,7 +160,6 @@ private:
   TranslationUnit &unit_;
   const SourceManager &sources_;
   std::string currentFile_; ///< Empty in a library.
-  bool hasLibrarySwitch_ = false, hasAlgorithmsSwitch_ = false;
 };
 
 class TranslationUnit::LookupRecorder : public llvm::vfs::ProxyFileSystem {
@@ -184,15 +192,22 @@ private:
   TranslationUnit &unit_;
 };
 
-class TranslationUnit::Consumer : public TypenameConsumer {
+class TranslationUnit::Consumer : public TypenameConsumer, public ConstantCalls {
 public:
-  explicit Consumer(TranslationUnit &unit) : TypenameConsumer(unit.attempt_.typenames), unit_(unit) {}
+  explicit Consumer(TranslationUnit &unit)
+      : TypenameConsumer(unit.attempt_.typenames), unit_(unit),
+        writer_(unit.makeWriter_ ? unit.makeWriter_(*unit.compiler_) : nullptr) {}
+
+  ASTMutationListener *GetASTMutationListener() override { return writer_; }
+  ASTDeserializationListener *GetASTDeserializationListener() override { return writer_; }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group)
       if (const auto *function = dyn_cast<FunctionDecl>(declaration);
           (!function || !function->isTemplateInstantiation()) && unit_.isUserCode(declaration->getLocation()))
         unit_.declarations_.push_back(declaration);
+    // Errors that Clang defers to the end of the file spoil no function, and a precompiled header would lose them.
+    unit_.compiler_->getSema().DeclsToCheckForDeferredDiags.clear();
     // It is quicker to start again with their prelude than to parse those libraries.
     return !unit_.wantsAlgorithms_ && unit_.errorCount_ < unit_.attempt_.errorsToBeat;
   }
@@ -208,6 +223,7 @@ public:
 
 private:
   TranslationUnit &unit_;
+  ASTWriter *writer_;
 };
 
 class TranslationUnit::Action : public ASTFrontendAction {
@@ -215,10 +231,12 @@ public:
   explicit Action(TranslationUnit &unit) : unit_(unit) {}
 
 protected:
+  TranslationUnitKind getTranslationUnitKind() override { return unit_.makeWriter_ ? TU_Prefix : TU_Complete; }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<PreprocessorRecorder>(unit_));
     compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<NvccMacros>(unit_, unit_.attempt_.side, unit_.sideTests_));
+        std::make_unique<NvccMacros>(unit_, unit_.attempt_.side, unit_.sideTests_, unit_.preamble_.has_value()));
     return std::make_unique<Consumer>(unit_);
   }
 
@@ -248,6 +266,8 @@ llvm::Error TranslationUnit::run() {
   if (!invocation)
     return invocation.takeError();
   (*invocation)->getFrontendOpts().DisableFree = false;
+  (*invocation)->getLangOpts().CompilingPCH = makeWriter_ != nullptr;
+  std::optional<PreambleEntry> entry = usePreamble(**invocation);
   for (const auto &[path, text] : input_.overlays)
     (*invocation)->getPreprocessorOpts().addRemappedFile(path, respelledCopyOf(text, path, compilation()).release());
   compiler_ = std::make_unique<CompilerInstance>(*invocation);
@@ -263,7 +283,28 @@ llvm::Error TranslationUnit::run() {
     return llvm::createStringError(record_.errors.empty() ? "Clang could not start" : record_.errors[0].message);
   }
   action_ = std::move(action);
-  return action_->Execute();
+  if (preamble_)
+    resumeAfterPreamble();
+  if (llvm::Error error = action_->Execute())
+    return error;
+  signs_.hostMayDiffer |= testsSideOutsideDeviceCode();
+  if (preamble_)
+    addDeclarationsOfPreamble();
+  else if (entry && hasLargeHeaders() && !wantsAlgorithms_ && !clashesWithPrelude_)
+    entry->noteParsed(record_, input_.file);
+  return llvm::Error::success();
+}
+
+bool TranslationUnit::testsSideOutsideDeviceCode() const {
+  const SourceManager &sources = context().getSourceManager();
+  return llvm::any_of(sideTests_, [&](SourceLocation test) {
+    test = sources.getExpansionLoc(test);
+    return llvm::none_of(deviceFunctions_, [&](const Decl *function) {
+      const CharSourceRange range = sources.getExpansionRange(function->getSourceRange());
+      return range.getBegin() <= test && test <= range.getEnd() &&
+             sources.isWrittenInSameFile(range.getBegin(), range.getEnd());
+    });
+  });
 }
 
 ASTContext &TranslationUnit::context() const { return compiler_->getASTContext(); }
@@ -271,7 +312,8 @@ ASTContext &TranslationUnit::context() const { return compiler_->getASTContext()
 const std::string &TranslationUnit::userPathOf(SourceLocation location) const {
   const SourceManager &sources = compiler_->getSourceManager();
   const bool mayBeUsers =
-      location.isValid() && sources.isLocalSourceLocation(location = sources.getExpansionLoc(location));
+      location.isValid() && (sources.isLocalSourceLocation(location = sources.getExpansionLoc(location)) ||
+                             location.getRawEncoding() < preludeStart_);
   const auto [entry, isNew] = userPaths_.try_emplace(mayBeUsers ? sources.getFileID(location) : FileID());
   if (const OptionalFileEntryRef file =
           isNew && mayBeUsers ? sources.getFileEntryRefForID(entry->first) : std::nullopt) {

@@ -4,14 +4,16 @@
 #include "frontend/Environment.h"
 #include "frontend/ImplicitKeywords.h"
 #include "frontend/Invocation.h"
-#include "frontend/ParseErrors.h"
+#include "frontend/Preamble.h"
 #include "frontend/Respelling.h"
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
 
 namespace clang {
 class ASTContext;
+class ASTWriter;
 class CompilerInstance;
 class FrontendAction;
 class FunctionDecl;
@@ -39,6 +41,10 @@ public:
   const ParseRecord &record() const { return record_; }
   /// The top-level declarations in the user's files.
   llvm::ArrayRef<clang::Decl *> userDeclarations() const { return declarations_; }
+  /// The user's files by their paths, each as it was first entered.
+  const auto &userFiles() const { return userFiles_; }
+  /// Sorts the specializations of a template into the order of their making, which a precompiled header does not keep.
+  size_t rankOf(const clang::Decl &specialization) const;
   /// The file as the host compiler sees it, without the bodies of device code. Null if the host code is the same here.
   const TranslationUnit *hostSide() const { return hostSide_.get(); }
   /// Those of `input().linked` that Clang could start on.
@@ -60,6 +66,7 @@ private:
   struct Attempt {
     Side side = Side::Device;
     bool isLinked = false; ///< To another unit.
+    bool mayUsePreamble = true;
     std::vector<std::string> assumedFlags;
     size_t errorsToBeat = SIZE_MAX;  ///< The parse is given up at this many.
     std::set<WrittenName> typenames; ///< Gains those that this parse missed.
@@ -72,10 +79,19 @@ private:
   /// Replaces the unit if the flags cure some of its errors and lose no kernel.
   static void tryFlags(std::unique_ptr<TranslationUnit> &unit, const std::vector<std::string> &flags);
   void dependOn(const TranslationUnit &other);
-  bool hostMayDiffer() const;
+
+  // PreambleParse.cpp
+  /// Has the invocation load the precompiled preamble, if there is one or it is time to make one.
+  std::optional<PreambleEntry> usePreamble(clang::CompilerInvocation &invocation);
+  void precompile(ParseInput input, PreambleEntry &entry) const;
+  void resumeAfterPreamble();
+  void addDeclarationsOfPreamble();
 
   Compilation compilation() const;
   llvm::Error run();
+  bool testsSideOutsideDeviceCode() const;
+  /// Whether it is quicker to load them than to parse them.
+  bool hasLargeHeaders() const { return headerBytes_ >= 32 << 10; }
   const std::string &userPathOf(clang::SourceLocation location) const;
 
   ParseInput input_;
@@ -85,19 +101,27 @@ private:
   std::vector<clang::Decl *> declarations_;
   llvm::DenseMap<const clang::Decl *, ParseError> functionErrors_;
   mutable std::map<clang::FileID, std::string> userPaths_;
-  std::vector<MissingInclude> missingIncludes_;
+  llvm::MapVector<std::string, clang::FileID, std::map<std::string, unsigned>> userFiles_;
+  ParseSigns signs_;
   std::vector<clang::SourceLocation> sideTests_;     ///< Uses of `__CUDA_ARCH__` and its like in the user's files.
   std::vector<const clang::Decl *> deviceFunctions_; ///< The user's functions that the host cannot run.
   std::unique_ptr<TranslationUnit> hostSide_;
   std::vector<std::unique_ptr<TranslationUnit>> linkedUnits_;
   Attempt attempt_;
   size_t errorCount_ = 0;
-  bool usesAssumedValue_ = false; ///< An assumed macro is more than a switch, so its value matters.
+  size_t headerBytes_ = 0;
   Prelude prelude_ = Prelude::Common;
-  bool mayUseAlgorithms_ = false, wantsAlgorithms_ = false;
+  bool wantsAlgorithms_ = false;
   bool clashesWithPrelude_ = false;
   bool launchesFromDevice_ = false;
   bool hasFailedPrelude_ = false;
+  bool hasPragmaMacro_ = false; ///< `NvccMacros` has given it a token that a precompiled header would lose.
+  std::optional<Preamble> preamble_;
+  unsigned preambleBytes_ = 0;
+  clang::SourceLocation::UIntTy preludeStart_ = 0;
+  llvm::DenseMap<uint64_t, size_t> ranks_;
+  /// Set in a parse that precompiles a preamble.
+  std::function<clang::ASTWriter *(clang::CompilerInstance &)> makeWriter_;
   std::unique_ptr<clang::CompilerInstance> compiler_;
   std::unique_ptr<clang::FrontendAction> action_;
 };

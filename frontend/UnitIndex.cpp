@@ -14,7 +14,7 @@ using namespace clang;
 
 class Indexer {
 public:
-  explicit Indexer(UnitIndex &index) : index_(index) {}
+  Indexer(const TranslationUnit &unit, UnitIndex &index) : unit_(unit), index_(index) {}
 
   void add(Decl *declaration) {
     if (!declaration || !seen_.insert(declaration).second)
@@ -26,13 +26,13 @@ public:
       addFunction(*function);
     } else if (auto *pattern = dyn_cast<FunctionTemplateDecl>(declaration)) {
       add(pattern->getTemplatedDecl());
-      for (FunctionDecl *instance : pattern->specializations())
+      for (FunctionDecl *instance : inOrder(pattern->specializations()))
         if (isKernel(*instance) && instance->isInvalidDecl() && instance->getPointOfInstantiation().isValid())
           addKernel(*instance);
         else
           add(instance->getDefinition());
     } else if (auto *pattern = dyn_cast<ClassTemplateDecl>(declaration)) {
-      for (ClassTemplateSpecializationDecl *instance : pattern->specializations())
+      for (ClassTemplateSpecializationDecl *instance : inOrder(pattern->specializations()))
         add(instance->getDefinition());
     } else if (const auto *befriended = dyn_cast<FriendDecl>(declaration)) {
       add(befriended->getFriendDecl());
@@ -43,6 +43,13 @@ public:
   }
 
 private:
+  auto inOrder(const auto &specializations) -> SmallVector<std::remove_cvref_t<decltype(*specializations.begin())>> {
+    auto sorted = llvm::to_vector(specializations);
+    llvm::stable_sort(sorted, [&](const Decl *a, const Decl *b) { return unit_.rankOf(*a) < unit_.rankOf(*b); });
+    llvm::append_range(index_.specializations, sorted);
+    return sorted;
+  }
+
   void addFunction(FunctionDecl &function) {
     if (!function.doesThisDeclarationHaveABody())
       return;
@@ -66,6 +73,7 @@ private:
       index_.kernels[entry->second].instantiations.push_back(&function);
   }
 
+  const TranslationUnit &unit_;
   UnitIndex &index_;
   llvm::DenseSet<const Decl *> seen_;
   llvm::DenseMap<const FunctionDecl *, size_t> positions_;
@@ -74,7 +82,7 @@ private:
 } // namespace
 
 UnitIndex::UnitIndex(const TranslationUnit &unit) {
-  Indexer indexer(*this);
+  Indexer indexer(unit, *this);
   for (Decl *declaration : unit.userDeclarations())
     indexer.add(declaration);
 }

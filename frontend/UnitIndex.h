@@ -21,6 +21,7 @@ struct UnitIndex {
   llvm::SetVector<const clang::FunctionDecl *>
       hostFunctions; ///< With bodies, and instantiated where they are templates.
   llvm::SetVector<const clang::FunctionDecl *> deviceFunctions; ///< Likewise, and without the kernels.
+  std::vector<const clang::Decl *> specializations;             ///< Of functions and classes, each template's in order.
   /// Declarations outside functions that an error spoiled. Clang drops code that uses them, and says nothing.
   llvm::StringMap<const clang::NamedDecl *> invalidNames;
 };

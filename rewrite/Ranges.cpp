@@ -150,11 +150,12 @@ private:
 } // namespace
 
 std::optional<int64_t> constantOf(const KernelSyntax &syntax, const Expr &expression) {
-  Expr::EvalResult result;
-  if (expression.isValueDependent() || !expression.EvaluateAsInt(result, syntax.unit().context()) ||
-      mayChange(syntax.words(), expression.getSourceRange()))
-    return std::nullopt;
-  return result.Val.getInt().tryExtValue();
+  const auto [entry, isNew] = syntax.words().constants.try_emplace(&expression);
+  if (Expr::EvalResult result; isNew && !expression.isValueDependent() &&
+                               expression.EvaluateAsInt(result, syntax.unit().context()) &&
+                               !mayChange(syntax.words(), expression.getSourceRange()))
+    entry->second = result.Val.getInt().tryExtValue();
+  return entry->second;
 }
 
 Range rangeOf(const KernelSyntax &syntax, const Expr &expression, Dim3 threads) {

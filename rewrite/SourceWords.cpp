@@ -43,14 +43,9 @@ bool hasWord(ArrayRef<const Word *> words, StringRef text) {
 SourceWords::SourceWords(const TranslationUnit &unit) : unit_(unit) {
   for (const Decl *declaration : unit.userDeclarations())
     addDeclaration(*declaration);
-  const SourceManager &sources = unit.context().getSourceManager();
-  std::vector<FileID> active;
-  for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index)
-    if (const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(index); entry.isFile())
-      if (const SourceLocation start = SourceLocation::getFromRawEncoding(entry.getOffset());
-          start.isValid() && unit.isUserCode(start) && files_.insert(unit.placeOf(start).file).second)
-        active.push_back(sources.getFileID(start));
-  for (const FileID file : active)
+  for (const std::string &path : llvm::make_first_range(unit.userFiles()))
+    files_.insert(path);
+  for (const FileID file : llvm::make_second_range(unit.userFiles()))
     for (const std::string &header : read(file, /*isWhollyInactive=*/false))
       readHeader(header, file);
   std::ranges::sort(words_, {}, [](const Word &word) { return word.text.begin(); });
@@ -82,7 +77,7 @@ void SourceWords::readHeader(const std::string &name, FileID includer) {
   for (const std::string &folder : folders)
     if (const OptionalFileEntryRef entry =
             sources.getFileManager().getOptionalFileRef((llvm::Twine(folder) + "/" + name).str())) {
-      const FileID file = sources.getOrCreateFileID(*entry, SrcMgr::C_User);
+      const FileID file = sources.createFileID(*entry, SourceLocation(), SrcMgr::C_User);
       if (const std::string path = file.isValid() ? unit_.placeOf(sources.getLocForStartOfFile(file)).file : "";
           !path.empty() && files_.insert(path).second)
         for (const std::string &header : read(file, /*isWhollyInactive=*/true))

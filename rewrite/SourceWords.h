@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringMap.h>
 
 namespace clang {
+class Expr;
 class NamedDecl;
 class Token;
 } // namespace clang
@@ -59,6 +60,8 @@ public:
   /// The answers so far to whether a word's value may change, and whether a command line may change it. Each takes a
   /// long search, and every instantiation asks again.
   mutable llvm::DenseMap<const Word *, bool> changing, defaulted;
+  /// Those to `constantOf`, which may have to run `constexpr` functions.
+  mutable llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
 
 private:
   template <typename Value>

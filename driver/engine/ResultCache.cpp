@@ -2,10 +2,10 @@
 
 #include "core/Files.h"
 #include "driver/engine/Records.h"
+#include "frontend/Checksums.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
@@ -14,51 +14,39 @@ namespace {
 
 using namespace llvm;
 
-/// A dependency's name starts with the way that its state is taken.
-constexpr char kByContents = 'c';
-constexpr char kByStamp = 's';
-constexpr char kByTarget = 't'; ///< The real path that it leads to, and empty while there is none.
-
 /// The state of each file that a result came from, and the result.
-using Entry = std::pair<std::map<std::string, std::string>, UnitResult>;
+using Entry = std::pair<DependencyStates, UnitResult>;
 
 } // namespace
 
 std::string ResultCache::entryPath(const UnitJob &job) const {
-  // LLVM's pruning touches only files with this prefix.
-  return environment_.cache + "/llvmcache-" + hashOf(job, environment_.buildId) + ".result";
+  return cacheEntry(environment_.cache, environment_.buildId + serialize(job)) + ".result";
 }
 
-std::string ResultCache::stateOf(const std::string &dependency) {
-  const std::string path = dependency.substr(1);
-  if (dependency[0] == kByContents)
-    return utohexstr(sources_.file(path).hash);
+std::string ResultCache::stateOf(const Dependency &dependency) {
+  if (dependency.kind == Dependency::Kind::Contents)
+    return utohexstr(sources_.file(dependency.path).hash);
   const auto [entry, isNew] = states_.try_emplace(dependency);
   if (isNew)
-    entry->second = dependency[0] == kByStamp ? stampOf(path) : sys::fs::exists(path) ? realPathOf(path) : "";
+    entry->second = dependency.state();
   return entry->second;
 }
 
-std::map<std::string, std::string> ResultCache::dependenciesOf(const UnitJob &job, const ParseRecord &record) {
-  std::set<std::string> names;
+DependencyStates ResultCache::statesOf(const UnitJob &job, const ParseRecord &record) {
+  std::set<Dependency> dependencies = dependenciesOf(record);
   // Fixes are judged by the headers of inactive branches too.
-  for (const std::string &file : concat<const std::string>(record.userFiles, record.otherUserFiles, job.reaches))
-    names.insert(kByContents + file);
-  for (const std::string &file : record.libraryFiles)
-    names.insert(kByStamp + file);
-  // A header that appears where the preprocessor looked in vain changes the file as much as an edit does.
-  for (const std::string &path : make_first_range(record.lookups))
-    names.insert(kByTarget + path);
+  for (const std::string &file : job.reaches)
+    dependencies.insert({.path = file});
   // Fixes are laid out in the style of the nearest of these.
   for (const std::string &file : job.editable)
     for (StringRef folder = sys::path::parent_path(file); !folder.empty(); folder = sys::path::parent_path(folder))
       for (const char *name : {"/.clang-format", "/_clang-format"})
-        names.insert(kByContents + folder.str() + name);
+        dependencies.insert({.path = folder.str() + name});
 
-  std::map<std::string, std::string> dependencies;
-  for (const std::string &name : names)
-    dependencies[name] = stateOf(name);
-  return dependencies;
+  DependencyStates states;
+  for (const Dependency &each : dependencies)
+    states[each] = stateOf(each);
+  return states;
 }
 
 std::optional<UnitResult> ResultCache::lookUp(const UnitJob &job) {
@@ -79,9 +67,9 @@ void ResultCache::store(const UnitJob &job, const UnitResult &result) {
       }))
     return;
   if (any_of(result.record.lookups,
-             [&](const auto &each) { return stateOf(kByTarget + each.first).empty() == each.second; }))
+             [&](const auto &each) { return stateOf({Dependency::Kind::Target, each.first}).empty() == each.second; }))
     return;
-  Entry entry{dependenciesOf(job, result.record), result};
+  Entry entry{statesOf(job, result.record), result};
   entry.second.record.libraryFiles.clear();
   entry.second.record.lookups.clear();
   // A cache that cannot be written only makes the next run slower.

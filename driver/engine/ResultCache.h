@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/engine/UnitJob.h"
+#include "frontend/Dependencies.h"
 
 namespace cudalint {
 
@@ -19,12 +20,12 @@ public:
 
 private:
   std::string entryPath(const UnitJob &job) const;
-  std::string stateOf(const std::string &dependency);
-  std::map<std::string, std::string> dependenciesOf(const UnitJob &job, const ParseRecord &record);
+  std::string stateOf(const Dependency &dependency);
+  DependencyStates statesOf(const UnitJob &job, const ParseRecord &record);
 
   const Environment &environment_;
   Sources &sources_;
-  std::map<std::string, std::string> states_;
+  DependencyStates states_;
 };
 
 } // namespace cudalint

@@ -12,8 +12,8 @@ namespace cudalint {
 
 using namespace llvm;
 
-std::string hashOf(const UnitJob &job, StringRef salt) {
-  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(salt.str() + serialize(job)));
+std::string hashOf(const UnitJob &job) {
+  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(serialize(job)));
   return utohexstr(hash.high64) + utohexstr(hash.low64);
 }
 

@@ -18,8 +18,8 @@ struct UnitJob {
   bool listsAlternatives = false;
 };
 
-/// In hexadecimal. `salt` is hashed with it.
-std::string hashOf(const UnitJob &job, llvm::StringRef salt = "");
+/// In hexadecimal.
+std::string hashOf(const UnitJob &job);
 /// The size of the files that it reaches, as a measure of how long it takes.
 uint64_t bytesOf(const UnitJob &job, Sources &sources);
 

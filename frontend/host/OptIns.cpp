@@ -17,17 +17,10 @@ bool namesAttribute(StringRef text) {
 
 size_t mentionsIn(const TranslationUnit &unit) {
   const SourceManager &sources = unit.context().getSourceManager();
-  llvm::DenseSet<const void *> seen;
   size_t mentions = 0;
-  for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index) {
-    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(index);
-    const std::optional<StringRef> text =
-        entry.isFile() && unit.isUserCode(SourceLocation::getFromRawEncoding(entry.getOffset()))
-            ? entry.getFile().getContentCache().getBufferDataIfLoaded()
-            : std::nullopt;
-    if (text && seen.insert(text->data()).second && namesAttribute(*text))
-      mentions += llvm::count_if(rawTokensOf(*text), [](const RawToken &token) { return namesAttribute(token.text); });
-  }
+  for (const FileID file : llvm::make_second_range(unit.userFiles()))
+    if (const StringRef text = sources.getBufferData(file); namesAttribute(text))
+      mentions += llvm::count_if(rawTokensOf(text), [](const RawToken &token) { return namesAttribute(token.text); });
   return mentions;
 }
 
