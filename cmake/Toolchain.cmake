@@ -31,6 +31,10 @@ target_include_directories(cudalint_llvm INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(
   cudalint_llvm INTERFACE -Wall -Wextra -Werror=switch -Wno-missing-field-initializers -Wno-deprecated-declarations
                           -ffunction-sections "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+# The simulator counts the bits of sets of threads, which needs an instruction that the first x86-64 processors lacked.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  target_compile_options(cudalint_llvm INTERFACE -march=x86-64-v2)
+endif()
 target_link_libraries(cudalint_llvm INTERFACE "$<LINK_GROUP:RESCAN,${clang_archives};${llvm_archives}>" ${CUDALINT_ZLIB}
                                               ${CUDALINT_ZSTD} ${CMAKE_DL_LIBS} pthread)
 target_link_options(cudalint_llvm INTERFACE -static-libstdc++ -static-libgcc -Wl,--gc-sections

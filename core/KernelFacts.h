@@ -235,6 +235,7 @@ struct KernelFacts {
   GridFacts grid;
   bool isOfGrid = false; ///< Only such a run fills `grid`, and it fills nothing of shared memory.
   std::optional<LaunchFault> launchFault;
+  bool mayLeaveBuffer = false; ///< A shared access does, if only on a path that a guess chose.
 
   /// The lines whose accesses ran, and those that declare a buffer that was used. Columns are 0.
   std::set<SourcePlace> reached;

@@ -5,6 +5,9 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/xxhash.h>
+
+#include <set>
 
 namespace cudalint {
 namespace {
@@ -29,6 +32,16 @@ std::string searchForToolkit() {
   const auto found =
       find_if(candidates, [](const std::string &each) { return !each.empty() && !headersOfToolkit(each).empty(); });
   return found == candidates.end() ? "" : *found;
+}
+
+/// Changes when any of cudalint's own headers does.
+std::string stampOfHeaders(const std::string &resources) {
+  std::set<std::string> stamps;
+  std::error_code error;
+  for (sys::fs::recursive_directory_iterator entry(realPathOf(resources + "/headers"), error), end;
+       entry != end && !error; entry.increment(error))
+    stamps.insert(entry->path() + stampOf(entry->path()));
+  return utohexstr(xxh3_64bits(join(stamps, "\n")));
 }
 
 } // namespace
@@ -61,7 +74,7 @@ Expected<Environment> findEnvironment(StringRef cudaPath) {
   else if (SmallString<256> cache; sys::path::cache_directory(cache))
     environment.cache = (cache + "/cudalint").str();
   environment.buildId =
-      stampOf(program) + " " + environment.toolkitHeaders + " " + stampOf(environment.toolkitHeaders + "/cuda.h");
+      stampOf(program) + " " + stampOfHeaders(environment.resources) + " " + environment.toolkitHeaders + " " + stampOf(environment.toolkitHeaders + "/cuda.h");
   // Clang reads these itself, and their folders may be relative.
   for (const char *variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     for (const std::string folders = sys::Process::GetEnv(variable).value_or("");

@@ -144,21 +144,11 @@ void precompile(Arguments arguments, const std::string &output, const Environmen
   llvm::consumeError(writeWholeFile(output + kWordsExtension, action.words));
 }
 
-/// Changes when any of cudalint's own headers does.
-std::string stampOfHeaders(const Environment &environment) {
-  std::set<std::string> stamps;
-  std::error_code error;
-  for (llvm::sys::fs::recursive_directory_iterator entry(realPathOf(environment.resources + "/headers"), error), end;
-       entry != end && !error; entry.increment(error))
-    stamps.insert(entry->path() + stampOf(entry->path()));
-  return llvm::join(stamps, "\n");
-}
-
 /// The path of the precompiled prelude, or an empty string where none can be kept.
 std::string precompiledPrelude(const Arguments &arguments, const Environment &environment) {
   if (environment.cache.empty() || llvm::sys::fs::create_directories(environment.cache))
     return "";
-  const std::string key = llvm::join(arguments, "\n") + stampOfHeaders(environment) + stampOf("/usr/include") +
+  const std::string key = llvm::join(arguments, "\n") + stampOf("/usr/include") +
                           stampOf("/usr/include/c++") + environment.buildId;
   std::string path = cacheEntry(environment.cache, key) + ".pch";
   if (matchesChecksum(path))

@@ -131,7 +131,7 @@ private:
 
 } // namespace
 
-LoweredUnit::LoweredUnit() : context(std::make_unique<llvm::LLVMContext>()) { context->setDiscardValueNames(true); }
+LoweredUnit::LoweredUnit() : context(std::make_unique<llvm::LLVMContext>()) {}
 LoweredUnit::LoweredUnit(LoweredUnit &&) noexcept = default;
 LoweredUnit::~LoweredUnit() = default;
 

@@ -6,7 +6,6 @@
 #include "frontend/RawTokens.h"
 #include "frontend/Records.h"
 
-#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
@@ -17,23 +16,38 @@ CUDALINT_RECORD(MissingInclude, a, b)
 CUDALINT_RECORD(ParseSigns, a, b, c, d, e, f)
 CUDALINT_RECORD(Preamble, a, b, c, d, e, f)
 
+/// Whether it is a directive or a declaration of a namespace's name, but gives no macro a value.
+static bool fitsPreamble(ArrayRef<RawToken> line) {
+  if (line.size() < 2)
+    return false;
+  if (line[0].startsDirective())
+    return line[1].text == "define"
+               ? line.size() == 3
+               : is_contained({"include", "pragma", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"},
+                              line[1].text);
+  return (line[0].text == "namespace" || line[1].text == "namespace") && line.back().text == ";" &&
+         all_of(line.drop_back(), [](const RawToken &each) { return each.isWord || each.text == "=" || each.text == "::"; });
+}
+
 StringRef preambleOf(StringRef text) {
-  const std::string directives = text.take_front(clang::Lexer::ComputePreamble(text, rawLexingOptions()).Size).str();
-  const std::vector<RawToken> tokens = rawTokensOf(directives);
+  constexpr size_t kLongest = 16 << 10;
+  const std::string start = text.take_front(kLongest).str();
+  const std::vector<RawToken> tokens = rawTokensOf(start);
   size_t size = 0;
   int depth = 0;
   bool hasNewInclude = false;
-  for (ArrayRef<RawToken> rest = tokens; rest.size() > 1 && rest[0].startsDirective();) {
-    const ArrayRef<RawToken> line = rest.drop_front().take_until([](const RawToken &each) { return each.startsLine; });
-    const StringRef name = line.empty() ? "" : line[0].text;
-    if (!is_contained({"include", "pragma", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"}, name) &&
-        (name != "define" || line.size() != 2))
+  for (ArrayRef<RawToken> rest = tokens; !rest.empty();) {
+    const ArrayRef<RawToken> line =
+        rest.take_front(rest.drop_front().take_until([](const RawToken &each) { return each.startsLine; }).size() + 1);
+    rest = rest.drop_front(line.size());
+    // The last line may have been cut.
+    if (rest.empty() || !fitsPreamble(line))
       break;
-    depth += name.starts_with("if") ? 1 : name == "endif" ? -1 : 0;
-    hasNewInclude |= name == "include";
+    const StringRef directive = line[0].startsDirective() ? line[1].text : "";
+    depth += directive.starts_with("if") ? 1 : directive == "endif" ? -1 : 0;
+    hasNewInclude |= directive == "include";
     if (depth == 0 && std::exchange(hasNewInclude, false))
-      size = line.back().text.end() - directives.data();
-    rest = rest.drop_front(line.size() + 1);
+      size = line.back().text.end() - start.data();
   }
   return text.take_front(size);
 }

@@ -12,9 +12,9 @@ using namespace llvm;
 
 bool isLineEnd(char each) { return each == '\n' || each == '\r'; }
 
-/// Spares nearly all files the lexer.
-bool mayNeedRespelling(StringRef text) {
-  const auto has = [text](StringRef start, function_ref<bool(StringRef)> isRest) {
+/// Spares nearly all files the lexer. `std::string_view` finds short words several times as fast as `StringRef`.
+bool mayNeedRespelling(std::string_view text) {
+  const auto has = [text](std::string_view start, function_ref<bool(StringRef)> isRest) {
     for (size_t at = text.find(start); at != StringRef::npos; at = text.find(start, at + 1))
       if (isRest(text.substr(at + start.size())))
         return true;
@@ -23,11 +23,11 @@ bool mayNeedRespelling(StringRef text) {
   const auto isSpacedFrom = [](char next) {
     return [next](StringRef rest) { return !rest.starts_with(next) && rest.ltrim().starts_with(next); };
   };
-  return has("<<", isSpacedFrom('<')) || (text.contains("<<<") && has(">>", isSpacedFrom('>'))) ||
+  return has("<<", isSpacedFrom('<')) || (text.find("<<<") != std::string_view::npos && has(">>", isSpacedFrom('>'))) ||
          has("include", [](StringRef rest) { return rest.take_until(isLineEnd).contains('\\'); }) ||
-         (text.contains("extern") &&
+         (text.find("extern") != std::string_view::npos &&
           has("__shared__", [](StringRef rest) { return !rest.split(';').first.contains("[]"); })) ||
-         (text.contains("asm") && has(")", isSpacedFrom('"')));
+         (text.find("asm") != std::string_view::npos && has(")", isSpacedFrom('"')));
 }
 
 /// Such as `extern __shared__ float tile[32]`.

@@ -30,6 +30,7 @@ CodeGenOptions unoptimisedWithLocations() {
   options.DebugColumnInfo = 1;
   options.DisableO0ImplyOptNone = 1;
   options.DisableLifetimeMarkers = 1;
+  options.DiscardValueNames = 1;
   // No file is below this folder, so the locations keep whole paths.
   options.DebugCompilationDir = "/.";
   return options;

@@ -38,9 +38,11 @@ template <typename Visit>
 void forEachGranule(const Trace &trace, const Event &event, ThreadSetId threads, unsigned granule, Visit visit) {
   trace.values.threadSet(threads).forEach([&](unsigned thread) {
     const int64_t offset = trace.offsetOf(event, thread);
-    if (offset >= 0 && offset <= kMaxSharedBytes - event.width)
-      for (unsigned done = 0; done < event.width; done += granule)
-        visit(thread, static_cast<size_t>((offset + done) / granule));
+    if (offset < 0 || offset > kMaxSharedBytes - event.width)
+      return;
+    size_t index = static_cast<unsigned>(offset) / granule;
+    for (unsigned done = 0; done < event.width; done += granule)
+      visit(thread, index++);
   });
 }
 

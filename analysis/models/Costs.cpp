@@ -50,7 +50,8 @@ Traffic trafficOf(const Trace &trace, const Event &event) {
     return {sectors, sectors, 0, sectors};
   }
   const auto distinct = [](SmallVectorImpl<int64_t> &all) {
-    sort(all);
+    if (!is_sorted(all))
+      std::ranges::sort(all);
     all.erase(unique(all), all.end());
     return static_cast<double>(all.size());
   };

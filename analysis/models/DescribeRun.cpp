@@ -221,6 +221,7 @@ private:
   void describeFaults(const DistinctAccesses &blocks) {
     const BoundsFacts bounds = findOutOfBounds(trace_, blocks, buffers_, scenario_.launch);
     gaps_.append(bounds.gaps);
+    facts_.mayLeaveBuffer = bounds.leavesBuffer;
     for (const auto &[access, fault] : bounds.faults)
       factsOf(access).outOfBounds = fault.witness;
     for (const auto &[object, end] : bounds.ends)

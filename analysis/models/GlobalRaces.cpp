@@ -5,6 +5,8 @@
 
 #include <llvm/IR/Constants.h>
 
+#include <deque>
+
 namespace cudalint {
 namespace {
 
@@ -123,7 +125,8 @@ private:
     const AccessKind kind = trace_.siteOf(event).kind;
     const int64_t granule = granules_[event.object], offset = trace_.offsetOf(event, use.thread);
     for (int64_t done = 0; done < event.width && offset % granule == 0; done += granule, ++visits_) {
-      Cell &cell = cells_[{event.object, offset + done}];
+      Cell *&known = cells_[{event.object, offset + done}];
+      Cell &cell = *(known = known ? known : &storage_.emplace_back());
       const auto compareWith = [&](AccessKind other) {
         for (const Use &earlier : cell.byKind[static_cast<size_t>(other)].kept)
           if (earlier.event && !earlier.isOrderedWith(use)) {
@@ -233,7 +236,8 @@ private:
   const Trace &trace_;
   GlobalRaceFacts facts_;
   SmallDenseMap<ObjectId, unsigned> granules_; ///< Of the objects that are written.
-  DenseMap<std::pair<ObjectId, int64_t>, Cell> cells_;
+  DenseMap<std::pair<ObjectId, int64_t>, Cell *> cells_;
+  std::deque<Cell> storage_; ///< Cells are too large to move each time that the map grows.
   DenseSet<std::tuple<SiteId, SiteId, unsigned>> settled_;
   DenseMap<SiteId, bool> isClamped_;
   uint64_t visits_ = 0;

@@ -62,8 +62,15 @@ void Memory::forEachTarget(const Site &site, BlockValue address, const ThreadSet
     return;
   }
   const BlockValue origin = isKnownOrigin ? registers_[site.origin] : address;
-  if (origin.isUniform() || hasOneTarget)
-    return visit(objectAt(site, values_.inThread(origin, threads.first())), threads, isKnownAddress);
+  const ThreadValue first = values_.inThread(origin, threads.first());
+  const ObjectId object = objectAt(site, first);
+  // The addresses that lead to one object lie together.
+  constexpr int64_t kReach = int64_t{1} << 28;
+  if (origin.isUniform() || hasOneTarget ||
+      (object != kOtherGlobalMemory && objectAt(site, first - kReach) == object &&
+       objectAt(site, first + kReach) == object &&
+       values_.staysWithin(origin, static_cast<int64_t>(first - kReach), static_cast<int64_t>(first + kReach))))
+    return visit(object, threads, isKnownAddress);
   llvm::SmallMapVector<ObjectId, ThreadSet, 2> groups;
   threads.forEach([&](unsigned thread) { groups[objectAt(site, values_.inThread(origin, thread))].set(thread); });
   for (const auto &[object, group] : groups)

@@ -141,7 +141,7 @@ std::optional<Outcome> LaunchLinter::lint(const Launch &launch, bool searches) {
       any_of(outcome->findings, [](const Finding &each) { return infoOf(each.check).reads & kSearchedModels; }))
     search(launch, runs_[first], &guesser, *outcome);
   // Waste is better shown, and timed, in a launch that stays inside its buffers.
-  if (any_of(drop_begin(runs_, first), [](const KernelFacts &run) { return run.leavesBuffer(); }))
+  if (any_of(drop_begin(runs_, first), [](const KernelFacts &run) { return run.mayLeaveBuffer; }))
     for (Finding &finding : outcome->findings)
       finding.weight = finding.share ? 0 : finding.weight;
   return outcome;

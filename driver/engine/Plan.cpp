@@ -72,6 +72,12 @@ Project::Includes &Plan::includesOf(const std::string &file) {
 
 std::vector<std::string> Plan::includersOf(const std::string &header) {
   std::vector<std::string> includers;
+  // Few files include one that is compiled, and searching for its name is much quicker than following their includes.
+  const std::string_view name = sys::path::filename(header);
+  if (isCompiled(header) && none_of(treeOf(header).project.files(), [&](const std::string &file) {
+        return file != header && sources_.file(file).text.find(name) != std::string::npos;
+      }))
+    return includers;
   for (const std::string &file : treeOf(header).project.files())
     if (file != header && isCompiled(file) && includesOf(file).files.contains(header) &&
         !includesOf(header).files.contains(file))
