@@ -92,6 +92,8 @@ private:
   }
 
   void addInstantiation(const Closure &closure, LoweredKernel &kernel) {
+    for (const FunctionDecl *function : closure.functions)
+      kernel.functionEnds.insert(unit_.placeOf(function->getEndLoc()));
     kernel.instantiations.push_back({linking_.addKernel(closure), nullptr, launchesOf(*closure.functions[0])});
     kernel.instantiations.back().source.hasGuessedTemplateArguments = kernel.isGuessed;
   }

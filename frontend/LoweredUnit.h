@@ -30,10 +30,11 @@ struct LoweredKernel {
   std::string name;
   SourcePlace place;
   std::vector<LoweredInstantiation> instantiations;
-  bool isLaunched = false;        ///< By this file.
-  bool isGuessed = false;         ///< The instantiations are alternative guesses, and a finding must hold in each.
-  bool hasArbitraryGuess = false; ///< Too much was guessed for any finding to mean something.
-  std::string problem;            ///< Why an instantiation, or the whole kernel, is missing.
+  std::set<SourcePlace> functionEnds; ///< Of the user's functions that it runs, itself too.
+  bool isLaunched = false;            ///< By this file.
+  bool isGuessed = false;             ///< The instantiations are alternative guesses, and a finding must hold in each.
+  bool hasArbitraryGuess = false;     ///< Too much was guessed for any finding to mean something.
+  std::string problem;                ///< Why an instantiation, or the whole kernel, is missing.
 };
 
 struct LoweredUnit {

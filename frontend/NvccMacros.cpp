@@ -15,16 +15,25 @@ void setMacro(Preprocessor &preprocessor, IdentifierInfo *name, MacroInfo *defin
     preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator()) UndefMacroDirective(where));
 }
 
-} // namespace
-
-bool expandsToPragma(const MacroInfo &macro) {
-  const ArrayRef<Token> body = macro.tokens();
-  return macro.isObjectLike() && body.size() >= 3 && body[0].is(tok::hash) && body[1].is(tok::identifier) &&
-         body[1].getIdentifierInfo()->isStr("pragma");
+/// A macro's tokens must lie within its definition, so only the literal's text comes from elsewhere.
+void setLiteral(Preprocessor &preprocessor, Token &token, StringRef literal) {
+  const SourceLocation written = token.getLocation();
+  preprocessor.CreateString(literal, token);
+  token.setLocation(written);
 }
 
-NvccMacros::NvccMacros(const TranslationUnit &unit, Side side, std::vector<SourceLocation> &sideTests, bool hasPreamble)
-    : unit_(unit), sideTests_(sideTests),
+} // namespace
+
+void restorePragmaMacros(Preprocessor &preprocessor, const ParseSigns &signs) {
+  for (const auto &[name, literal] : signs.pragmaMacros)
+    if (MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
+        macro && macro->getNumTokens() == 4 && macro->tokens()[0].getLocation() == macro->tokens()[2].getLocation())
+      setLiteral(preprocessor, const_cast<Token &>(macro->tokens()[2]), literal);
+}
+
+NvccMacros::NvccMacros(const TranslationUnit &unit, Side side, std::vector<SourceLocation> &sideTests,
+                       ParseSigns &signs, bool hasPreamble)
+    : unit_(unit), sideTests_(sideTests), signs_(signs),
       swapped_{
           "__NVCC__", "__CUDACC_RDC__", "__CUDACC_DEVICE_ATOMIC_BUILTINS__", "__NVCC_DIAG_PRAGMA_SUPPORT__", "__GNUC__",
           "__GNUG__", "__CUDA__"},
@@ -57,20 +66,20 @@ void NvccMacros::LexedFileChanged(FileID file, LexedFileChangeReason, SrcMgr::Ch
 void NvccMacros::MacroDefined(const Token &name, const MacroDirective *directive) {
   const MacroInfo &written = *directive->getMacroInfo();
   const ArrayRef<Token> body = written.tokens();
-  if (!expandsToPragma(written))
+  if (!written.isObjectLike() || body.size() < 3 || body[0].isNot(tok::hash) || body[1].isNot(tok::identifier) ||
+      !body[1].getIdentifierInfo()->isStr("pragma"))
     return;
   Preprocessor &preprocessor = unit_.compiler().getPreprocessor();
   std::string pragma;
   for (const Token &token : body.drop_front(2))
     pragma += (token.hasLeadingSpace() ? " " : "") + preprocessor.getSpelling(token);
-  // A macro's tokens must lie within its definition, so only the literal's text comes from elsewhere.
   std::array<Token, 4> tokens{body[0], body[0], body[0], body[0]};
   tokens[0].setKind(tok::identifier);
   tokens[0].setIdentifierInfo(preprocessor.getIdentifierInfo("_Pragma"));
   tokens[1].setKind(tok::l_paren);
   tokens[2].setKind(tok::string_literal);
-  preprocessor.CreateString('"' + Lexer::Stringify(pragma) + '"', tokens[2]);
-  tokens[2].setLocation(body[0].getLocation());
+  setLiteral(preprocessor, tokens[2],
+             signs_.pragmaMacros[name.getIdentifierInfo()->getName().str()] = '"' + Lexer::Stringify(pragma) + '"');
   tokens[3].setKind(tok::r_paren);
   MacroInfo *macro = preprocessor.AllocateMacroInfo(written.getDefinitionLoc());
   macro->setTokens(tokens, preprocessor.getPreprocessorAllocator());

@@ -10,13 +10,15 @@
 
 namespace cudalint {
 
-bool expandsToPragma(const clang::MacroInfo &macro);
+/// Call it when a precompiled preamble has been loaded.
+void restorePragmaMacros(clang::Preprocessor &preprocessor, const ParseSigns &signs);
 
 class NvccMacros : public clang::PPCallbacks {
 public:
   /// On the host side, the user's files also lack `__CUDA_ARCH__` and its like. `sideTests` gains each place at which
   /// they use one of those. A preamble ends in the user's code, and so leaves the macros as that sees them.
-  NvccMacros(const TranslationUnit &unit, Side side, std::vector<clang::SourceLocation> &sideTests, bool hasPreamble);
+  NvccMacros(const TranslationUnit &unit, Side side, std::vector<clang::SourceLocation> &sideTests, ParseSigns &signs,
+             bool hasPreamble);
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason, clang::SrcMgr::CharacteristicKind, clang::FileID,
                         clang::SourceLocation) override;
@@ -38,6 +40,7 @@ private:
 
   const TranslationUnit &unit_;
   std::vector<clang::SourceLocation> &sideTests_;
+  ParseSigns &signs_;
   std::vector<std::string> deviceMacros_, swapped_;
   bool isInUserCode_;
 };

@@ -13,7 +13,7 @@ namespace cudalint {
 using namespace llvm;
 
 CUDALINT_RECORD(MissingInclude, a, b)
-CUDALINT_RECORD(ParseSigns, a, b, c, d, e, f)
+CUDALINT_RECORD(ParseSigns, a, b, c, d, e, f, g)
 CUDALINT_RECORD(Preamble, a, b, c, d, e, f)
 
 /// Whether it is a directive or a declaration of a namespace's name, but gives no macro a value.
@@ -26,7 +26,8 @@ static bool fitsPreamble(ArrayRef<RawToken> line) {
                : is_contained({"include", "pragma", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"},
                               line[1].text);
   return (line[0].text == "namespace" || line[1].text == "namespace") && line.back().text == ";" &&
-         all_of(line.drop_back(), [](const RawToken &each) { return each.isWord || each.text == "=" || each.text == "::"; });
+         all_of(line.drop_back(),
+                [](const RawToken &each) { return each.isWord || each.text == "=" || each.text == "::"; });
 }
 
 StringRef preambleOf(StringRef text) {

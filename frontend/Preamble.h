@@ -13,6 +13,8 @@ llvm::StringRef preambleOf(llvm::StringRef text);
 /// What a parse has seen so far that bears on how the rest of the file, or the file again, is parsed.
 struct ParseSigns {
   std::vector<MissingInclude> missingIncludes;
+  /// Macros that expand to a pragma, and its text as a literal, which a precompiled header does not keep.
+  std::map<std::string, std::string> pragmaMacros;
   bool hasLibrarySwitch = false, hasAlgorithmsSwitch = false;
   bool mayUseAlgorithms = false;
   bool usesAssumedValue = false; ///< An assumed macro is more than a switch, so its value matters.

@@ -1,5 +1,6 @@
 // How a `TranslationUnit` precompiles its preamble, and how one goes on from where such a parse ended.
 #include "core/Files.h"
+#include "frontend/NvccMacros.h"
 #include "frontend/Records.h"
 #include "frontend/UnitIndex.h"
 
@@ -68,8 +69,7 @@ void TranslationUnit::precompile(ParseInput input, PreambleEntry &entry) const {
   Preamble preamble{.record = unit.record_, .signs = unit.signs_};
   preamble.record.userFiles.erase(unit.input_.file);
   preamble.record.lookups.erase(unit.input_.file);
-  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.wantsAlgorithms_ || unit.hasPragmaMacro_ ||
-      !unit.hasLargeHeaders())
+  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.wantsAlgorithms_ || !unit.hasLargeHeaders())
     return entry.store(std::move(preamble), "");
 
   const UnitIndex index(unit);
@@ -92,6 +92,7 @@ void TranslationUnit::resumeAfterPreamble() {
   record_.libraryFiles = preamble_->record.libraryFiles;
   record_.lookups.merge(preamble_->record.lookups);
   signs_ = preamble_->signs;
+  restorePragmaMacros(compiler_->getPreprocessor(), signs_);
   const std::string standIn = standInFor(input_.file);
   for (InactiveRegion &region : record_.inactiveRegions)
     region.file = region.file == standIn ? input_.file : region.file;

@@ -131,10 +131,7 @@ public:
                                        !unit_.compiler_->getPreprocessor().isParsingIfOrElifDirective();
   }
 
-  void MacroDefined(const Token &name, const MacroDirective *directive) override {
-    noteMacro(name);
-    unit_.hasPragmaMacro_ |= expandsToPragma(*directive->getMacroInfo());
-  }
+  void MacroDefined(const Token &name, const MacroDirective *) override { noteMacro(name); }
   void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override { noteMacro(name); }
 
   /// A header that the prelude holds is skipped here, and would miss a switch that the user has set for it.
@@ -235,8 +232,8 @@ protected:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<PreprocessorRecorder>(unit_));
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<NvccMacros>(unit_, unit_.attempt_.side, unit_.sideTests_, unit_.preamble_.has_value()));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<NvccMacros>(unit_, unit_.attempt_.side, unit_.sideTests_,
+                                                                           unit_.signs_, unit_.preamble_.has_value()));
     return std::make_unique<Consumer>(unit_);
   }
 

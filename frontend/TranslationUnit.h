@@ -115,7 +115,6 @@ private:
   bool clashesWithPrelude_ = false;
   bool launchesFromDevice_ = false;
   bool hasFailedPrelude_ = false;
-  bool hasPragmaMacro_ = false; ///< `NvccMacros` has given it a token that a precompiled header would lose.
   std::optional<Preamble> preamble_;
   unsigned preambleBytes_ = 0;
   clang::SourceLocation::UIntTy preludeStart_ = 0;

@@ -4,6 +4,7 @@
 import argparse
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -32,10 +33,13 @@ class Run:
     megabytes: int
 
 
-def timed(command: list[str], cache: Path | None = None) -> Run:
+def timed(command: list[str], cache: Path | None = None, source: Path | None = None) -> Run:
     environment = {**os.environ, "CUDALINT_CACHE_DIR": str(cache or "")}
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process:
+    with (
+        open(source or os.devnull, "rb") as text,
+        subprocess.Popen(command, stdin=text, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process,
+    ):
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
     return Run(time.perf_counter() - start, os.waitstatus_to_exitcode(status), output, usage.ru_maxrss // 1024)
@@ -67,6 +71,27 @@ def median_runs(commands: list[list[str]], cache: Path) -> list[Run]:
     return [sorted(runs, key=lambda run: run.seconds)[ROUNDS // 2] for runs in zip(*rounds, strict=True)]
 
 
+def edited(text: bytes, number: int) -> bytes:
+    """With a new line in its first kernel. A file with none gets it at the end, which makes all its results stale."""
+    kernel = re.search(rb"^[^/#\n]*__global__[^;{]*\{(?=\s*$)", text, re.MULTILINE)
+    if not kernel:
+        return text + b"\n// edit %d\n" % number
+    return text[: kernel.end()] + b'\nasm volatile("" ::"n"(%d));' % number + text[kernel.end() :]
+
+
+def time_edits(lint: list[str], files: list[str], cache: Path) -> Run:
+    """One command for each file, which reads the edited text from standard input."""
+    rounds = []
+    source = cache.parent / "edited.cu"
+    for number in range(ROUNDS):
+        runs = []
+        for file in files:
+            source.write_bytes(edited(Path(file).read_bytes(), number))
+            runs.append(timed([*lint, "-", "--stdin-filename", file], cache, source))
+        rounds.append(Run(sum(run.seconds for run in runs), max(run.status for run in runs), b"", 0))
+    return sorted(rounds, key=lambda run: run.seconds)[ROUNDS // 2]
+
+
 def generated(scratch: Path, files: int, kernels: int) -> str:
     """A folder of files, each with that many kernels."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -93,24 +118,26 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         cache = Path(folder) / "cache"
         runs = {"empty cache": timed([*lint, "-j1", *files], cache)}
+        runs["second run, no stored results"] = timed([*lint, "-j1", "--no-cache", *files], cache)
         warm = {
             "precompiled headers, no stored results": [*lint, "-j1", "--no-cache", *files],
             "the same on two cores": [*lint, "-j2", "--no-cache", *files],
             "nothing changed": [*lint, "-j1", *files],
         }
         runs.update(zip(warm, median_runs(list(warm.values()), cache), strict=True))
+        edits = time_edits([*lint, "-j1"], files, cache)
         print(f"{len(files)} files\n\n| Run | Seconds | Against clang-tidy |\n| --- | ---: | ---: |")
         print(f"| clang-tidy | {tidy:.1f} | |")
-        for name, run in runs.items():
+        for name, run in [*runs.items(), ("after an edit to one kernel", edits)]:
             print(f"| cudalint, {name} | {run.seconds:.2f} | {tidy / run.seconds:.1f}x |")
         print(f"\nLargest process, with precompiled headers: {max(runs[name].megabytes for name in warm)} MB")
         sizes = [generated(Path(folder), *size) for size in ((10, 20), (100, 20), (10, 200))]
         few, more_files, more_kernels = median_runs([[*lint, "-j1", "--no-cache", each] for each in sizes], cache)
         print(f"Ten times the files: {more_files.seconds / few.seconds:.1f}x the time")
         print(f"Ten times the kernels in a file: {more_kernels.seconds / few.seconds:.1f}x the time")
-    if len({run.output for run in runs.values()}) > 1 or any(run.status > 1 for run in runs.values()):
+    if len({run.output for run in runs.values()}) > 1 or any(run.status > 1 for run in [*runs.values(), edits]):
         sys.exit("a run failed, or the reports differ")
-    print("All four reports are the same bytes.")
+    print("The reports on the unedited files are the same bytes.")
     return 0
 
 

@@ -23,7 +23,7 @@ public:
   std::vector<UnitResult> run(llvm::ArrayRef<UnitJob> jobs, Sources &) override {
     std::vector<UnitResult> results;
     for (const UnitJob &job : jobs)
-      results.push_back(analyseUnit(job, environment_, monitor_, Cleanup::Free));
+      results.push_back(analyseUnit(job, environment_, monitor_, {}));
     return results;
   }
 

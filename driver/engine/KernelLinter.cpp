@@ -5,6 +5,7 @@
 #include "analysis/search/StatedValues.h"
 #include "driver/engine/Agreement.h"
 #include "driver/engine/GridLinter.h"
+#include "driver/engine/KernelCache.h"
 #include "driver/engine/LaunchLinter.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -186,7 +187,8 @@ std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest
   request.monitor.begin("reading inline PTX");
   Flattener flattener(*unit.module);
   for (const LoweredKernel &kernel : unit.kernels) {
-    linted.push_back(KernelLinter(kernel, request).lint(flattener));
+    std::optional<LintedKernel> stored = request.cache ? request.cache->find(kernel) : std::nullopt;
+    linted.push_back(stored ? std::move(*stored) : KernelLinter(kernel, request).lint(flattener));
     request.monitor.finished(linted.back().result);
   }
   return linted;

@@ -30,12 +30,15 @@ struct LintedKernel {
   std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
 };
 
+class KernelCache;
+
 struct KernelLintRequest {
   const LaunchHints &hints;
   const CheckSettings &checks;
   Monitor &monitor;
   /// Keep every run, with its footprints, to compare with those before the fix. Look for all errors in those runs.
   bool checksFix = false;
+  const KernelCache *cache = nullptr;
 };
 
 /// It uses up the kernels' IR.

@@ -75,7 +75,9 @@ std::vector<std::string> Plan::includersOf(const std::string &header) {
   // Few files include one that is compiled, and searching for its name is much quicker than following their includes.
   const std::string_view name = sys::path::filename(header);
   if (isCompiled(header) && none_of(treeOf(header).project.files(), [&](const std::string &file) {
-        return file != header && sources_.file(file).text.find(name) != std::string::npos;
+        return sources_.file(file).text.find(name) != std::string::npos &&
+               any_of(sources_.scan(file).includes,
+                      [&](const WrittenInclude &each) { return each.name.ends_with(name); });
       }))
     return includers;
   for (const std::string &file : treeOf(header).project.files())

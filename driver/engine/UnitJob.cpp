@@ -1,6 +1,7 @@
 #include "driver/engine/UnitJob.h"
 
 #include "driver/engine/FixChecker.h"
+#include "driver/engine/KernelCache.h"
 #include "driver/engine/Records.h"
 #include "frontend/TranslationUnit.h"
 
@@ -41,7 +42,7 @@ void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result) 
     addCondition(finding.fix->condition, "your build has the flags that were assumed");
 }
 
-UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup) {
+UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, AnalysisOptions options) {
   monitor.begin("parsing");
   auto unit = TranslationUnit::parse(job.input, environment);
   if (!unit)
@@ -55,7 +56,13 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
     result.kernels.push_back({.name = kernel.name, .place = kernel.place, .isLaunched = kernel.isLaunched});
   monitor.lowered(result);
   result.kernels.clear();
-  std::vector<LintedKernel> kernels = lintKernels(*lowered, {job.hints, job.checks, monitor});
+  std::optional<KernelCache> cache;
+  if (options.usesCache && !environment.cache.empty())
+    cache.emplace(job, environment, **unit, *lowered);
+  std::vector<LintedKernel> kernels = lintKernels(
+      *lowered, {.hints = job.hints, .checks = job.checks, .monitor = monitor, .cache = cache ? &*cache : nullptr});
+  if (cache)
+    cache->store(kernels);
   attachFixes(**unit, *lowered, kernels,
               {environment, job.hints, job.checks, job.editable, monitor, job.listsAlternatives});
   for (LintedKernel &kernel : kernels) {
@@ -63,7 +70,7 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
       noteOrigin(finding, job, result);
     result.kernels.push_back(std::move(kernel.result));
   }
-  if (cleanup == Cleanup::LeaveToExit) {
+  if (options.leaksMemory) {
     BuryPointer(std::move(*unit));
     BuryPointer(std::move(lowered));
   }

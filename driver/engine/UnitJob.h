@@ -37,9 +37,12 @@ std::string whyNotAnalysed(const UnitJob &job, const UnitResult &result);
 /// Tells the finding which file was parsed, with which assumed flags, and whether its place is in a linked file.
 void noteOrigin(Finding &finding, const UnitJob &job, const UnitResult &result);
 
-/// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
-enum class Cleanup : uint8_t { Free, LeaveToExit };
+struct AnalysisOptions {
+  bool usesCache = false; ///< For the results of single kernels.
+  /// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
+  bool leaksMemory = false;
+};
 
-UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, Cleanup cleanup);
+UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, AnalysisOptions options);
 
 } // namespace cudalint

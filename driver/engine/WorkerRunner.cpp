@@ -61,7 +61,8 @@ std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> job
       jobs.size(), limits_,
       [&](size_t index, WorkerChannel &channel) {
         WorkerMonitor monitor(channel);
-        return serialize(analyseUnit(*jobs[index], environment_, monitor, Cleanup::LeaveToExit));
+        return serialize(
+            analyseUnit(*jobs[index], environment_, monitor, {.usesCache = usesCache_, .leaksMemory = true}));
       },
       [&](size_t index, Expected<std::string> bytes) {
         UnitResult result = resultOf(*jobs[index], std::move(bytes));

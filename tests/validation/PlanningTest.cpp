@@ -158,6 +158,20 @@ TEST(Planning, RefusesOtherBuffersOfPointers) {
               HasSubstr("'rows' holds pointers"));
 }
 
+TEST(Planning, RefusesACallThroughAPointer) {
+  EXPECT_THAT(Bench(kernelWith("float *out, float (*apply)(float)", "out[i] = apply(1);")).prepare().problem,
+              HasSubstr("calls a function through a pointer"));
+}
+
+TEST(Planning, ChoosesNoPitchThatMisalignsAVector) {
+  const LaunchPlan plan =
+      Bench(kernelWith("float *out, int pitch", "*(float4 *)(out + i * pitch) = float4{};",
+                       "void run(float *p, int n) { if (n < 128) kernel<<<8, 128>>>(p, n); }"))
+          .prepare()
+          .plan;
+  EXPECT_EQ(plan.arguments.at(1).bits % 4, 0U);
+}
+
 TEST(Planning, PrintsASpecThatCanBeReadBack) {
   Bench bench(kernelWith("float *out, size_t step", "out[i + (step + 1) * 1000000000] = 1;"));
   const Preparation failed = bench.prepare();
