@@ -48,9 +48,12 @@ SourceWords::SourceWords(const TranslationUnit &unit) : unit_(unit) {
   for (const FileID file : llvm::make_second_range(unit.userFiles()))
     for (const std::string &header : read(file, /*isWhollyInactive=*/false))
       readHeader(header, file);
-  std::ranges::sort(words_, {}, [](const Word &word) { return word.text.begin(); });
-  for (const Word &word : words_)
-    occurrences_[word.text].push_back(&word);
+  const auto address = [](const Word &word) { return word.text.begin(); };
+  std::ranges::sort(words_, {}, address);
+  // File by file, so that their order does not depend on where in memory each file is.
+  for (const auto &[first, count] : readFiles_)
+    for (const Word &word : ArrayRef(&*std::ranges::lower_bound(words_, first, {}, address), count))
+      occurrences_[word.text].push_back(&word);
 }
 
 const char *SourceWords::addressOf(SourceLocation location) const {
@@ -126,8 +129,10 @@ std::vector<std::string> SourceWords::read(FileID file, bool isWhollyInactive) {
                             .take_until([](char each) { return each == '"' || each == '>' || each == '\n'; })
                             .str());
   }
-  if (words_.size() > first)
+  if (words_.size() > first) {
     words_.back().endsStatement = true;
+    readFiles_.emplace_back(words_[first].text.begin(), words_.size() - first);
+  }
   return headers;
 }
 

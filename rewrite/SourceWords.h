@@ -79,6 +79,7 @@ private:
   const TranslationUnit &unit_;
   std::vector<Word> words_; ///< In the order of their addresses.
   std::set<std::string> files_;
+  std::vector<std::pair<const char *, size_t>> readFiles_; ///< The first word of each, and how many it has.
   llvm::StringMap<Words> occurrences_;
   llvm::StringMap<std::vector<Macro>> macros_;
   llvm::StringMap<std::vector<const clang::NamedDecl *>> declarations_;
