@@ -94,6 +94,8 @@ void DeviceClosures::collect(const Stmt &statement, Uses &uses) const {
   if (const auto *group = dyn_cast<DeclStmt>(&statement))
     for (const Decl *each : group->decls()) {
       use(dyn_cast<NamedDecl>(each));
+      if (const auto *cleanup = each->getAttr<CleanupAttr>())
+        use(cleanup->getFunctionDecl());
       if (const auto *variable = dyn_cast<VarDecl>(each))
         collectType(variable->getType(), variable->getLocation(), uses);
       if (const auto *tuple = dyn_cast<DecompositionDecl>(each))

@@ -16,7 +16,14 @@ using namespace clang;
 /// By the file, and then by the offset of the opening brace.
 using Braces = std::map<std::string, std::map<unsigned, SourceRange>>;
 
-/// Other code may depend on what a `constexpr` function computes, and on the type that one returns.
+bool definesType(const DeclContext &scope) {
+  return llvm::any_of(scope.decls(), [](const Decl *each) {
+    const auto *record = dyn_cast<CXXRecordDecl>(each);
+    return record && record->isLambda() ? definesType(*record->getLambdaCallOperator()) : isa<TagDecl>(each);
+  });
+}
+
+/// Other code may depend on what a `constexpr` function computes, on the type that one returns or defines.
 void addBodies(const TranslationUnit &unit, const Decl &declaration, Braces &braces) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(declaration))
     for (const Decl *member : cast<DeclContext>(declaration).decls())
@@ -24,7 +31,7 @@ void addBodies(const TranslationUnit &unit, const Decl &declaration, Braces &bra
   const FunctionDecl *function = declaration.getAsFunction();
   const auto file = function ? braces.find(unit.placeOf(function->getLocation()).file) : braces.end();
   if (file == braces.end() || !function->doesThisDeclarationHaveABody() || !function->getBody() ||
-      function->isConstexpr() || function->getDeclaredReturnType()->getContainedDeducedType())
+      function->isConstexpr() || function->getDeclaredReturnType()->getContainedDeducedType() || definesType(*function))
     return;
   const SourceManager &sources = unit.context().getSourceManager();
   const SourceRange range = function->getBody()->getSourceRange();
@@ -34,7 +41,7 @@ void addBodies(const TranslationUnit &unit, const Decl &declaration, Braces &bra
     file->second[sources.getFileOffset(range.getBegin())] = range;
 }
 
-/// A macro or an open `#if` outlasts the body, and a type may be passed to a kernel.
+/// A macro, a packing or an open `#if` outlasts the body.
 bool reachesOut(StringRef body) {
   const std::string text = body.str();
   const std::vector<RawToken> tokens = rawTokensOf(text);
@@ -43,12 +50,19 @@ bool reachesOut(StringRef body) {
     const StringRef directive = token.startsDirective() ? next.text : "";
     depth += directive.starts_with("if") ? 1 : directive == "endif" ? -1 : 0;
     if (depth < (directive.starts_with("el") ? 1 : 0) ||
-        llvm::is_contained({"define", "undef", "include"}, directive) ||
-        llvm::is_contained({"struct", "class", "union", "enum", "__device__", "push_macro", "pop_macro", "pack"},
-                           token.text))
+        llvm::is_contained({"define", "undef", "include"}, directive) || token.text == "pack")
       return true;
   }
   return depth != 0;
+}
+
+/// Whether the file has one of the rare ways in which a text's meaning, or its lines' numbers, depend on what precedes
+/// it.
+bool dependsOnPosition(FileID file, const SourceManager &sources) {
+  const std::string_view text = sources.getBufferData(file);
+  return sources.getSLocEntry(file).getFile().hasLineDirectives() ||
+         llvm::any_of(std::array{"COUNTER__", "pop_macro", "builtin_LINE", "source_location"},
+                      [&](const char *word) { return text.find(word) != std::string_view::npos; });
 }
 
 } // namespace
@@ -73,13 +87,14 @@ Outline outlineOf(const TranslationUnit &unit, const LoweredUnit &lowered) {
   Braces braces{{unit.input().file, {}}};
   for (const LoweredKernel &kernel : lowered.kernels)
     braces[kernel.place.file];
-  for (const Decl *declaration : unit.userDeclarations())
-    addBodies(unit, *declaration, braces);
+  const SourceManager &sources = unit.context().getSourceManager();
+  if (llvm::none_of(unit.userFiles(), [&](const auto &each) { return dependsOnPosition(each.second, sources); }))
+    for (const Decl *declaration : unit.userDeclarations())
+      addBodies(unit, *declaration, braces);
 
   Outline outline;
   std::string frame;
   const auto addToFrame = [&](StringRef text) { frame += std::to_string(llvm::xxh3_64bits(text)) + " "; };
-  const SourceManager &sources = unit.context().getSourceManager();
   for (const std::string &path : unit.record().userFiles) {
     const StringRef text = sources.getBufferData(unit.userFiles().lookup(path));
     unsigned done = 0;
@@ -94,6 +109,11 @@ Outline outlineOf(const TranslationUnit &unit, const LoweredUnit &lowered) {
     addToFrame(text.substr(done));
     addToFrame(path);
   }
+  for (const SourcePlace &use : unit.lineUses())
+    if (const auto body = outline.bodyFrom(use); body != outline.bodies.end() && body->holds(use))
+      outline.bodies[body - outline.bodies.begin()].hash += use.line;
+    else if (use.line && braces.contains(use.file) && !braces[use.file].empty())
+      addToFrame(std::to_string(use.line));
   outline.frame = llvm::xxh3_64bits(frame);
   return outline;
 }

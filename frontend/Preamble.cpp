@@ -13,7 +13,7 @@ namespace cudalint {
 using namespace llvm;
 
 CUDALINT_RECORD(MissingInclude, a, b)
-CUDALINT_RECORD(ParseSigns, a, b, c, d, e, f, g)
+CUDALINT_RECORD(ParseSigns, a, b, c, d, e, f, g, h)
 CUDALINT_RECORD(Preamble, a, b, c, d, e, f)
 
 /// Whether it is a directive or a declaration of a namespace's name, but gives no macro a value.

@@ -15,6 +15,7 @@ struct ParseSigns {
   std::vector<MissingInclude> missingIncludes;
   /// Macros that expand to a pragma, and its text as a literal, which a precompiled header does not keep.
   std::map<std::string, std::string> pragmaMacros;
+  unsigned counter = 0; ///< The next value of `__COUNTER__`.
   bool hasLibrarySwitch = false, hasAlgorithmsSwitch = false;
   bool mayUseAlgorithms = false;
   bool usesAssumedValue = false; ///< An assumed macro is more than a switch, so its value matters.

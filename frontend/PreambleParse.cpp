@@ -69,9 +69,11 @@ void TranslationUnit::precompile(ParseInput input, PreambleEntry &entry) const {
   Preamble preamble{.record = unit.record_, .signs = unit.signs_};
   preamble.record.userFiles.erase(unit.input_.file);
   preamble.record.lookups.erase(unit.input_.file);
-  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.wantsAlgorithms_ || !unit.hasLargeHeaders())
+  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.wantsAlgorithms_ || unit.openPragmas_ ||
+      unit.usesBaseFile_ || !unit.hasLargeHeaders())
     return entry.store(std::move(preamble), "");
 
+  preamble.signs.counter = unit.compiler_->getPreprocessor().getCounterValue();
   const UnitIndex index(unit);
   writer->WriteAST(&unit.compiler_->getSema(), "", nullptr, "");
   for (const auto &[path, file] : llvm::drop_begin(unit.userFiles_))
@@ -92,6 +94,7 @@ void TranslationUnit::resumeAfterPreamble() {
   record_.libraryFiles = preamble_->record.libraryFiles;
   record_.lookups.merge(preamble_->record.lookups);
   signs_ = preamble_->signs;
+  compiler_->getPreprocessor().setCounterValue(signs_.counter);
   restorePragmaMacros(compiler_->getPreprocessor(), signs_);
   const std::string standIn = standInFor(input_.file);
   for (InactiveRegion &region : record_.inactiveRegions)

@@ -126,9 +126,18 @@ public:
   }
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
+    unit_.usesBaseFile_ |= name.getIdentifierInfo()->isStr("__BASE_FILE__");
+    if (name.getIdentifierInfo()->isStr("__LINE__"))
+      unit_.lineUses_.insert(unit_.placeOf(sources_.getExpansionLoc(name.getLocation())));
     for (StringRef flag : unit_.attempt_.assumedFlags)
       unit_.signs_.usesAssumedValue |= flag.consume_front("-D") && flag == name.getIdentifierInfo()->getName() &&
                                        !unit_.compiler_->getPreprocessor().isParsingIfOrElifDirective();
+  }
+
+  void PragmaDirective(SourceLocation start, PragmaIntroducerKind) override {
+    const char *text = sources_.getCharacterData(sources_.getSpellingLoc(start));
+    const StringRef pragma(text, std::strcspn(text, "/)\n"));
+    unit_.openPragmas_ += pragma.contains("push") ? 1 : pragma.contains("pop") ? -1 : 0;
   }
 
   void MacroDefined(const Token &name, const MacroDirective *) override { noteMacro(name); }

@@ -43,6 +43,8 @@ public:
   llvm::ArrayRef<clang::Decl *> userDeclarations() const { return declarations_; }
   /// The user's files by their paths, each as it was first entered.
   const auto &userFiles() const { return userFiles_; }
+  /// Where the user's code expands `__LINE__`.
+  const std::set<SourcePlace> &lineUses() const { return lineUses_; }
   /// Sorts the specializations of a template into the order of their making, which a precompiled header does not keep.
   size_t rankOf(const clang::Decl &specialization) const;
   /// The file as the host compiler sees it, without the bodies of device code. Null if the host code is the same here.
@@ -115,6 +117,9 @@ private:
   bool clashesWithPrelude_ = false;
   bool launchesFromDevice_ = false;
   bool hasFailedPrelude_ = false;
+  int openPragmas_ = 0;       ///< Pushed and not yet popped. A precompiled header does not keep those stacks.
+  bool usesBaseFile_ = false; ///< `__BASE_FILE__`, which differs between the files that share a preamble.
+  std::set<SourcePlace> lineUses_;
   std::optional<Preamble> preamble_;
   unsigned preambleBytes_ = 0;
   clang::SourceLocation::UIntTy preludeStart_ = 0;

@@ -19,6 +19,8 @@ static std::string surroundingsOf(const UnitJob &job, const TranslationUnit &uni
                      serialize(job.hints.fallback) + serialize(unit.input().flags) + serialize(job.input.linked);
   for (const ParseError &error : record.errors)
     text += error.message;
+  for (const auto &[path, wasFound] : record.lookups)
+    text += wasFound ? "" : path;
   for (const std::string &file : record.libraryFiles)
     text += file + stampOf(file);
   for (const std::string &file : record.otherUserFiles)

@@ -75,6 +75,16 @@ TEST_F(KernelCaching, AnalysesAllAfterAnEditThatMayReachAny) {
   EXPECT_THAT(analysedAfter("float int", "float unsigned"), ElementsAre("first", "second"));
 }
 
+TEST_F(KernelCaching, KnowsWhatAMacroHidesInABody) {
+  analysedAfter("void host(float *out, int *keys) {",
+                "#define TYPE(n) struct Local { char bytes[n]; }\nvoid host(float *out, int *keys) {\n  TYPE(1);");
+  EXPECT_THAT(analysedAfter("TYPE(1)", "TYPE(2)"), ElementsAre("first", "second"));
+  analysedAfter("slotOf(threadIdx.x)", "slotOf(threadIdx.x) + __LINE__ / 100");
+  EXPECT_THAT(analysedAfter("= 1;", "= 1;\n"), ElementsAre("first", "second"));
+  analysedAfter("__LINE__", "__COUNTER__");
+  EXPECT_THAT(analysedAfter("= 1;", "= 2;"), ElementsAre("first", "second"));
+}
+
 TEST_F(KernelCaching, AnalysesAKernelWithAFindingEachTime) {
   EXPECT_THAT(analysedAfter("return thread;", "return thread + 1;"), ElementsAre("second"));
   EXPECT_THAT(analysedAfter("", ""), ElementsAre("second"));

@@ -55,7 +55,8 @@ TEST_F(Preambles, NoticeAnEditToAHeaderAndANewHeader) {
   writeLarge("../include/large.h", "#define PITCH 33\n");
   write("a.cu", "#include \"large.h\"\n" + columnRead("k", "PITCH") + launchOf());
   EXPECT_THAT(settle("-I ../include").findings(), IsEmpty());
-  shell("cp -p ../include/large.h ../time && sed -i s/33/32/ ../include/large.h && touch -r ../time ../include/large.h");
+  shell(
+      "cp -p ../include/large.h ../time && sed -i s/33/32/ ../include/large.h && touch -r ../time ../include/large.h");
   EXPECT_THAT(settle("-I ../include").findings(), SizeIs(1));
   write("large.h", "#define PITCH 35\n");
   EXPECT_THAT(settle("-I ../include").findings(), IsEmpty());
@@ -81,6 +82,17 @@ TEST_F(Preambles, KeepWhatTheHeadersDidToTheMacrosOfTheCommandLine) {
   writeLarge("large.h", "#undef PITCH\n#define PITCH 33\n");
   write("a.cu", "#include \"large.h\"\n" + columnRead("k", "PITCH") + launchOf());
   EXPECT_THAT(settle("-DPITCH=32").findings(), IsEmpty());
+  EXPECT_EQ(count(), 1);
+}
+
+TEST_F(Preambles, KeepTheCounterAndAreNotMadeWhileAPragmaIsPushed) {
+  writeLarge("large.h", "#define PITCH 33\n#pragma push_macro(\"PITCH\")\n#undef PITCH\n");
+  write("a.cu", "#include \"large.h\"\n#pragma pop_macro(\"PITCH\")\n" + columnRead("k", "PITCH") + launchOf());
+  EXPECT_THAT(settle().kernels(), testing::ElementsAre("k analysed"));
+  EXPECT_EQ(count(), 0);
+  writeLarge("large.h", "enum { kFirst = __COUNTER__ };\n");
+  write("a.cu", "#include \"large.h\"\n" + columnRead("k", "32 + __COUNTER__") + launchOf());
+  EXPECT_THAT(settle().findings(), IsEmpty());
   EXPECT_EQ(count(), 1);
 }
 

@@ -17,7 +17,7 @@ constexpr uint64_t kMostBlocks = 1 << 15;
 constexpr uint64_t kBlocksOfIdleKernel = 1024;
 constexpr int64_t kMostDynamicShared = 96 << 10;
 constexpr std::array<int64_t, 6> kSizes{4096, 1024, 256, 64, 16, 4};
-constexpr std::array<int64_t, 3> kLargeSizes{1 << 24, 1 << 20, 1 << 16};
+constexpr std::array<int64_t, 3> kLargeSizes{1 << 16, 1 << 20, 1 << 24};
 /// Beyond these, a kernel with long loops could run for minutes: for all its sizes at once, and for one.
 constexpr int64_t kLargestLoopedSizes = 1024, kLargestLoopedSize = 1 << 16;
 constexpr Dim3 kFirstBlock{0, 0, 0};
