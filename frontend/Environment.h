@@ -14,7 +14,8 @@ struct Environment {
   std::string resources; ///< Holds Clang's headers in `include`, and cudalint's in `headers`.
   std::string toolkit;   ///< Empty when the built-in headers are used.
   std::string toolkitHeaders;
-  std::string cache;   ///< Empty when the user has no cache folder.
+  std::string cache; ///< Empty when the user has no cache folder.
+  bool usesPreambles = true;
   std::string buildId; ///< Differs between any two builds of cudalint, toolkits or values of `CPATH` and its like.
 };
 

@@ -34,7 +34,9 @@ Arguments preludeArguments(const CompileFlags &flags, const Environment &environ
       "-fsyntax-only", "--cuda-gpu-arch=" + flags.architectureOrDefault().nameForClang(), "--cuda-feature=+ptx88",
       "-std=" + standard, "-resource-dir", environment.resources,
       // Without a version Clang looks for the launch function of CUDA 9.1.
-      "-Xclang", "-target-sdk-version=12.9", "-ferror-limit=0", "-Wno-everything", "-fno-spell-checking"};
+      "-Xclang", "-target-sdk-version=12.9", "-ferror-limit=0", "-Wno-everything", "-fno-spell-checking",
+      // The toolkit would use this feature, whose types Clang does not read back whole from a precompiled header.
+      "-U__cpp_pack_indexing"};
   if (flags.usesFastMath)
     arguments.emplace_back("-fgpu-approx-transcendentals");
   if (flags.isRelocatable)
@@ -148,8 +150,8 @@ void precompile(Arguments arguments, const std::string &output, const Environmen
 std::string precompiledPrelude(const Arguments &arguments, const Environment &environment) {
   if (environment.cache.empty() || llvm::sys::fs::create_directories(environment.cache))
     return "";
-  const std::string key = llvm::join(arguments, "\n") + stampOf("/usr/include") +
-                          stampOf("/usr/include/c++") + environment.buildId;
+  const std::string key =
+      llvm::join(arguments, "\n") + stampOf("/usr/include") + stampOf("/usr/include/c++") + environment.buildId;
   std::string path = cacheEntry(environment.cache, key) + ".pch";
   if (matchesChecksum(path))
     return path;

@@ -42,8 +42,8 @@ struct KernelHealth {
 
 } // namespace
 
-Expected<std::unique_ptr<TranslationUnit>>
-TranslationUnit::parseWithFlags(ParseInput input, const Environment &environment, Attempt attempt) {
+Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parseWithFlags(ParseInput input, Environment environment,
+                                                                           Attempt attempt) {
   Prelude prelude = Prelude::Common;
   unsigned typenameRounds = 0;
   for (bool hasRebuilt = false, hasTriedAlgorithms = false;;) {
@@ -55,7 +55,7 @@ TranslationUnit::parseWithFlags(ParseInput input, const Environment &environment
     Error error = unit->run();
     // Without its preamble, the next try shows whether the prelude is at fault.
     if (error && unit->preamble_)
-      attempt.mayUsePreamble = false;
+      environment.usesPreambles = false;
     else if (error && (!unit->hasFailedPrelude_ || std::exchange(hasRebuilt, true)))
       return error;
     if (error)

@@ -22,7 +22,7 @@ static std::string standInFor(const std::string &file) {
 
 std::optional<PreambleEntry> TranslationUnit::usePreamble(CompilerInvocation &invocation) {
   PreprocessorOptions &options = invocation.getPreprocessorOpts();
-  if (!attempt_.mayUsePreamble || options.ImplicitPCHInclude.empty())
+  if (!environment_.usesPreambles || options.ImplicitPCHInclude.empty())
     return std::nullopt;
   const auto overlay = input_.overlays.find(input_.file);
   const std::string whole = overlay != input_.overlays.end()
@@ -57,7 +57,7 @@ void TranslationUnit::precompile(ParseInput input, PreambleEntry &entry) const {
   TranslationUnit unit(std::move(input), environment_);
   unit.attempt_ = attempt_;
   unit.attempt_.isLinked = compilation() == Compilation::Separate;
-  unit.attempt_.mayUsePreamble = false;
+  unit.environment_.usesPreambles = false;
   unit.attempt_.errorsToBeat = 1;
   unit.prelude_ = prelude_;
   unit.signs_ = signs_;

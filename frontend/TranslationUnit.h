@@ -68,15 +68,14 @@ private:
   struct Attempt {
     Side side = Side::Device;
     bool isLinked = false; ///< To another unit.
-    bool mayUsePreamble = true;
     std::vector<std::string> assumedFlags;
     size_t errorsToBeat = SIZE_MAX;  ///< The parse is given up at this many.
     std::set<WrittenName> typenames; ///< Gains those that this parse missed.
   };
 
   // ParseAttempts.cpp
-  static llvm::Expected<std::unique_ptr<TranslationUnit>>
-  parseWithFlags(ParseInput input, const Environment &environment, Attempt attempt);
+  static llvm::Expected<std::unique_ptr<TranslationUnit>> parseWithFlags(ParseInput input, Environment environment,
+                                                                         Attempt attempt);
   static void assumeFlags(std::unique_ptr<TranslationUnit> &unit);
   /// Replaces the unit if the flags cure some of its errors and lose no kernel.
   static void tryFlags(std::unique_ptr<TranslationUnit> &unit, const std::vector<std::string> &flags);

@@ -54,7 +54,8 @@ void WorkerRunner::remember(const UnitJob &job, UnitResult result) {
   results_[hashOf(job)] = std::move(result);
 }
 
-std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> jobs, ResultCache &cache) {
+std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> jobs, ResultCache &cache,
+                                                   const Environment &environment) {
   std::vector<const UnitJob *> failed;
   size_t done = 0;
   runInWorkers(
@@ -62,7 +63,7 @@ std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> job
       [&](size_t index, WorkerChannel &channel) {
         WorkerMonitor monitor(channel);
         return serialize(
-            analyseUnit(*jobs[index], environment_, monitor, {.usesCache = usesCache_, .leaksMemory = true}));
+            analyseUnit(*jobs[index], environment, monitor, {.usesCache = usesCache_, .leaksMemory = true}));
       },
       [&](size_t index, Expected<std::string> bytes) {
         UnitResult result = resultOf(*jobs[index], std::move(bytes));
@@ -92,9 +93,16 @@ std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sourc
   sort(pending, std::greater<>());
 
   const auto all = to_vector(make_second_range(pending));
-  // A precompiled header that was damaged with no change to its time shows only when a parse fails.
-  if (const auto failed = analyse(all, cache); !failed.empty() && removeDamagedFiles(environment_.cache))
-    analyse(failed, cache);
+  std::vector<const UnitJob *> failed = analyse(all, cache, environment_);
+  // A precompiled header that was damaged with no change to its time shows only when a parse fails. Clang may also
+  // crash on a sound one.
+  if (!failed.empty() && !removeDamagedFiles(environment_.cache))
+    std::erase_if(failed, [&](const UnitJob *job) {
+      return !StringRef(results_.at(hashOf(*job)).failure).starts_with(kCrashed);
+    });
+  Environment plain = environment_;
+  plain.usesPreambles = false;
+  analyse(failed, cache, plain);
   if (!pending.empty())
     cache.prune();
 

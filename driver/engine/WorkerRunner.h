@@ -21,7 +21,8 @@ public:
 
 private:
   /// Returns those that failed.
-  std::vector<const UnitJob *> analyse(llvm::ArrayRef<const UnitJob *> jobs, ResultCache &cache);
+  std::vector<const UnitJob *> analyse(llvm::ArrayRef<const UnitJob *> jobs, ResultCache &cache,
+                                       const Environment &environment);
 
   const Environment &environment_;
   WorkerLimits limits_;

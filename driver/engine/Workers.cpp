@@ -97,8 +97,8 @@ std::string describeDeath(int status, const WorkerLimits &limits, llvm::StringRe
            "; see --memory-limit";
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
     return "it takes more than " + std::to_string(limits.seconds) + " s, and was stopped" + when + "; see --time-limit";
-  const std::string text = std::string("its worker crashed (") +
-                           (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")" + when;
+  const std::string text =
+      std::string(kCrashed) + " (" + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")" + when;
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(lastOutput, words);
   return words.empty() ? text : text + "; its last output: " + llvm::join(words, " ");

@@ -37,6 +37,9 @@ private:
   int activityFile_, keptFile_;
 };
 
+/// How the reason for a death begins, unless a limit was the cause.
+constexpr const char *kCrashed = "its worker crashed";
+
 class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
   WorkerDeath(std::string reason, std::vector<std::string> kept) : reason(std::move(reason)), kept(std::move(kept)) {}

@@ -1,4 +1,5 @@
 #include "frontend/Preamble.h"
+#include "frontend/Environment.h"
 #include "tests/support/Kernels.h"
 #include "tests/support/Scratch.h"
 
@@ -94,6 +95,17 @@ TEST_F(Preambles, KeepTheCounterAndAreNotMadeWhileAPragmaIsPushed) {
   write("a.cu", "#include \"large.h\"\n" + columnRead("k", "32 + __COUNTER__") + launchOf());
   EXPECT_THAT(settle().findings(), IsEmpty());
   EXPECT_EQ(count(), 1);
+}
+
+TEST_F(Preambles, KeepTheTypesOfThrustsTuples) {
+  if (llvm::cantFail(findEnvironment("")).toolkit.empty())
+    GTEST_SKIP() << "no CUDA toolkit";
+  writeLarge("large.cuh", "#include <thrust/tuple.h>\n__device__ inline float second(float3 a) {\n"
+                          "  const auto both = thrust::make_tuple(1, a);\n"
+                          "  const float3 b = thrust::get<1>(both);\n  return b.x;\n}\n");
+  write("a.cu", "#include \"large.cuh\"\n__global__ void k(float *out, float3 a) { *out = second(a); }\n");
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(shell("cudalint --no-cache --dump=ir 2>/dev/null").status, 0);
 }
 
 TEST_F(Preambles, AreNotMadeOfHeadersWithErrorsAndSurviveDamage) {
