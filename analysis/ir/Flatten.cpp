@@ -156,6 +156,9 @@ Flattener::State Flattener::prepare(Function &function) {
         return states_[&function] = State::TooLarge;
       InlineFunctionInfo info;
       inlined |= InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false).isSuccess();
+      // Each level of helpers holds a copy of all those below it.
+      if (callee.use_empty())
+        callee.deleteBody();
     }
     if (round > 0 && !inlined)
       break;
