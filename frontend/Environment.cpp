@@ -73,8 +73,8 @@ Expected<Environment> findEnvironment(StringRef cudaPath) {
     environment.cache = chosen->empty() ? "" : realPathOf(*chosen);
   else if (SmallString<256> cache; sys::path::cache_directory(cache))
     environment.cache = (cache + "/cudalint").str();
-  environment.buildId =
-      stampOf(program) + " " + stampOfHeaders(environment.resources) + " " + environment.toolkitHeaders + " " + stampOf(environment.toolkitHeaders + "/cuda.h");
+  environment.buildId = stampOf(program) + " " + stampOfHeaders(environment.resources) + " " +
+                        environment.toolkitHeaders + " " + stampOf(environment.toolkitHeaders + "/cuda.h");
   // Clang reads these itself, and their folders may be relative.
   for (const char *variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     for (const std::string folders = sys::Process::GetEnv(variable).value_or("");

@@ -2,6 +2,7 @@
 
 #include "driver/engine/Records.h"
 #include "frontend/Checksums.h"
+#include "frontend/Preamble.h"
 
 namespace cudalint {
 namespace {
@@ -95,10 +96,11 @@ std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sourc
   const auto all = to_vector(make_second_range(pending));
   std::vector<const UnitJob *> failed = analyse(all, cache, environment_);
   // A precompiled header that was damaged with no change to its time shows only when a parse fails. Clang may also
-  // crash on a sound one.
+  // crash on a sound preamble.
   if (!failed.empty() && !removeDamagedFiles(environment_.cache))
     std::erase_if(failed, [&](const UnitJob *job) {
-      return !StringRef(results_.at(hashOf(*job)).failure).starts_with(kCrashed);
+      return !StringRef(results_.at(hashOf(*job)).failure).starts_with(kCrashed) ||
+             preambleOf(sources.file(job->input.file).text).empty();
     });
   Environment plain = environment_;
   plain.usesPreambles = false;

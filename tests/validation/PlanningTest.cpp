@@ -164,11 +164,10 @@ TEST(Planning, RefusesACallThroughAPointer) {
 }
 
 TEST(Planning, ChoosesNoPitchThatMisalignsAVector) {
-  const LaunchPlan plan =
-      Bench(kernelWith("float *out, int pitch", "*(float4 *)(out + i * pitch) = float4{};",
-                       "void run(float *p, int n) { if (n < 128) kernel<<<8, 128>>>(p, n); }"))
-          .prepare()
-          .plan;
+  const LaunchPlan plan = Bench(kernelWith("float *out, int pitch", "*(float4 *)(out + i * pitch) = float4{};",
+                                           "void run(float *p, int n) { if (n < 128) kernel<<<8, 128>>>(p, n); }"))
+                              .prepare()
+                              .plan;
   EXPECT_EQ(plan.arguments.at(1).bits % 4, 0U);
 }
 
