@@ -38,7 +38,9 @@ def timed(command: list[str], cache: Path | None = None, source: Path | None = N
     start = time.perf_counter()
     with (
         open(source or os.devnull, "rb") as text,
-        subprocess.Popen(command, stdin=text, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process,
+        subprocess.Popen(
+            command, stdin=text, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+        ) as process,
     ):
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)

@@ -25,7 +25,7 @@ Validation Experiment::confirmGlobalRace() {
     const Trial trial{.before = *versionOf(role), .after = versionOf(role), .times = false};
     return judgeRepetition(runWithFallback(trial).result, role == Role::Changed);
   };
-  const Validation plain = repeat(Role::Original);
+  Validation plain = repeat(Role::Original);
   // A GPU tends to run a kernel's warps in the same order each time.
   const std::set<SourcePlace> lines{lineOnly(finding_.place), lineOnly(finding_.other.place)};
   if (plain.verdict == Verdict::Confirmed || !buildChanged(PtxChange{PtxChange::Kind::Pauses, lines, lines}))
