@@ -112,7 +112,7 @@ Outline outlineOf(const TranslationUnit &unit, const LoweredUnit &lowered) {
   for (const SourcePlace &use : unit.lineUses())
     if (const auto body = outline.bodyFrom(use); body != outline.bodies.end() && body->holds(use))
       outline.bodies[body - outline.bodies.begin()].hash += use.line;
-    else if (use.line && braces.contains(use.file) && !braces[use.file].empty())
+    else if (!braces[use.file].empty())
       addToFrame(std::to_string(use.line));
   outline.frame = llvm::xxh3_64bits(frame);
   return outline;

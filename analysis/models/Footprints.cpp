@@ -5,7 +5,7 @@ namespace cudalint {
 ByAccess<std::vector<int64_t>> footprintsOf(const Trace &trace, const DistinctAccesses &blocks,
                                             const SharedBuffers &buffers) {
   ByAccess<std::vector<int64_t>> footprints;
-  ByAccess<std::vector<bool>> touched;
+  ByAccess<Shadow<uint8_t>> touched;
   for (const std::vector<const Event *> &events : blocks)
     for (const Event *event : events) {
       if (!event->isExact())
@@ -13,14 +13,10 @@ ByAccess<std::vector<int64_t>> footprintsOf(const Trace &trace, const DistinctAc
       const uint64_t element =
           std::min<uint64_t>(bufferOf(buffers, event->object).declaration.elementBytes, event->width);
       std::vector<int64_t> &offsets = footprints[accessOf(trace, *event)];
-      std::vector<bool> &isTouched = touched[accessOf(trace, *event)];
+      Shadow<uint8_t> &isTouched = touched[accessOf(trace, *event)];
       forEachGranule(trace, *event, event->threads, element, [&](unsigned, size_t index) {
-        const size_t offset = index * element;
-        if (offset >= isTouched.size())
-          isTouched.resize(std::bit_ceil(offset + 1));
-        if (!isTouched[offset])
-          offsets.push_back(static_cast<int64_t>(offset));
-        isTouched[offset] = true;
+        if (!std::exchange(isTouched[index * element], 1))
+          offsets.push_back(static_cast<int64_t>(index * element));
       });
     }
   return footprints;

@@ -126,7 +126,9 @@ private:
     const int64_t granule = granules_[event.object], offset = trace_.offsetOf(event, use.thread);
     for (int64_t done = 0; done < event.width && offset % granule == 0; done += granule, ++visits_) {
       Cell *&known = cells_[{event.object, offset + done}];
-      Cell &cell = *(known = known ? known : &storage_.emplace_back());
+      if (!known)
+        known = &storage_.emplace_back();
+      Cell &cell = *known;
       const auto compareWith = [&](AccessKind other) {
         for (const Use &earlier : cell.byKind[static_cast<size_t>(other)].kept)
           if (earlier.event && !earlier.isOrderedWith(use)) {
