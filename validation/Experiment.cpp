@@ -50,6 +50,7 @@ Experiment::Experiment(const Finding &finding, Preparation preparation, BuildReq
   if (!preparation_.problem.empty())
     return;
   original.referencedKernel = preparation_.needsReference ? finding.seenIn.symbol : "";
+  original.needsCallees = preparation_.callsPointer;
   original.lines.emplace(finding.place, finding.place);
   builds_[Role::Original] = std::move(original);
   if (finding.fix)
@@ -73,10 +74,14 @@ void Experiment::addVariant(Role role, const std::vector<Edit> &edits) {
 
 bool Experiment::buildChanged(const std::optional<PtxChange> &change, bool isUnoptimised) {
   BuildRequest &request = builds_[Role::Changed] = builds_.at(Role::Original);
-  request.change = change;
   request.isUnoptimised = isUnoptimised;
-  return sys::fs::exists(cubinIn(lab_.folderOf(request))) ||
-         !errorToBool(instruments_.nvcc.build(request, lab_.folder()));
+  const auto build = [&] {
+    return sys::fs::exists(cubinIn(lab_.folderOf(request))) ||
+           !errorToBool(instruments_.nvcc.build(request, lab_.folder()));
+  };
+  const bool hasUnchanged = build();
+  request.change = change;
+  return hasUnchanged && build();
 }
 
 std::vector<const BuildRequest *> Experiment::builds() const {

@@ -1,5 +1,6 @@
 // The experiments that show a fault on the GPU.
 #include "validation/Experiment.h"
+#include "validation/tools/PtxEdit.h"
 #include "validation/tools/Sanitizer.h"
 
 #include <llvm/ADT/SetOperations.h>
@@ -26,12 +27,27 @@ Validation Experiment::confirmGlobalRace() {
     return judgeRepetition(runWithFallback(trial).result, role == Role::Changed);
   };
   Validation plain = repeat(Role::Original);
-  // A GPU tends to run a kernel's warps in the same order each time.
-  const std::set<SourcePlace> lines{lineOnly(finding_.place), lineOnly(finding_.other.place)};
-  if (plain.verdict == Verdict::Confirmed || !buildChanged(PtxChange{PtxChange::Kind::Pauses, lines, lines}))
+  if (plain.verdict == Verdict::Confirmed)
     return plain;
-  const Validation paused = repeat(Role::Changed);
-  return paused.verdict == Verdict::Confirmed ? paused : plain;
+  // A GPU tends to run a kernel's warps in the same order each time, and a later store may hide what an access met.
+  preparation_.plan.buffers.push_back({.name = "the values met",
+                                       .symbol = kSumOfValuesMet,
+                                       .bytes = 8,
+                                       .stride = 8,
+                                       .fields = {{0, Scalar::I64}},
+                                       .keepsInitializer = true});
+  preparation_.cautiousPlan.reset();
+  for (const bool isUnoptimised : {false, true}) {
+    const std::set<SourcePlace> lines{lineOnly(isUnoptimised ? finding_.frames[0] : finding_.place),
+                                      lineOnly(finding_.other.place)};
+    if (!buildChanged(PtxChange{PtxChange::Kind::Pauses, lines, lines}, isUnoptimised))
+      continue;
+    if (Validation paused = repeat(Role::Changed); paused.verdict == Verdict::Confirmed) {
+      paused.reason += isUnoptimised ? ", in a build with -G" : "";
+      return paused;
+    }
+  }
+  return plain;
 }
 
 Expected<Sighting> Experiment::lookForFault(Role role, const std::string &tool) {
@@ -56,6 +72,14 @@ Expected<Sighting> Experiment::lookForFault(Role role, const std::string &tool) 
     watchChanged();
     if (report->names(lineIn(role)))
       return Sighting{sighting.reports, true, "once the faults before it are taken out"};
+  }
+  // Of threads that wait at different barriers, synccheck names those that come last.
+  if (const std::set<SourcePlace> own{lineOnly(finding_.place)};
+      !sighting.namesLine && tool == "synccheck" && sighting.reports &&
+      buildChanged(PtxChange{PtxChange::Kind::Pauses, {}, own})) {
+    watchChanged();
+    if (report->names(lineIn(role)))
+      return Sighting{sighting.reports, true, "once its threads are held back"};
   }
   // nvcc may have merged the access with another line's. With nothing inlined, racecheck names only the innermost line.
   if (!sighting.namesLine && tool == "racecheck" && buildChanged(std::nullopt, /*isUnoptimised=*/true)) {

@@ -114,8 +114,9 @@ Validation judgeRepetition(const TrialResult &result, bool hasPauses) {
              ? with(measured, Verdict::NotValidated,
                     "its runs on one input gave the same results, as those of a race may")
              : with(measured, Verdict::Confirmed,
-                    std::string("its runs on one input gave different results") +
-                        (hasPauses ? ", with random pauses before these accesses" : ""));
+                    hasPauses ? "with random pauses before these accesses, its runs on one input met different "
+                                "values there or gave different results"
+                              : "its runs on one input gave different results");
 }
 
 Validation judgeStackFrame(uint64_t bytes) {

@@ -26,6 +26,7 @@ struct Preparation {
   std::optional<double> lineWavefronts; ///< Those of the finding's line in the watched plan, by the simulator's count.
   std::optional<PtxChange> removal;     ///< For a finding with no fix.
   std::vector<Edit> onePass;            ///< In its place for a serial sum: ends the loop after its first pass.
+  bool callsPointer = false;
 };
 
 /// Whether a version of the kernel can be made that lacks the finding's cost.

@@ -15,7 +15,7 @@ struct PtxChange {
     SharedTrip,   ///< Shared loads and stores are issued, but do nothing.
     Contention,   ///< Only one thread of each block makes the atomic.
     Faults,       ///< Accesses and barriers do nothing.
-    Pauses,       ///< Half of the warps wait before an access, and others in each launch.
+    Pauses,       ///< Half of the warps wait before an access, and others in each launch. All wait before a barrier.
   };
 
   Kind kind = Kind::Conflicts;

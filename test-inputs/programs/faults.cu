@@ -33,11 +33,32 @@ __global__ void behind_a_table(float **rows) {
   rows[blockIdx.x][threadIdx.x] = s[63 - threadIdx.x];
 }
 
-void launch(float *in, float *out) {
+__global__ void overwritten_later(float *data) {
+  if (blockIdx.x == 0)
+    data[0] = 1;
+  if (blockIdx.x == 1) {
+    data[1] = data[0];
+    data[1] = 2;
+  }
+}
+
+__global__ void behind_a_lock(int *locks, float *out) {
+  __shared__ float s[64];
+  if (threadIdx.x == 0)
+    while (atomicCAS(locks + blockIdx.x, 0, 1)) {
+    }
+  __syncthreads();
+  s[threadIdx.x] = out[threadIdx.x];
+  out[threadIdx.x] = s[63 - threadIdx.x];
+}
+
+void launch(float *in, float *out, int *locks) {
   float **rows;
   cudaMalloc(&rows, 4 * sizeof(float *));
   one_behind_another<<<1, 64>>>(in, out);
   read_in_a_library<<<1, 64>>>(in, out);
   usually_in_order<<<2, 64>>>(out);
   behind_a_table<<<4, 64>>>(rows);
+  overwritten_later<<<2, 1>>>(out);
+  behind_a_lock<<<1, 64>>>(locks, out);
 }

@@ -144,12 +144,28 @@ TEST_F(CompileOnly, EveryKindOfChangeBuilds) {
        {PtxChange{Kind::Conflicts, {{file, 4}}}, PtxChange{Kind::Conflicts, {}, {{file, 2}}},
         PtxChange{Kind::Scattering, {{file, 2}}}, PtxChange{Kind::SharedStores, {}, {{file, 2}}},
         PtxChange{Kind::SharedTrip, {{file, 4}}, {{file, 2}}}, PtxChange{Kind::Faults, {{file, 2}}, {{file, 2}}},
-        PtxChange{Kind::Pauses, {{file, 4}}}}) {
+        PtxChange{Kind::Pauses, {{file, 4}}}, PtxChange{Kind::Pauses, {{file, 2}}, {{file, 2}, {file, 3}}}}) {
     request.change = change;
     EXPECT_TRUE(versions.insert(code()).second);
   }
   request.change = {Kind::Conflicts, {{file, 1}}};
   EXPECT_THAT(toString(nvcc.build(request, scratch.path("build"))), HasSubstr("cannot be changed"));
+}
+
+TEST_F(CompileOnly, ACallThroughAPointerNeedsAFunctionThatFits) {
+  const Scratch scratch;
+  const std::string kernel = "__device__ float twice(float x) { return 2 * x; }\n"
+                             "__device__ double half(double x) { return x / 2; }\n"
+                             "__device__ double (*other)(double) = half;\n"
+                             "// cudalint: block(32)\n"
+                             "__global__ void k(float *out, float (*apply)(float)) { __shared__ float s[1024];\n"
+                             "  s[threadIdx.x * 32] = out[threadIdx.x]; __syncthreads();\n"
+                             "  out[threadIdx.x] = apply(s[992 - threadIdx.x * 32]); }\n";
+  const std::string command = "cudalint validate --compile-only --checks bank-conflict";
+  scratch.write("a.cu", kernel);
+  EXPECT_THAT(scratch.shell(command).err, HasSubstr("no __device__ variable holds one that fits"));
+  scratch.write("a.cu", kernel + "__device__ float (*table[])(float) = {twice, twice};\n");
+  EXPECT_THAT(scratch.shell(command).err, HasSubstr(" built, 0 not built"));
 }
 
 TEST_F(CompileOnly, EmitsAKernelThatNothingLaunches) {

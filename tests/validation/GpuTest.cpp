@@ -172,7 +172,7 @@ TEST_F(OnGpu, HiddenFaultsAreConfirmed) {
   const Scratch scratch;
   scratch.write("a.cu", readFile(inputPath("programs/faults.cu")));
   const CommandResult result = scratch.shell("cudalint validate --checks shared-out-of-bounds,shared-race,global-race");
-  EXPECT_THAT(result.err, HasSubstr("verdicts: 5 confirmed\n")) << result.out;
+  EXPECT_THAT(result.err, HasSubstr("verdicts: 7 confirmed\n")) << result.out;
 }
 
 TEST_F(OnGpu, FixingAProgramListsWhatWasAppliedAndKeepsTheOtherVerdicts) {

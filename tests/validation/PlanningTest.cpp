@@ -158,9 +158,11 @@ TEST(Planning, RefusesOtherBuffersOfPointers) {
               HasSubstr("'rows' holds pointers"));
 }
 
-TEST(Planning, RefusesACallThroughAPointer) {
-  EXPECT_THAT(Bench(kernelWith("float *out, float (*apply)(float)", "out[i] = apply(1);")).prepare().problem,
-              HasSubstr("calls a function through a pointer"));
+TEST(Planning, StartsLocksAsFree) {
+  const LaunchPlan plan =
+      Bench(kernelWith("int *locks", "while (atomicCAS(locks + i, -1, 1) != -1) {} locks[i] = -1;")).prepare().plan;
+  EXPECT_EQ(plan.buffers.at(0).leastInteger, -1);
+  EXPECT_EQ(plan.buffers[0].mostInteger, -1);
 }
 
 TEST(Planning, ChoosesNoPitchThatMisalignsAVector) {

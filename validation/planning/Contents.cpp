@@ -129,6 +129,7 @@ void describeContents(const KernelProbe &probe, const BlockUse &use, uint64_t in
     const GlobalVariable *variable = module.getNamedGlobal(buffer.symbol);
     Type *element = variable ? innermostElement(variable->getValueType()) : nullptr;
     bool steers = false, isWritten = false;
+    const ConstantInt *awaited = nullptr;
     buffer.isRead = sites.empty() || use.followsLoadedPointer;
     for (const Site *site : sites) {
       if (Type *type = elementTypeAt(*site); !variable && rankOf(type, layout) > rankOf(element, layout))
@@ -136,6 +137,8 @@ void describeContents(const KernelProbe &probe, const BlockUse &use, uint64_t in
       steers |= site->kind != AccessKind::Write && probe.steers(*site->instruction);
       buffer.isRead |= site->kind != AccessKind::Write;
       isWritten |= site->kind != AccessKind::Read;
+      if (const auto *swap = dyn_cast<AtomicCmpXchgInst>(site->instruction))
+        awaited = awaited ? awaited : dyn_cast<ConstantInt>(swap->getCompareOperand());
     }
     // A variable that the kernel updates is a counter or a flag, which has to start as declared.
     buffer.keepsInitializer |= variable && isWritten;
@@ -143,7 +146,10 @@ void describeContents(const KernelProbe &probe, const BlockUse &use, uint64_t in
       setElement(buffer, element, layout);
     if (use.buffers[index].isIndexedByData)
       indexLimit = std::min(indexLimit, buffer.bytes / buffer.stride);
-    if (steers)
+    // That number marks a free lock or an empty slot, and with any other the kernel may wait for ever.
+    if (awaited && awaited->getBitWidth() <= 64)
+      buffer.leastInteger = buffer.mostInteger = awaited->getSExtValue();
+    else if (steers)
       steering.push_back(&buffer);
     else
       treatIntegersAsBits(buffer);

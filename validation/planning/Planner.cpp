@@ -88,8 +88,6 @@ public:
         problem_ = "the spec names '" + stated.name + "', which the kernel does not have";
     if (needs_.hasOtherTextures)
       problem_ = "it uses a surface, or a kind of texture that cannot be made for it";
-    if (needs_.callsPointer)
-      problem_ = "it calls a function through a pointer, which random data cannot stand in for";
     bool knowsGrid = spec_.grid || launch_.grid;
     isFromHost_ = problem_.empty() && !spec_.grid && (!knowsGrid || !open_.empty()) &&
                   takeShapeFromHost(probe_, launch_, open_, plan_);
@@ -98,7 +96,7 @@ public:
       problem_ =
           "no grid and sizes were found that keep it inside its buffers; complete this spec and pass it with --spec";
 
-    Preparation result{.plan = complete(plan_, false)};
+    Preparation result{.plan = complete(plan_, false), .callsPointer = needs_.callsPointer};
     result.plan.origin = origin(result.plan, knowsGrid);
     result.spec = specOf(source_.instantiation, result.plan);
     for (const BufferPlan &buffer : result.plan.buffers)
@@ -295,6 +293,8 @@ private:
         inferred.push_back("the size of " + buffer.name);
     if (!inferred.empty())
       parts.push_back("inferred: " + join(inferred, ", "));
+    if (needs_.callsPointer)
+      parts.emplace_back("calls through pointers go to the first function that fits");
     if (!completed.buffers.empty())
       parts.push_back("buffers: " + completed.sizesText());
     const bool hasFiles = any_of(completed.buffers, [](const BufferPlan &buffer) { return !buffer.file.empty(); });

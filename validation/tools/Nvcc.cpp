@@ -4,6 +4,7 @@
 #include "validation/Records.h"
 #include "validation/run/PyTorch.h"
 #include "validation/tools/Programs.h"
+#include "validation/tools/PtxCalls.h"
 #include "validation/tools/PtxEdit.h"
 #include "validation/tools/Staging.h"
 
@@ -18,6 +19,7 @@ namespace {
 using namespace llvm;
 
 constexpr const char *kOwnKernels = R"(
+__device__ unsigned long long {2};
 extern "C" __global__ void {0}() {{}
 extern "C" __global__ void {1}(unsigned cudalint_word, unsigned cudalint_count) {{
   extern __shared__ unsigned cudalint_words[];
@@ -40,6 +42,8 @@ const char *adviceOn(StringRef error) {
     return isPyTorchHeader(error.split("error: ").second)
                ? "put a python3 that has PyTorch on the PATH, or pass PyTorch's folders with -I"
                : "pass the header's folder with -I, or your compile_commands.json with -p";
+  if (error.contains("through a pointer"))
+    return "add one, as in `__device__ Callback chosen = myFunction;`";
   if (error.contains("Undefined reference"))
     return "add the file that defines it to the paths";
   if (error.contains("unsupported GNU version") || error.contains("unsupported clang version"))
@@ -69,6 +73,8 @@ public:
   Error assemble() {
     const std::string input = folder_ + "/attributed.ptx";
     Expected<std::string> text = readWholeFile(ptx());
+    if (text && request_.needsCallees)
+      text = withCallees(*text);
     Error error = text ? writeWholeFile(input, attributedTo(*text, to_vector(make_second_range(request_.lines))))
                        : text.takeError();
     return error ? std::move(error) : run({"-cubin", "-o", object(), input});
@@ -126,7 +132,7 @@ Error buildFromSource(const Nvcc &nvcc, BuildRequest request, const std::string 
       return error;
     objects.push_back(part.object());
   }
-  request.postlude = formatv(kOwnKernels, kEmptyKernel, kPoisonKernel);
+  request.postlude = formatv(kOwnKernels, kEmptyKernel, kPoisonKernel, kSumOfValuesMet);
   Build build(nvcc, std::move(request), folder, isRelocatable);
   Error error = build.compile();
   error = error ? std::move(error) : build.assemble();
@@ -175,7 +181,8 @@ BuildRequest BuildRequest::withEdits(const std::vector<Edit> &edits) const {
 }
 
 std::string BuildRequest::key() const {
-  std::vector<std::string> parts{unit, prelude, referencedKernel, serialize(lines), serialize(isUnoptimised)};
+  std::vector<std::string> parts{
+      unit, prelude, referencedKernel, serialize(lines), serialize(isUnoptimised), serialize(needsCallees)};
   for (const auto &[path, text] : files)
     append_values(parts, path, text);
   if (change)

@@ -29,6 +29,7 @@ struct BuildRequest {
   std::optional<PtxChange> change;          ///< It changes the PTX of the same request without this.
   std::map<SourcePlace, SourcePlace> lines; ///< For the line of each finding, where it is after the edits.
   bool isUnoptimised = false;               ///< So that each access of the source stays an instruction of its own.
+  bool needsCallees = false;                ///< For the calls through pointers.
 
   BuildRequest withEdits(const std::vector<Edit> &edits) const;
   /// Equal for requests that give the same cubin.

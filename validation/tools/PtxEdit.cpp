@@ -121,6 +121,32 @@ unsigned bytesOf(StringRef opcode) {
   return bits / 8 * (opcode.contains(".v4") ? 4 : opcode.contains(".v2") ? 2 : 1);
 }
 
+/// A hash of the launch, the block and the warp picks half of the warps, for 20 microseconds.
+std::string randomPause() {
+  std::string text = "{ .reg .b32 cudalint_h, cudalint_t; .reg .b64 cudalint_g; mov.u64 cudalint_g, %gridid;\n"
+                     "cvt.u32.u64 cudalint_h, cudalint_g;\n";
+  for (const char *name : {"ctaid.x", "ctaid.y", "ctaid.z", "warpid"})
+    text += formatv("mov.u32 cudalint_t, %{0}; mad.lo.u32 cudalint_h, cudalint_h, 2654435761, cudalint_t;\n"
+                    "shr.u32 cudalint_t, cudalint_h, 15; xor.b32 cudalint_h, cudalint_h, cudalint_t;\n",
+                    name);
+  return text + "mul.lo.u32 cudalint_h, cudalint_h, 2654435761; shr.u32 cudalint_h, cudalint_h, 31;\n"
+                "mul.lo.u32 cudalint_h, cudalint_h, 20000; nanosleep.u32 cudalint_h; }\n";
+}
+
+/// Adds to `kSumOfValuesMet`. An atomic is left out, since its order may vary with no race.
+std::string noteOfValue(const Access &access) {
+  const StringRef rest = access.opcode.split('.').second;
+  if (!access.address.starts_with("%rd") || access.before.contains('@') ||
+      !is_contained({"ld", "st"}, access.opcode.split('.').first) || rest.contains("shared") ||
+      rest.contains("local") || rest.contains("const"))
+    return "";
+  return formatv("{{ .reg .pred cudalint_p; .reg .b64 cudalint_v; {0} cudalint_v, {1};\n"
+                 "isspacep.global cudalint_p, cudalint_v; @cudalint_p ld.volatile.u{2} cudalint_v, [cudalint_v{3}];\n"
+                 "@cudalint_p red.global.add.u64 [{4}], cudalint_v; }\n",
+                 rest.contains("global") ? "cvta.global.u64" : "mov.b64", access.address,
+                 std::min(bytesOf(access.opcode) * 8, 64U), access.after.split(']').first, kSumOfValuesMet);
+}
+
 /// Each new address keeps the alignment of the old, so that ptxas merges the same accesses.
 std::string rewritten(const Access &access, Kind kind) {
   const bool isWide = access.address.starts_with("%rd");
@@ -149,20 +175,7 @@ std::string rewritten(const Access &access, Kind kind) {
                    access.before.contains('@') ? "" : "@cudalint_p ", at(access.address));
   case Kind::SharedStores: return "";
   case Kind::Pauses:
-    // A hash of the launch, the block and the warp picks half of the warps, for 20 microseconds.
-    return "{ .reg .b32 cudalint_h, cudalint_t; .reg .b64 cudalint_g; mov.u64 cudalint_g, %gridid;\n"
-           "cvt.u32.u64 cudalint_h, cudalint_g;\n" +
-           join(map_range(std::array{"ctaid.x", "ctaid.y", "ctaid.z", "warpid"},
-                          [](const char *name) {
-                            return formatv("mov.u32 cudalint_t, %{0}; mad.lo.u32 cudalint_h, cudalint_h, 2654435761, "
-                                           "cudalint_t; shr.u32 cudalint_t, cudalint_h, 15;\n"
-                                           "xor.b32 cudalint_h, cudalint_h, cudalint_t;\n",
-                                           name)
-                                .str();
-                          }),
-                "") +
-           "mul.lo.u32 cudalint_h, cudalint_h, 2654435761; shr.u32 cudalint_h, cudalint_h, 31;\n"
-           "mul.lo.u32 cudalint_h, cudalint_h, 20000; nanosleep.u32 cudalint_h; }\n" +
+    return (access.opcode.starts_with("bar") ? "nanosleep.u32 1000000;\n" : randomPause() + noteOfValue(access)) +
            at(access.address);
   case Kind::Faults:
   case Kind::SharedTrip:

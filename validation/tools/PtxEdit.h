@@ -9,6 +9,8 @@ namespace cudalint {
 
 /// Such a version may use this many bytes past the shared memory of the original.
 constexpr unsigned kSpareSharedBytes = 128;
+/// The 64-bit variable to which a paused access adds what global memory holds at its address.
+constexpr const char *kSumOfValuesMet = "cudalint_met";
 
 /// `ptx` has line information. It fails if no instruction on those lines can be changed.
 llvm::Expected<std::string> changedPtx(llvm::StringRef ptx, const PtxChange &change);
