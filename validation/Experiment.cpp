@@ -13,8 +13,8 @@ namespace {
 
 using namespace llvm;
 
-/// In microseconds. Counting the requests of a full GPU slows a launch down several thousand times.
-constexpr double kLongestProfiled = 2000;
+/// In microseconds. Counting requests slows a full GPU down several thousand times, and a few blocks over a hundred.
+constexpr double kLongestProfiled = 2000, kLongestProfiledOnFewBlocks = 50'000;
 
 std::optional<Traffic> trafficOf(const Finding &finding) {
   const Evidence evidence = infoOf(finding.check).evidence;
@@ -175,9 +175,13 @@ Validation Experiment::measure() {
   }
   Validation validation = finding_.fix ? compareWithFix() : boundGain();
   const std::optional<Timing> &timing = finding_.fix ? validation.timing : validation.bound;
-  const bool isTooLong = timing && preparation_.smallPlans.empty() && timing->beforeMicroseconds > kLongestProfiled;
-  if (trafficOf(finding_) && !instruments_.profiler.empty() && !isTooLong &&
-      (!finding_.fix || (timing && usesCounters_)))
+  const auto isTooLong = [&] {
+    return timing && timing->beforeMicroseconds > kLongestProfiled &&
+           (preparation_.smallPlans.empty() ||
+            watchOnce(Role::Original, {}).result.onceMicroseconds > kLongestProfiledOnFewBlocks);
+  };
+  if (trafficOf(finding_) && !instruments_.profiler.empty() && (!finding_.fix || (timing && usesCounters_)) &&
+      !isTooLong())
     countRequests(validation);
   return validation;
 }

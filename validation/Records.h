@@ -20,7 +20,7 @@ CUDALINT_RECORD(UnitPreparation, a, b)
 CUDALINT_RECORD(Version, a, b, c, d)
 CUDALINT_RECORD(Trial, a, b, c, d, e, f, g, h, i)
 CUDALINT_RECORD(Comparison, a, b, c)
-CUDALINT_RECORD(TrialResult, a, b, c, d, e, f, g, h, i, j, k, l, m)
+CUDALINT_RECORD(TrialResult, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
 CUDALINT_RECORD(Signature, a, b, c, d, e, f, g)
 CUDALINT_RECORD(UnitSignatures, a, b, c)
 

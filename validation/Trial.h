@@ -49,6 +49,7 @@ struct TrialResult {
   std::optional<Timing> timing, fullTiming;
   bool isSmall = false; ///< The launch leaves much of the GPU idle, or is over in little more than a launch's own cost.
   std::optional<double> keptMicroseconds;
+  double onceMicroseconds = 0; ///< With `launchesOnce`, as the host sees the first version's launch.
   std::string gpuName, architecture;
 };
 

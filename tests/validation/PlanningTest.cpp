@@ -158,6 +158,32 @@ TEST(Planning, RefusesOtherBuffersOfPointers) {
               HasSubstr("'rows' holds pointers"));
 }
 
+TEST(Planning, PicksTheFirstEntryOfATable) {
+  const Preparation prepared =
+      Bench("__constant__ float gains[2];\n" + kernelWith("float *out, int mode", "out[i] = gains[mode];")).prepare();
+  EXPECT_EQ(prepared.problem, "");
+  EXPECT_EQ(prepared.plan.arguments.at(1).bits, 0U);
+}
+
+TEST(Planning, ChoosesNoSizesWhoseWideProductIsHuge) {
+  const LaunchPlan plan =
+      Bench(kernelWith("float *out, size_t a, size_t b, size_t c",
+                       "for (size_t j = i; j < a * b * c; j += 1024) out[j] = 1;",
+                       "void run(float *p, size_t a, size_t b, size_t c) { kernel<<<8, 128>>>(p, a, b, c); }"))
+          .prepare()
+          .plan;
+  EXPECT_THAT(plan.arguments.at(1).bits * plan.arguments.at(2).bits * plan.arguments.at(3).bits,
+              testing::AllOf(testing::Gt(0U), testing::Lt(1U << 31)));
+}
+
+TEST(Planning, ChoosesNoSizeThatItsParameterCannotHold) {
+  const LaunchPlan plan = Bench(kernelWith("float *out, short n", "out[i] = n;",
+                                           "void run(float *p, int n) { kernel<<<n / 128, 128>>>(p, n); }"))
+                              .prepare()
+                              .plan;
+  EXPECT_EQ(plan.arguments.at(1).bits, plan.grid.x * 128);
+}
+
 TEST(Planning, StartsLocksAsFree) {
   const LaunchPlan plan =
       Bench(kernelWith("int *locks", "while (atomicCAS(locks + i, -1, 1) != -1) {} locks[i] = -1;")).prepare().plan;

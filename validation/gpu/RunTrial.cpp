@@ -4,6 +4,8 @@
 #include "validation/gpu/CapturedAddresses.h"
 #include "validation/gpu/Timer.h"
 
+#include <chrono>
+
 namespace cudalint {
 namespace {
 
@@ -29,7 +31,10 @@ public:
       result_.before = before.resources(trial_.plan);
     if (trial_.launchesOnce) {
       reach(Stage::Original);
+      const auto start = std::chrono::steady_clock::now();
       workspace.run(before);
+      result_.onceMicroseconds =
+          std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
       if (trial_.after) {
         reach(Stage::Changed);
         workspace.run(Kernel(gpu_, *trial_.after));

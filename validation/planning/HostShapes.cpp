@@ -28,6 +28,16 @@ bool tiesArguments(const LaunchFamily &family) {
          });
 }
 
+/// Whether a size is passed in a type too narrow for it, as 65536 is in a `short`.
+bool cutsArgument(const LaunchFamily &family, const Point &point) {
+  Evaluation values(family, point);
+  return any_of(family.arguments, [&](const ArgumentTerm &argument) {
+    const std::optional<int64_t> whole = values.integerOf(family.unconverted(argument.term));
+    return whole > UINT8_MAX && family.terms[argument.term].type.bits > 8 &&
+           values.integerOf(argument.term).value_or(*whole) != *whole;
+  });
+}
+
 class FamilySearch {
 public:
   FamilySearch(KernelProbe &probe, const Launch &launch, const LaunchFamily &family, ArrayRef<unsigned> open,
@@ -72,7 +82,7 @@ private:
     const std::optional<Point> point = budget_ > 0 ? solver_.nearest(wish, Solver::Demand::Usual) : std::nullopt;
     // The solver takes longest where it fails.
     budget_ -= point ? 1 : kCostOfNoSolution;
-    if (!point)
+    if (!point || cutsArgument(family_, *point))
       return std::nullopt;
     const Launch made = Evaluation(family_, *point).complete({});
     const std::optional<Dim3> grid = launch_.grid ? launch_.grid : made.grid;

@@ -26,6 +26,12 @@ std::optional<std::pair<unsigned, uint64_t>> argumentOf(const Value &value) {
                                           : std::nullopt;
 }
 
+/// Whether it is a `__device__` or `__constant__` variable.
+bool isTable(const Value &value) {
+  const auto *variable = dyn_cast<GlobalVariable>(&value);
+  return variable && variable->isExternallyInitialized();
+}
+
 } // namespace
 
 KernelNeeds needsOf(const Function &kernel) {
@@ -34,6 +40,11 @@ KernelNeeds needsOf(const Function &kernel) {
   const Regex plain(R"((^|[^a-z])tex\.(1d\.v4\.(.)32\.s32|2d\.v4\.(.)32\.))");
   KernelNeeds needs{.hasClusterSize = kernel.hasFnAttribute("nvvm.cluster_dim")};
   for (const Instruction &instruction : instructions(kernel)) {
+    if (const auto *element = dyn_cast<GetElementPtrInst>(&instruction);
+        element && isTable(*element->getPointerOperand()->stripPointerCasts()))
+      for (const Value *index : element->indices())
+        if (const auto argument = argumentOf(isa<CastInst>(index) ? *cast<CastInst>(index)->getOperand(0) : *index))
+          needs.selectors.insert(*argument);
     const auto *call = dyn_cast<CallBase>(&instruction);
     if (!call)
       continue;
@@ -82,7 +93,7 @@ bool overflows(const Function &kernel, const LaunchPlan &plan) {
         !is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation))
       continue;
     values[&instruction] = operation == Instruction::Mul ? *a * *b : operation == Instruction::Add ? *a + *b : *a - *b;
-    if (bits == 32 && !isInt<32>(values[&instruction]))
+    if (bits >= 32 && !isInt<32>(values[&instruction]))
       return true;
   }
   return false;

@@ -4,6 +4,7 @@
 #include "validation/LaunchPlan.h"
 
 #include <map>
+#include <set>
 
 namespace llvm {
 class Function;
@@ -14,8 +15,9 @@ namespace cudalint {
 struct KernelNeeds {
   /// By the parameter, and the offset in it.
   std::map<std::pair<unsigned, uint64_t>, TextureUse> textures;
-  bool usesTextures = false;     ///< Or surfaces.
-  bool hasOtherTextures = false; ///< Some are not in `textures`, and cannot be made.
+  std::set<std::pair<unsigned, uint64_t>> selectors; ///< Arguments that by themselves index a variable.
+  bool usesTextures = false;                         ///< Or surfaces.
+  bool hasOtherTextures = false;                     ///< Some are not in `textures`, and cannot be made.
   bool callsPointer = false;
   bool isCooperative = false;  ///< It synchronises its grid.
   bool hasClusterSize = false; ///< It declares one.
@@ -23,8 +25,8 @@ struct KernelNeeds {
 
 KernelNeeds needsOf(const llvm::Function &kernel);
 
-/// Whether 32-bit arithmetic on the plan's arguments alone, such as `width * height`, leaves the range of `int`, or
-/// gives a shift too long a distance.
+/// Whether arithmetic on the plan's arguments alone, such as `width * height`, leaves the range of `int`, or gives a
+/// shift too long a distance. A wider type holds such a number, but no buffer is made that large.
 bool overflows(const llvm::Function &kernel, const LaunchPlan &plan);
 
 } // namespace cudalint

@@ -53,6 +53,18 @@ Launch withValuesOf(const KernelSpec &spec, const Launch &launch, const KernelSo
   return launches.empty() ? launch : launches[0];
 }
 
+/// A size would lie past the end of most tables, so an argument that picks an entry of one picks the first.
+KernelSpec withSelectors(KernelSpec spec, const PreparedKernel &kernel, const Launch &launch,
+                         const KernelNeeds &needs) {
+  for (const NamedArgument &argument : namedArgumentsOf(kernel.graph.function, kernel.source))
+    if (needs.selectors.contains({argument.parameter, argument.offset}) &&
+        !launch.argumentAt(argument.parameter, argument.offset) &&
+        none_of(spec.arguments,
+                [&](const ArgumentSpec &each) { return each.name == argument.name || each.name == argument.position; }))
+      spec.arguments.push_back({.name = argument.name, .value = "0"});
+  return spec;
+}
+
 bool needsPointers(const BufferPlan &buffer) {
   return buffer.holdsPointers() && !buffer.keepsInitializer && buffer.file.empty();
 }
@@ -68,8 +80,9 @@ std::vector<uint64_t> parameterBytesOf(const Function &kernel) {
 class Planner {
 public:
   Planner(const PreparedKernel &kernel, const LaunchedKernel &launched, const KernelSpec &spec, bool expectsFault)
-      : kernel_(kernel.graph.function), source_(kernel.source), launch_(withValuesOf(spec, launched.launch, source_)),
-        spec_(spec), needs_(needsOf(kernel_)), probe_(kernel, expectsFault) {
+      : kernel_(kernel.graph.function), source_(kernel.source), needs_(needsOf(kernel_)),
+        spec_(withSelectors(spec, kernel, launched.launch, needs_)),
+        launch_(withValuesOf(spec_, launched.launch, source_)), probe_(kernel, expectsFault) {
     plan_.block = spec.block.value_or(launch_.block.value_or(launched.block));
     plan_.cluster = spec.cluster;
     plan_.isCooperative = needs_.isCooperative;
@@ -304,9 +317,9 @@ private:
 
   Function &kernel_;
   const KernelSource &source_;
-  const Launch launch_;
-  const KernelSpec &spec_;
   const KernelNeeds needs_;
+  const KernelSpec spec_;
+  const Launch launch_;
   KernelProbe probe_;
   LaunchPlan plan_;            ///< Its buffers have only the sizes that are known.
   std::vector<unsigned> open_; ///< The integer arguments that nothing fixes.
