@@ -24,10 +24,14 @@ std::pair<std::string, std::string> readChecksum(const std::string &path) {
 
 } // namespace
 
+std::string longHashOf(StringRef bytes) {
+  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(bytes));
+  return utohexstr(hash.high64) + utohexstr(hash.low64);
+}
+
 std::string cacheEntry(const std::string &cache, StringRef key) {
-  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(key));
   // LLVM's pruning touches only files with this prefix.
-  return cache + "/llvmcache-" + utohexstr(hash.high64) + utohexstr(hash.low64);
+  return cache + "/llvmcache-" + longHashOf(key);
 }
 
 std::string hashOfFile(const std::string &path) {

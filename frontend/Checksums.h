@@ -7,6 +7,8 @@
 
 namespace cudalint {
 
+/// In hexadecimal, and long enough to stand for the bytes.
+std::string longHashOf(llvm::StringRef bytes);
 /// The path, without an extension, of what the cache keeps for a key.
 std::string cacheEntry(const std::string &cache, llvm::StringRef key);
 std::string hashOfFile(const std::string &path);

@@ -1,8 +1,8 @@
 // Sets Clang up for a device-side parse, with the prelude that stands in for what nvcc includes by itself.
 #pragma once
 
-#include "frontend/CompileFlags.h"
 #include "frontend/Environment.h"
+#include "frontend/ParseInput.h"
 
 #include <memory>
 
@@ -12,12 +12,6 @@ class Decl;
 } // namespace clang
 
 namespace cudalint {
-
-enum class Prelude : uint8_t {
-  Minimal,    ///< Only what nvcc includes.
-  Common,     ///< Also the library headers that most files include, which saves parsing them again.
-  Algorithms, ///< Also the toolkit's Thrust and CUB.
-};
 
 /// The prelude is loaded from a precompiled header, which is made on first use. Without a usable cache folder the
 /// same text is parsed instead.

@@ -16,13 +16,13 @@ using namespace clang;
 
 class Lowerer {
 public:
-  Lowerer(const TranslationUnit &unit, LoweredUnit &lowered)
+  Lowerer(TranslationUnit &unit, LoweredUnit &lowered)
       : unit_(unit), lowered_(lowered), linking_(unit, *lowered.context), code_(linking_.own()) {}
 
   void run(const std::function<bool(const SourcePlace &)> &isWanted,
            const std::function<void(const llvm::Twine &)> &begin) {
     begin("finding launches");
-    if (const TranslationUnit *hostSide = unit_.hostSide()) {
+    if (const std::unique_ptr<TranslationUnit> hostSide = unit_.takeHostSide()) {
       llvm::LLVMContext unused;
       unsigned variables = 0;
       UnitCode hostCode(*hostSide, unused, variables, "");
@@ -124,7 +124,7 @@ private:
     }
   }
 
-  const TranslationUnit &unit_;
+  TranslationUnit &unit_;
   LoweredUnit &lowered_;
   Linking linking_;
   UnitCode &code_;
@@ -137,7 +137,7 @@ LoweredUnit::LoweredUnit() : context(std::make_unique<llvm::LLVMContext>()) {}
 LoweredUnit::LoweredUnit(LoweredUnit &&) noexcept = default;
 LoweredUnit::~LoweredUnit() = default;
 
-LoweredUnit lowerKernels(const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
+LoweredUnit lowerKernels(TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
                          const std::function<void(const llvm::Twine &)> &begin) {
   LoweredUnit lowered;
   Lowerer(unit, lowered).run(isWanted, begin);

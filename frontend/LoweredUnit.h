@@ -52,7 +52,7 @@ struct LoweredUnit {
 /// Lowers the kernels whose place `isWanted` accepts. It annotates the AST, so each unit is lowered only once.
 /// `begin` is told of each stage, in words such as "finding launches".
 LoweredUnit lowerKernels(
-    const TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
+    TranslationUnit &unit, const std::function<bool(const SourcePlace &)> &isWanted,
     const std::function<void(const llvm::Twine &)> &begin = [](const llvm::Twine &) {});
 
 } // namespace cudalint

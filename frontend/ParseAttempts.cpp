@@ -44,7 +44,7 @@ struct KernelHealth {
 
 Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parseWithFlags(ParseInput input, Environment environment,
                                                                            Attempt attempt) {
-  Prelude prelude = Prelude::Common;
+  Prelude prelude = input.prelude;
   unsigned typenameRounds = 0;
   for (bool hasRebuilt = false, hasTriedAlgorithms = false;;) {
     auto unit = std::make_unique<TranslationUnit>(input, environment);
@@ -125,6 +125,7 @@ Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(ParseInput inp
   if (!unit->input_.hasAllFlags)
     assumeFlags(unit);
   unit->input_.hasAllFlags = true;
+  unit->input_.prelude = unit->prelude_;
 
   const ParseInput &settled = unit->input_;
   if (unit->signs_.hostMayDiffer) {

@@ -11,6 +11,12 @@
 
 namespace cudalint {
 
+enum class Prelude : uint8_t {
+  Minimal,    ///< Only what nvcc includes.
+  Common,     ///< Also the library headers that most files include, which saves parsing them again.
+  Algorithms, ///< Also the toolkit's Thrust and CUB.
+};
+
 /// Another file that may define device functions which the parsed one calls.
 struct LinkedFile {
   std::string file;
@@ -23,7 +29,8 @@ struct ParseInput {
   std::string projectRoot;                     ///< Headers below it are the user's, however they are found.
   std::map<std::string, std::string> overlays; ///< Text to parse in place of files, by real path.
   std::vector<LinkedFile> linked;
-  bool hasAllFlags = false; ///< No flag is assumed to cure an error.
+  bool hasAllFlags = false;          ///< No flag is assumed to cure an error.
+  Prelude prelude = Prelude::Common; ///< The one to try first.
 
   /// Adds flags for the file, and for those that are linked to it.
   void assume(llvm::ArrayRef<std::string> words) {

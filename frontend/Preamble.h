@@ -40,15 +40,18 @@ public:
 
   /// Precompiling costs more than one parse saves, so it waits until the same headers are parsed a second time.
   bool isWorthMaking() const { return state_ == State::Seen; }
+  /// It includes Thrust or CUB, so a parse with another prelude would be given up.
+  bool wantsAlgorithms() const { return state_ == State::WantsAlgorithms; }
   const std::optional<Preamble> &preamble() const { return preamble_; }
 
   /// `record` is of the whole of `file`, parsed without a precompiled preamble.
   void noteParsed(ParseRecord record, const std::string &file);
+  void noteWantsAlgorithms(const ParseRecord &record) { write(state_ = State::WantsAlgorithms, record); }
   /// `bytes` are the precompiled header, or empty if the preamble cannot be precompiled.
   void store(Preamble preamble, llvm::StringRef bytes);
 
 private:
-  enum class State : uint8_t { Unknown, Seen, Made, Unusable };
+  enum class State : uint8_t { Unknown, Seen, Made, Unusable, WantsAlgorithms };
   struct Stored;
 
   bool isOverlaid(const DependencyStates &dependencies) const;

@@ -40,12 +40,12 @@ std::optional<PreambleEntry> TranslationUnit::usePreamble(CompilerInvocation &in
                       input_.overlays);
   if (entry.isWorthMaking())
     precompile(own, entry);
-  if ((preamble_ = entry.preamble())) {
+  if (entry.preamble()) {
+    preamble_ = LoadedPreamble{*entry.preamble(), static_cast<unsigned>(text.size())};
     options.ImplicitPCHInclude = preamble_->path;
     // They have had their effect, which the preamble may have undone.
     options.Macros.clear();
     options.Includes.clear();
-    preambleBytes_ = text.size();
   }
   return entry;
 }
@@ -69,8 +69,10 @@ void TranslationUnit::precompile(ParseInput input, PreambleEntry &entry) const {
   Preamble preamble{.record = unit.record_, .signs = unit.signs_};
   preamble.record.userFiles.erase(unit.input_.file);
   preamble.record.lookups.erase(unit.input_.file);
-  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.wantsAlgorithms_ || unit.openPragmas_ ||
-      unit.usesBaseFile_ || !unit.hasLargeHeaders())
+  if (unit.wantsAlgorithms_ && !unit.clashesWithPrelude_)
+    return entry.noteWantsAlgorithms(preamble.record);
+  if (hasFailed || unit.errorCount_ || unit.clashesWithPrelude_ || unit.openPragmas_ || unit.usesBaseFile_ ||
+      !unit.hasLargeHeaders())
     return entry.store(std::move(preamble), "");
 
   preamble.signs.counter = unit.compiler_->getPreprocessor().getCounterValue();
@@ -87,7 +89,7 @@ void TranslationUnit::precompile(ParseInput input, PreambleEntry &entry) const {
 }
 
 void TranslationUnit::resumeAfterPreamble() {
-  compiler_->getPreprocessor().setSkipMainFilePreamble(preambleBytes_, /*StartOfLine=*/true);
+  compiler_->getPreprocessor().setSkipMainFilePreamble(preamble_->bytes, /*StartOfLine=*/true);
   record_.missingHeaders = preamble_->record.missingHeaders;
   record_.inactiveRegions = preamble_->record.inactiveRegions;
   record_.userFiles = preamble_->record.userFiles;
@@ -106,13 +108,13 @@ void TranslationUnit::resumeAfterPreamble() {
   ModuleFile &module = reader.getModuleManager().getPrimaryModule();
   const SourceManager &sources = compiler_->getSourceManager();
   // Clang gives each precompiled header locations below those of the one before.
-  preludeStart_ = module.Imports[0]->SLocEntryBaseOffset;
+  preamble_->preludeStart = module.Imports[0]->SLocEntryBaseOffset;
   userFiles_[input_.file] = sources.getMainFileID();
   for (const auto &[path, start] : preamble_->fileStarts)
     userFiles_[path] =
         sources.getFileID(reader.TranslateSourceLocation(module, SourceLocation::getFromRawEncoding(start)));
   for (const auto &[rank, number] : llvm::enumerate(preamble_->specializations))
-    ranks_[reader.getGlobalDeclID(module, LocalDeclID::get(reader, module, number)).getRawValue()] = rank;
+    preamble_->ranks[reader.getGlobalDeclID(module, LocalDeclID::get(reader, module, number)).getRawValue()] = rank;
 }
 
 void TranslationUnit::addDeclarationsOfPreamble() {
@@ -125,7 +127,9 @@ void TranslationUnit::addDeclarationsOfPreamble() {
 }
 
 size_t TranslationUnit::rankOf(const Decl &specialization) const {
-  return specialization.isFromASTFile() ? ranks_.lookup(specialization.getGlobalID().getRawValue()) : SIZE_MAX;
+  if (!specialization.isFromASTFile())
+    return SIZE_MAX;
+  return preamble_ ? preamble_->ranks.lookup(specialization.getGlobalID().getRawValue()) : 0;
 }
 
 } // namespace cudalint

@@ -8,7 +8,7 @@ namespace cudalint {
 
 CUDALINT_RECORD(CompileFlags, a, b, c, d, e, f, g, h, i, j, k)
 CUDALINT_RECORD(LinkedFile, a, b)
-CUDALINT_RECORD(ParseInput, a, b, c, d, e, f)
+CUDALINT_RECORD(ParseInput, a, b, c, d, e, f, g)
 CUDALINT_RECORD(ParseError, a, b, c, d)
 CUDALINT_RECORD(InactiveRegion, a, b, c, d)
 CUDALINT_RECORD(ParseRecord, a, b, c, d, e, f, g, h)

@@ -274,6 +274,8 @@ llvm::Error TranslationUnit::run() {
   (*invocation)->getFrontendOpts().DisableFree = false;
   (*invocation)->getLangOpts().CompilingPCH = makeWriter_ != nullptr;
   std::optional<PreambleEntry> entry = usePreamble(**invocation);
+  if ((wantsAlgorithms_ = entry && entry->wantsAlgorithms()))
+    return llvm::Error::success();
   for (const auto &[path, text] : input_.overlays)
     (*invocation)->getPreprocessorOpts().addRemappedFile(path, respelledCopyOf(text, path, compilation()).release());
   compiler_ = std::make_unique<CompilerInstance>(*invocation);
@@ -296,7 +298,7 @@ llvm::Error TranslationUnit::run() {
   signs_.hostMayDiffer |= testsSideOutsideDeviceCode();
   if (preamble_)
     addDeclarationsOfPreamble();
-  else if (entry && hasLargeHeaders() && !wantsAlgorithms_ && !clashesWithPrelude_)
+  else if (entry && (hasLargeHeaders() || wantsAlgorithms_) && !clashesWithPrelude_)
     entry->noteParsed(record_, input_.file);
   return llvm::Error::success();
 }
@@ -319,7 +321,7 @@ const std::string &TranslationUnit::userPathOf(SourceLocation location) const {
   const SourceManager &sources = compiler_->getSourceManager();
   const bool mayBeUsers =
       location.isValid() && (sources.isLocalSourceLocation(location = sources.getExpansionLoc(location)) ||
-                             location.getRawEncoding() < preludeStart_);
+                             (preamble_ && location.getRawEncoding() < preamble_->preludeStart));
   const auto [entry, isNew] = userPaths_.try_emplace(mayBeUsers ? sources.getFileID(location) : FileID());
   if (const OptionalFileEntryRef file =
           isNew && mayBeUsers ? sources.getFileEntryRefForID(entry->first) : std::nullopt) {

@@ -48,7 +48,8 @@ public:
   /// Sorts the specializations of a template into the order of their making, which a precompiled header does not keep.
   size_t rankOf(const clang::Decl &specialization) const;
   /// The file as the host compiler sees it, without the bodies of device code. Null if the host code is the same here.
-  const TranslationUnit *hostSide() const { return hostSide_.get(); }
+  /// It is given away, since it takes about as much memory as this side and is needed only once.
+  std::unique_ptr<TranslationUnit> takeHostSide() { return std::move(hostSide_); }
   /// Those of `input().linked` that Clang could start on.
   llvm::ArrayRef<std::unique_ptr<TranslationUnit>> linkedUnits() const { return linkedUnits_; }
 
@@ -71,6 +72,12 @@ private:
     std::vector<std::string> assumedFlags;
     size_t errorsToBeat = SIZE_MAX;  ///< The parse is given up at this many.
     std::set<WrittenName> typenames; ///< Gains those that this parse missed.
+  };
+
+  struct LoadedPreamble : Preamble {
+    unsigned bytes = 0;                             ///< Of the file's text that it stands for.
+    clang::SourceLocation::UIntTy preludeStart = 0; ///< Its own locations lie below.
+    llvm::DenseMap<uint64_t, size_t> ranks{0};
   };
 
   // ParseAttempts.cpp
@@ -119,10 +126,7 @@ private:
   int openPragmas_ = 0;       ///< Pushed and not yet popped. A precompiled header does not keep those stacks.
   bool usesBaseFile_ = false; ///< `__BASE_FILE__`, which differs between the files that share a preamble.
   std::set<SourcePlace> lineUses_;
-  std::optional<Preamble> preamble_;
-  unsigned preambleBytes_ = 0;
-  clang::SourceLocation::UIntTy preludeStart_ = 0;
-  llvm::DenseMap<uint64_t, size_t> ranks_;
+  std::optional<LoadedPreamble> preamble_;
   /// Set in a parse that precompiles a preamble.
   std::function<clang::ASTWriter *(clang::CompilerInstance &)> makeWriter_;
   std::unique_ptr<clang::CompilerInstance> compiler_;

@@ -113,7 +113,8 @@ void forEachStatement(const Stmt *statement, llvm::function_ref<void(const Stmt 
     else if (const auto *initialiser = dyn_cast<CXXDefaultInitExpr>(next))
       pending.push_back(initialiser->getExpr());
     else
-      llvm::append_range(pending, next->children());
+      // Counting them first, as appending a range does, costs as much again.
+      llvm::copy(const_cast<Stmt *>(next)->children(), std::back_inserter(pending));
     if (const auto *list = dyn_cast<InitListExpr>(next))
       pending.push_back(list->getArrayFiller());
     std::reverse(pending.begin() + static_cast<ptrdiff_t>(first), pending.end());

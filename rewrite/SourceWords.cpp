@@ -80,7 +80,9 @@ void SourceWords::readHeader(const std::string &name, FileID includer) {
   for (const std::string &folder : folders)
     if (const OptionalFileEntryRef entry =
             sources.getFileManager().getOptionalFileRef((llvm::Twine(folder) + "/" + name).str())) {
-      const FileID file = sources.createFileID(*entry, SourceLocation(), SrcMgr::C_User);
+      const FileID file = files_.contains(realPathOf(entry->getName()))
+                              ? FileID()
+                              : sources.createFileID(*entry, SourceLocation(), SrcMgr::C_User);
       if (const std::string path = file.isValid() ? unit_.placeOf(sources.getLocForStartOfFile(file)).file : "";
           !path.empty() && files_.insert(path).second)
         for (const std::string &header : read(file, /*isWhollyInactive=*/true))

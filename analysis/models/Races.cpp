@@ -178,6 +178,11 @@ private:
       report(earlier, later, offset);
   }
 
+  void doubt(const Event &event) {
+    if (std::exchange(lastDoubted_, &event) != &event)
+      facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
+  }
+
   void report(const Touch &first, const Touch &second, int64_t offset) {
     const Site &a = trace_.siteOf(*first.event);
     const Site &b = trace_.siteOf(*second.event);
@@ -198,7 +203,7 @@ private:
     for (const Touch &touch : {first, second})
       if (const Event &event = *touch.event; event.context.isCountGuessed && threads_ != &Event::threads &&
                                              touch.thread != trace_.threadsOf(event).first())
-        return facts.gaps.addDoubts(event.context.guessedLarge, kRaces, *trace_.siteOf(event).instruction);
+        return doubt(event);
     // Matrix instructions bring their warp together, and their lanes name rows that other lanes receive.
     const bool isTogether = isWithinWarp && (a.isMatrix || b.isMatrix) &&
                             (!first.event->isAsync || ownWaitFor(trace_, first) <= trace_.timeOf(*second.event));
@@ -214,6 +219,7 @@ private:
   ThreadOrder order_;
   UnknownOrder unknown_;
   bool keepsEachWarp_ = false;
+  const Event *lastDoubted_ = nullptr;
   Overwrites overwrites_;
   IntervalCells<Cell> cells_;
   llvm::DenseSet<std::tuple<SiteId, SiteId, unsigned>> reported_;

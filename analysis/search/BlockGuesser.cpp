@@ -59,7 +59,7 @@ unsigned BlockGuesser::misfitOf(Dim3 shape) {
   if (buffers.empty())
     return entry->second;
   const Scenario scenario{launch_, shape};
-  std::unique_ptr<Trace> trace = simulations_.run(scenario);
+  std::unique_ptr<Trace> trace = simulations_.runInPlaceOfKept(scenario);
   const DistinctAccesses blocks = distinctAccessesOf(*trace);
   const UnwrittenFacts unwritten = findUnwrittenReads(*trace, blocks);
   entry->second = (all_of(blocks, [](const auto &events) { return events.empty(); }) ? kUsesNoBuffer : 0) +

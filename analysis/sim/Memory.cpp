@@ -206,10 +206,10 @@ void Memory::store(const Site &site, BlockValue address, unsigned bytes, BlockVa
     value.taint |= offset.taint;
     if (space == Space::Local)
       return forEachOffset(offset, group, [&](int64_t at, const ThreadSet &writers) {
-        const std::optional<BlockValue> old = target.cells.load(values_, at, bytes);
-        const bool replacesAll = !old || (writers - maybe).count() == values_.threadCount();
+        const bool replacesAll = (writers - maybe).count() == values_.threadCount();
+        const std::optional<BlockValue> old = replacesAll ? std::nullopt : target.cells.load(values_, at, bytes);
         target.cells.store(values_, at, bytes,
-                           replacesAll ? value : values_.merge(writers, writers & maybe, choice, value, *old));
+                           old ? values_.merge(writers, writers & maybe, choice, value, *old) : value);
       });
     target.taint |= value.taint;
     group.forEach([&](unsigned thread) {

@@ -11,6 +11,12 @@ std::unique_ptr<Trace> Simulations::run(const Scenario &scenario, Detail detail)
   return trace;
 }
 
+std::unique_ptr<Trace> Simulations::runInPlaceOfKept(const Scenario &scenario) {
+  if (!keptScenario_.runsLike(scenario))
+    kept_.reset();
+  return run(scenario);
+}
+
 void Simulations::keep(const Scenario &scenario, std::unique_ptr<Trace> trace) {
   keptScenario_ = scenario;
   kept_ = std::move(trace);

@@ -10,6 +10,8 @@ public:
   explicit Simulations(const PreparedKernel &kernel) : kernel(kernel) {}
 
   std::unique_ptr<Trace> run(const Scenario &scenario, Detail detail = Detail::Addresses);
+  /// The same, but a kept trace of another scenario is freed first.
+  std::unique_ptr<Trace> runInPlaceOfKept(const Scenario &scenario);
   /// Holds one trace, for the next `run` of its scenario to take.
   void keep(const Scenario &scenario, std::unique_ptr<Trace> trace);
   /// Roughly the steps that all of them have taken.

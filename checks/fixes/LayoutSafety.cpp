@@ -102,8 +102,7 @@ void LayoutSafety::addCopy(const User &user, const VarDecl &variable, const VarD
 }
 
 LayoutSafety::LayoutSafety(const FixRequest &request, const VarDecl &buffer)
-    : request_(request), buffer_(buffer), named_(viewOf(request.syntax, buffer)), name_(named_.getName()),
-      space_(request.unit, buffer) {
+    : request_(request), buffer_(buffer), named_(viewOf(request.syntax, buffer)), name_(named_.getName()) {
   // Each kernel has its own copy of shared memory, so a view concerns only those that reach the view.
   for (const User *user : request.unit.usersOf(&named_ == &buffer ? buffer : *cast<Decl>(named_.getDeclContext()))) {
     const std::vector<SharedDeclaration> &declarations = user->instantiation->source.buffers;
@@ -133,6 +132,8 @@ LayoutSafety::LayoutSafety(const FixRequest &request, const VarDecl &buffer)
     shapes_[{copy.shape.elementBytes, copy.shape.innerExtents, bytesOf(*copy.variable), alignment}] = &copy.shape;
   }
 }
+
+const SharedSpace &LayoutSafety::space() const { return space_ ? *space_ : space_.emplace(request_.unit, buffer_); }
 
 bool LayoutSafety::has(ArrayUse::Kind kind) const {
   return llvm::any_of(uses_, [&](const Use &use) { return use.kind == kind; });
@@ -171,7 +172,7 @@ bool LayoutSafety::allows(const Layout &layout) const {
     for (const Launch &launch : copy.user->launches)
       if (launch.dynamicSharedBytes.value_or(0) % (layout.group() * copy.shape.elementBytes) != 0)
         return false;
-  return space_.allows([&](const SharedDeclaration &own, uint64_t bytes) {
+  return space().allows([&](const SharedDeclaration &own, uint64_t bytes) {
     return layout.extraBytes(isCast ? copies_[0].shape : own, bytes);
   });
 }
@@ -244,7 +245,7 @@ void LayoutSafety::addConditions(const Layout &layout, EditList &edits) const {
     if (const SourceLocation unseen = request_.unit.unseenUseOf(*variable); unseen.isValid())
       edits.require("the use of '" + variable->getName() + "' at " + lineOf(request_.syntax, unseen) +
                     ", and any other outside this build of the kernel, suits the new layout");
-  space_.addConditions(
+  space().addConditions(
       [&](const SharedDeclaration &own, uint64_t bytes) {
         return layout.extraBytes(&named_ == &buffer_ ? own : copies_[0].shape, bytes);
       },

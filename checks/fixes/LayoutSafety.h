@@ -52,6 +52,7 @@ public:
 private:
   bool has(ArrayUse::Kind kind) const;
   void addCopy(const User &user, const clang::VarDecl &variable, const clang::VarDecl &named);
+  const SharedSpace &space() const;
   void followPointers();
   bool staysInRows(const Use &use, bool checksAllIndices) const;
   void addSwizzleConditions(const Layout &layout, EditList &edits) const;
@@ -59,7 +60,7 @@ private:
   const FixRequest &request_;
   const clang::VarDecl &buffer_, &named_;
   std::string name_, refusal_;
-  SharedSpace space_;
+  mutable std::optional<SharedSpace> space_; ///< Most buffers are refused before it is needed.
   std::vector<Copy> copies_;
   std::vector<Use> uses_;
   /// The shape and the size that it has in each instantiation, with the alignment that its uses there need.

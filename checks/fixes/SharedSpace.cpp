@@ -61,14 +61,6 @@ uint64_t widestScaleOf(const VarDecl &variable) {
                           context.getTypeSizeInChars(context.getBaseElementType(variable.getType())).getQuantity());
 }
 
-bool inactiveCodeAddsMemory(const KernelSyntax &syntax) {
-  Words inactive;
-  for (const FunctionDecl *function : syntax.functions())
-    llvm::copy_if(syntax.words().in(function->getSourceRange()), std::back_inserter(inactive),
-                  [](const Word *word) { return word->isInactive; });
-  return hasWord(syntax.words().expand(inactive, SourceWords::Expansion::Declarations), "__shared__");
-}
-
 } // namespace
 
 uint64_t bytesOf(const VarDecl &variable) {
@@ -82,6 +74,17 @@ const SharedDeclaration *declarationOf(const User &user, const VarDecl &variable
     return each.place == user.syntax->unit().placeOf(variable.getLocation());
   });
   return found == all.end() ? nullptr : &*found;
+}
+
+bool SharedSpace::inactiveCodeAddsMemory(const KernelSyntax &syntax) {
+  Words inactive;
+  for (const FunctionDecl *function : syntax.functions())
+    llvm::copy_if(syntax.words().in(function->getSourceRange()), std::back_inserter(inactive),
+                  [](const Word *word) { return word->isInactive; });
+  const auto [entry, isNew] = addsMemory_.try_emplace(inactive);
+  if (isNew)
+    entry->second = hasWord(syntax.words().expand(inactive, SourceWords::Expansion::Declarations), "__shared__");
+  return entry->second;
 }
 
 SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer) {

@@ -38,10 +38,12 @@ private:
     bool isCooperative = false;
   };
 
-  static Block blockOf(const User &user, const clang::VarDecl &buffer);
+  Block blockOf(const User &user, const clang::VarDecl &buffer);
+  bool inactiveCodeAddsMemory(const KernelSyntax &syntax);
 
   std::vector<Block> blocks_;
   bool hasUnseenUser_ = false;
+  std::map<Words, bool> addsMemory_; ///< By the inactive words, which most instantiations share.
 };
 
 } // namespace cudalint

@@ -3,6 +3,7 @@
 #include "core/Files.h"
 #include "driver/engine/Records.h"
 #include "frontend/Checksums.h"
+#include "frontend/Dependencies.h"
 #include "frontend/TranslationUnit.h"
 
 namespace cudalint {
@@ -14,17 +15,15 @@ CUDALINT_RECORD(Outline, a, b)
 
 /// All that the kernels depend on but the text of the user's files, their launches, and what is stated of each.
 static std::string surroundingsOf(const UnitJob &job, const TranslationUnit &unit) {
-  const ParseRecord &record = unit.record();
   std::string text = serialize(job.hints.fromOtherFiles) + serialize(job.hints.observed) +
                      serialize(job.hints.fallback) + serialize(unit.input().flags) + serialize(job.input.linked);
-  for (const ParseError &error : record.errors)
+  for (const ParseError &error : unit.record().errors)
     text += error.message;
-  for (const auto &[path, wasFound] : record.lookups)
-    text += wasFound ? "" : path;
-  for (const std::string &file : record.libraryFiles)
-    text += file + stampOf(file);
-  for (const std::string &file : record.otherUserFiles)
-    text += file + (job.input.overlays.contains(file) ? job.input.overlays.at(file) : hashOfFile(file));
+  for (const Dependency &each : dependenciesOf(unit.record()))
+    if (each.kind != Dependency::Kind::Contents || !unit.userFiles().contains(each.path))
+      text += each.path + (job.input.overlays.contains(each.path) && each.kind == Dependency::Kind::Contents
+                               ? job.input.overlays.at(each.path)
+                               : each.state());
   return text;
 }
 
@@ -74,11 +73,11 @@ std::optional<LintedKernel> KernelCache::find(const LoweredKernel &kernel) const
     isWhole &= now.has_value();
     return now.value_or(place);
   };
-  LintedKernel linted{found->second.first};
+  LintedKernel linted{found->second.result};
   linted.result.place = kernel.place;
   for (Gap &gap : linted.result.gaps)
     std::tie(gap.place, gap.other) = std::pair(moved(gap.place), moved(gap.other));
-  for (const SourcePlace &line : found->second.second)
+  for (const SourcePlace &line : found->second.reached)
     linted.reached.insert(moved(line));
   return isWhole ? std::optional(std::move(linted)) : std::nullopt;
 }

@@ -21,7 +21,7 @@ public:
 private:
   struct Entry {
     Outline outline;
-    std::map<uint64_t, std::pair<KernelResult, std::set<SourcePlace>>> kernels;
+    std::map<uint64_t, LintedKernel> kernels;
 
     friend auto fieldsOf(Entry &entry) { return std::tie(entry.outline, entry.kernels); }
   };

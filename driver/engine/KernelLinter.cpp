@@ -6,6 +6,7 @@
 #include "driver/engine/Agreement.h"
 #include "driver/engine/GridLinter.h"
 #include "driver/engine/KernelCache.h"
+#include "driver/engine/KernelHelpers.h"
 #include "driver/engine/LaunchLinter.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -186,9 +187,17 @@ std::vector<LintedKernel> lintKernels(LoweredUnit &unit, const KernelLintRequest
   linted.reserve(unit.kernels.size());
   request.monitor.begin("reading inline PTX");
   Flattener flattener(*unit.module);
-  for (const LoweredKernel &kernel : unit.kernels) {
-    std::optional<LintedKernel> stored = request.cache ? request.cache->find(kernel) : std::nullopt;
-    linted.push_back(stored ? std::move(*stored) : KernelLinter(kernel, request).lint(flattener));
+  const auto lint = [&](size_t index, const KernelLintRequest &own) {
+    std::optional<LintedKernel> stored = own.cache ? own.cache->find(unit.kernels[index]) : std::nullopt;
+    return stored ? std::move(*stored) : KernelLinter(unit.kernels[index], own).lint(flattener);
+  };
+  KernelHelpers helpers(request.idleCores, unit.kernels.size(), [&](size_t index) {
+    Monitor silent;
+    return lint(index, {.hints = request.hints, .checks = request.checks, .monitor = silent, .cache = request.cache});
+  });
+  for (size_t index = 0; index < unit.kernels.size(); ++index) {
+    std::optional<LintedKernel> helped = helpers.take(index);
+    linted.push_back(helped ? std::move(*helped) : lint(index, request));
     request.monitor.finished(linted.back().result);
   }
   return linted;

@@ -28,6 +28,9 @@ struct LintedKernel {
   KernelResult result;
   std::set<SourcePlace> reached; ///< The lines of its accesses and buffers. Columns are 0.
   std::vector<KernelFacts> runs; ///< Kept only where there are findings. They point into the `LoweredUnit`.
+
+  /// The runs cannot be stored or sent.
+  friend auto fieldsOf(LintedKernel &kernel) { return std::tie(kernel.result, kernel.reached); }
 };
 
 class KernelCache;
@@ -39,6 +42,7 @@ struct KernelLintRequest {
   /// Keep every run, with its footprints, to compare with those before the fix. Look for all errors in those runs.
   bool checksFix = false;
   const KernelCache *cache = nullptr;
+  unsigned idleCores = 0;
 };
 
 /// It uses up the kernels' IR.

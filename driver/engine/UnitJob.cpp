@@ -3,6 +3,7 @@
 #include "driver/engine/FixChecker.h"
 #include "driver/engine/KernelCache.h"
 #include "driver/engine/Records.h"
+#include "frontend/Checksums.h"
 #include "frontend/TranslationUnit.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,10 +14,7 @@ namespace cudalint {
 
 using namespace llvm;
 
-std::string hashOf(const UnitJob &job) {
-  const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(serialize(job)));
-  return utohexstr(hash.high64) + utohexstr(hash.low64);
-}
+std::string hashOf(const UnitJob &job) { return longHashOf(serialize(job)); }
 
 uint64_t bytesOf(const UnitJob &job, Sources &sources) {
   uint64_t bytes = 0;
@@ -59,8 +57,11 @@ UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monit
   std::optional<KernelCache> cache;
   if (options.usesCache && !environment.cache.empty())
     cache.emplace(job, environment, **unit, *lowered);
-  std::vector<LintedKernel> kernels = lintKernels(
-      *lowered, {.hints = job.hints, .checks = job.checks, .monitor = monitor, .cache = cache ? &*cache : nullptr});
+  std::vector<LintedKernel> kernels = lintKernels(*lowered, {.hints = job.hints,
+                                                             .checks = job.checks,
+                                                             .monitor = monitor,
+                                                             .cache = cache ? &*cache : nullptr,
+                                                             .idleCores = options.idleCores});
   if (cache)
     cache->store(kernels);
   attachFixes(**unit, *lowered, kernels,

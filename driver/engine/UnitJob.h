@@ -41,6 +41,7 @@ struct AnalysisOptions {
   bool usesCache = false; ///< For the results of single kernels.
   /// Freeing an AST takes longer than most analyses, and a process that is about to exit need not.
   bool leaksMemory = false;
+  unsigned idleCores = 0; ///< That may help with its kernels.
 };
 
 UnitResult analyseUnit(const UnitJob &job, const Environment &environment, Monitor &monitor, AnalysisOptions options);

@@ -37,11 +37,14 @@ UnitResult salvage(const UnitJob &job, const WorkerDeath &death) {
   return result;
 }
 
-UnitResult resultOf(const UnitJob &job, Expected<std::string> bytes) {
+UnitResult resultOf(const UnitJob &job, Expected<std::string> bytes, bool &hasCrashed) {
   UnitResult result;
   handleAllErrors(
       bytes ? deserialize<UnitResult>(*bytes).moveInto(result) : bytes.takeError(),
-      [&](const WorkerDeath &death) { result = salvage(job, death); },
+      [&](const WorkerDeath &death) {
+        result = salvage(job, death);
+        hasCrashed = death.isCrash;
+      },
       [&](const ErrorInfoBase &error) { result.failure = error.message(); });
   return result;
 }
@@ -55,21 +58,23 @@ void WorkerRunner::remember(const UnitJob &job, UnitResult result) {
   results_[hashOf(job)] = std::move(result);
 }
 
-std::vector<const UnitJob *> WorkerRunner::analyse(ArrayRef<const UnitJob *> jobs, ResultCache &cache,
-                                                   const Environment &environment) {
-  std::vector<const UnitJob *> failed;
+std::vector<WorkerRunner::Failure> WorkerRunner::analyse(ArrayRef<const UnitJob *> jobs, ResultCache &cache,
+                                                         const Environment &environment) {
+  std::vector<Failure> failed;
   size_t done = 0;
+  const unsigned idleCores = jobs.size() < limits_.jobs && !jobs.empty() ? limits_.jobs / jobs.size() - 1 : 0;
   runInWorkers(
       jobs.size(), limits_,
       [&](size_t index, WorkerChannel &channel) {
         WorkerMonitor monitor(channel);
-        return serialize(
-            analyseUnit(*jobs[index], environment, monitor, {.usesCache = usesCache_, .leaksMemory = true}));
+        return serialize(analyseUnit(*jobs[index], environment, monitor,
+                                     {.usesCache = usesCache_, .leaksMemory = true, .idleCores = idleCores}));
       },
       [&](size_t index, Expected<std::string> bytes) {
-        UnitResult result = resultOf(*jobs[index], std::move(bytes));
+        bool hasCrashed = false;
+        UnitResult result = resultOf(*jobs[index], std::move(bytes), hasCrashed);
         if (!result.failure.empty())
-          failed.push_back(jobs[index]);
+          failed.push_back({jobs[index], hasCrashed});
         else if (usesCache_)
           cache.store(*jobs[index], result);
         remember(*jobs[index], std::move(result));
@@ -94,17 +99,17 @@ std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sourc
   sort(pending, std::greater<>());
 
   const auto all = to_vector(make_second_range(pending));
-  std::vector<const UnitJob *> failed = analyse(all, cache, environment_);
+  const std::vector<Failure> failed = analyse(all, cache, environment_);
   // A precompiled header that was damaged with no change to its time shows only when a parse fails. Clang may also
   // crash on a sound preamble.
-  if (!failed.empty() && !removeDamagedFiles(environment_.cache))
-    std::erase_if(failed, [&](const UnitJob *job) {
-      return !StringRef(results_.at(hashOf(*job)).failure).starts_with(kCrashed) ||
-             preambleOf(sources.file(job->input.file).text).empty();
-    });
+  const bool wasDamaged = !failed.empty() && removeDamagedFiles(environment_.cache);
+  std::vector<const UnitJob *> again;
+  for (const auto &[job, hasCrashed] : failed)
+    if (wasDamaged || (hasCrashed && !preambleOf(sources.file(job->input.file).text).empty()))
+      again.push_back(job);
   Environment plain = environment_;
   plain.usesPreambles = false;
-  analyse(failed, cache, plain);
+  analyse(again, cache, plain);
   if (!pending.empty())
     cache.prune();
 

@@ -20,9 +20,14 @@ public:
   std::function<void(size_t, size_t)> onProgress;
 
 private:
+  struct Failure {
+    const UnitJob *job = nullptr;
+    bool hasCrashed = false;
+  };
+
   /// Returns those that failed.
-  std::vector<const UnitJob *> analyse(llvm::ArrayRef<const UnitJob *> jobs, ResultCache &cache,
-                                       const Environment &environment);
+  std::vector<Failure> analyse(llvm::ArrayRef<const UnitJob *> jobs, ResultCache &cache,
+                               const Environment &environment);
 
   const Environment &environment_;
   WorkerLimits limits_;

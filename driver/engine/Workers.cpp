@@ -79,29 +79,22 @@ std::string tailOf(int file) {
   return text;
 }
 
-/// Those that were written whole.
-std::vector<std::string> keptParts(int file) {
-  std::vector<std::string> parts;
-  lseek(file, 0, SEEK_SET);
-  for (uint64_t size = 0; read(file, &size, sizeof size) == sizeof size;)
-    if (std::string part(size, '\0'); std::cmp_equal(read(file, part.data(), size), size))
-      parts.push_back(std::move(part));
-  return parts;
-}
-
-std::string describeDeath(int status, const WorkerLimits &limits, llvm::StringRef activity,
-                          llvm::StringRef lastOutput) {
+llvm::Error deathOf(int status, const WorkerLimits &limits, llvm::StringRef activity, llvm::StringRef lastOutput,
+                    std::vector<std::string> kept) {
   const std::string when = activity.empty() ? "" : " while " + activity.str();
+  const auto stopped = [&](const llvm::Twine &cause, const char *option) {
+    return llvm::make_error<WorkerDeath>((cause + ", and was stopped" + when + "; see " + option).str(), false, kept);
+  };
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemory)
-    return "it needs more than " + std::to_string(limits.megabytes) + " MB, and was stopped" + when +
-           "; see --memory-limit";
+    return stopped("it needs more than " + llvm::Twine(limits.megabytes) + " MB", "--memory-limit");
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGALRM))
-    return "it takes more than " + std::to_string(limits.seconds) + " s, and was stopped" + when + "; see --time-limit";
-  const std::string text =
-      std::string(kCrashed) + " (" + (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")" + when;
+    return stopped("it takes more than " + llvm::Twine(limits.seconds) + " s", "--time-limit");
+  const std::string text = std::string("its worker crashed (") +
+                           (WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error") + ")" + when;
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(lastOutput, words);
-  return words.empty() ? text : text + "; its last output: " + llvm::join(words, " ");
+  return llvm::make_error<WorkerDeath>(words.empty() ? text : text + "; its last output: " + llvm::join(words, " "),
+                                       true, kept);
 }
 
 } // namespace
@@ -154,8 +147,21 @@ std::optional<llvm::Expected<std::string>> Worker::advance() {
   waitpid(std::exchange(process_, -1), &status, 0);
   if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
     return std::move(output_);
-  return llvm::make_error<WorkerDeath>(describeDeath(status, limits_, tailOf(activityFile_), tailOf(errorFile_)),
-                                       keptParts(keptFile_));
+  return deathOf(status, limits_, tailOf(activityFile_), tailOf(errorFile_), takeKept());
+}
+
+std::vector<std::string> Worker::takeKept() {
+  std::vector<std::string> parts;
+  for (uint64_t size = 0; pread(keptFile_, &size, sizeof size, keptBytesRead_) == sizeof size;) {
+    const int64_t start = keptBytesRead_ + int64_t{sizeof size};
+    std::string part(size, '\0');
+    // The last may be only half written.
+    if (std::cmp_not_equal(pread(keptFile_, part.data(), size, start), size))
+      break;
+    keptBytesRead_ = start + static_cast<int64_t>(size);
+    parts.push_back(std::move(part));
+  }
+  return parts;
 }
 
 void runInWorkers(size_t count, const WorkerLimits &limits,

@@ -30,24 +30,23 @@ public:
 
   /// Says what the job does from now on, for the report of a crash. `activity` completes "it crashed while".
   void noteActivity(const llvm::Twine &activity) const;
-  /// Saves a part of the job's result, which the parent gets if the job dies.
+  /// Saves a part of the job's result, which the parent can read at once, or if the job dies.
   void keep(llvm::StringRef part) const;
 
 private:
   int activityFile_, keptFile_;
 };
 
-/// How the reason for a death begins, unless a limit was the cause.
-constexpr const char *kCrashed = "its worker crashed";
-
 class WorkerDeath : public llvm::ErrorInfo<WorkerDeath> {
 public:
-  WorkerDeath(std::string reason, std::vector<std::string> kept) : reason(std::move(reason)), kept(std::move(kept)) {}
+  WorkerDeath(std::string reason, bool isCrash, std::vector<std::string> kept)
+      : reason(std::move(reason)), isCrash(isCrash), kept(std::move(kept)) {}
   void log(llvm::raw_ostream &out) const override { out << reason; }
   std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 
   static inline char ID = 0; // NOLINT(readability-identifier-naming): LLVM looks for this name.
   std::string reason;
+  bool isCrash; ///< No limit was the cause.
   std::vector<std::string> kept;
 };
 
@@ -63,6 +62,8 @@ public:
   int pipe() const { return pipe_; }
   /// Reads what the job has sent. At its end, returns the bytes that `work` returned, or a `WorkerDeath`.
   std::optional<llvm::Expected<std::string>> advance();
+  /// The parts that the job has kept since the last call.
+  std::vector<std::string> takeKept();
 
 private:
   WorkerLimits limits_;
@@ -70,6 +71,7 @@ private:
   int activityFile_, errorFile_, keptFile_; ///< In memory. They outlive the child, however it dies.
   std::error_code startError_;
   std::string output_;
+  int64_t keptBytesRead_ = 0;
 };
 
 /// Calls `work(index)` in a child for each index below `count`, in order, and `finished` here with the bytes that it

@@ -54,6 +54,26 @@ bool mayBeRefused(const Launch &launch, const FunctionDecl &kernel) {
          std::max(grid.y, grid.z) > kMaxGridHeight || (!launch.mayOptIn && launch.dynamicSharedBytes > kHarmlessBytes);
 }
 
+llvm::hash_code hashOf(const HostValue &value) {
+  llvm::hash_code hash =
+      llvm::hash_combine(value.kind, value.symbol, value.integer, std::bit_cast<uint64_t>(value.real), value.function,
+                         value.term ? value.term->identity : 0);
+  if (value.parts)
+    for (const auto &[key, part] : *value.parts)
+      hash = llvm::hash_combine(hash, key, hashOf(part));
+  return hash;
+}
+
+llvm::hash_code hashOf(const LaunchOperands &operands) {
+  llvm::hash_code hash = llvm::hash_combine(operands.site, hashOf(operands.kernel), hashOf(operands.grid),
+                                            hashOf(operands.block), hashOf(operands.sharedBytes));
+  for (const HostValue &argument : operands.arguments)
+    hash = llvm::hash_combine(hash, hashOf(argument));
+  for (const TermPtr &condition : operands.conditions)
+    hash = llvm::hash_combine(hash, condition->identity);
+  return hash;
+}
+
 /// Stands for a family that is too large to keep. Without its conditions, the launch would seem sure to be made.
 LaunchFamily underUnknownTest() {
   LaunchFamily family;
@@ -224,7 +244,12 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
 void LaunchLog::launch(const LaunchOperands &operands) {
   ++signature_;
   sites_.insert(operands.site);
-  expand(operands, PathFacts(), operands.conditions);
+  const auto [entry, isNew] = logged_.try_emplace(hashOf(operands));
+  const uint64_t before = signature_;
+  if (isNew)
+    expand(operands, PathFacts(), operands.conditions);
+  signature_ += entry->second;
+  entry->second = signature_ - before;
 }
 
 KernelLaunches LaunchLog::finish() {

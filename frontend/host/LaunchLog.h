@@ -63,6 +63,8 @@ private:
   InputNames names_;
   llvm::DenseSet<llvm::hash_code> described_; ///< The formulas and conditions of each family that was built.
   llvm::DenseMap<const clang::FunctionDecl *, size_t> termsBuilt_;
+  llvm::DenseMap<llvm::hash_code, uint64_t>
+      logged_; ///< By all operands and conditions: what they added to the signature.
   uint64_t signature_ = 0;
 };
 
