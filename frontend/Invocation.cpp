@@ -35,6 +35,8 @@ Arguments preludeArguments(const CompileFlags &flags, const Environment &environ
       "-std=" + standard, "-resource-dir", environment.resources,
       // Without a version Clang looks for the launch function of CUDA 9.1.
       "-Xclang", "-target-sdk-version=12.9", "-ferror-limit=0", "-Wno-everything", "-fno-spell-checking",
+      // A pragma could otherwise turn a warning into an error.
+      "-w",
       // The toolkit would use this feature, whose types Clang does not read back whole from a precompiled header.
       "-U__cpp_pack_indexing"};
   if (flags.usesFastMath)

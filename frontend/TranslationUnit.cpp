@@ -33,6 +33,9 @@ bool isDeviceOnly(const Decl &function) {
                       (declared->hasAttr<CUDADeviceAttr>() && !declared->hasAttr<CUDAHostAttr>()));
 }
 
+/// The units that are alive together map each precompiled header once.
+std::weak_ptr<ModuleCache> sharedMappings;
+
 } // namespace
 
 class TranslationUnit::ErrorRecorder : public DiagnosticConsumer {
@@ -278,7 +281,9 @@ llvm::Error TranslationUnit::run() {
     return llvm::Error::success();
   for (const auto &[path, text] : input_.overlays)
     (*invocation)->getPreprocessorOpts().addRemappedFile(path, respelledCopyOf(text, path, compilation()).release());
-  compiler_ = std::make_unique<CompilerInstance>(*invocation);
+  compiler_ = std::make_unique<CompilerInstance>(*invocation, std::make_shared<PCHContainerOperations>(),
+                                                 sharedMappings.lock());
+  sharedMappings = compiler_->getModuleCachePtr();
   compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<LookupRecorder>(*this));
   compiler_->createDiagnostics(new ErrorRecorder(*this));
   // An `#include` of a file in the wrong encoding would otherwise silence the rest of the parse.
@@ -286,6 +291,7 @@ llvm::Error TranslationUnit::run() {
 
   auto action = std::make_unique<Action>(*this);
   if (!compiler_->createTarget() || !action->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs[0])) {
+    sharedMappings.reset(); // They may hold a damaged header.
     const std::string &precompiled = compiler_->getPreprocessorOpts().ImplicitPCHInclude;
     hasFailedPrelude_ = !precompiled.empty() && compiler_->hasPreprocessor() && !llvm::sys::fs::remove(precompiled);
     return llvm::createStringError(record_.errors.empty() ? "Clang could not start" : record_.errors[0].message);

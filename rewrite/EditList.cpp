@@ -3,7 +3,6 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Format/Format.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -19,27 +18,6 @@ size_t startOfNextLine(StringRef source, size_t offset) {
 }
 
 bool isBlank(StringRef text) { return text.trim().empty(); }
-
-std::vector<Edit> formatted(const std::string &file, StringRef source, std::vector<Edit> edits) {
-  std::optional<format::FormatStyle> style = expectedToOptional(
-      format::getStyle("file", file, "none", source, nullptr, true, [](const llvm::SMDiagnostic &, void *) {}));
-  if (!style || style->DisableFormat)
-    return edits;
-  style->SortIncludes.Enabled = false;
-  tooling::Replacements replacements;
-  for (const Edit &edit : edits)
-    if (errorToBool(replacements.add(
-            {file, static_cast<unsigned>(edit.offset), static_cast<unsigned>(edit.length), edit.text})))
-      return edits;
-  const std::optional<tooling::Replacements> result =
-      expectedToOptional(format::formatReplacements(source, replacements, *style));
-  if (!result)
-    return edits;
-  edits.clear();
-  for (const tooling::Replacement &each : *result)
-    edits.push_back({file, each.getOffset(), each.getLength(), each.getReplacementText().str()});
-  return edits;
-}
 
 } // namespace
 
@@ -82,7 +60,6 @@ void EditList::replace(const Span &span, StringRef text) {
   if (span.file.empty())
     return;
   const std::string lines = llvm::join(llvm::split(text, '\n'), span.source.detectEOL());
-  sources_[span.file] = span.source;
   const Edit edit{span.file, span.begin, span.end - span.begin, lines};
   if (llvm::is_contained(edits_, edit))
     return;
@@ -156,12 +133,7 @@ std::string EditList::reindent(StringRef text, StringRef from, StringRef to) {
 }
 
 std::vector<Edit> EditList::finish() const {
-  std::vector<Edit> all;
-  for (const auto &[file, source] : sources_) {
-    std::vector<Edit> edits;
-    llvm::copy_if(edits_, std::back_inserter(edits), [&](const Edit &edit) { return edit.file == file; });
-    llvm::append_range(all, formatted(file, source, std::move(edits)));
-  }
+  std::vector<Edit> all = edits_;
   llvm::sort(all);
   return all;
 }

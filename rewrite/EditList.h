@@ -55,13 +55,12 @@ public:
   /// Makes the fix unsafe: it is right only if the condition holds.
   void require(const llvm::Twine &condition) { addCondition(condition_, condition.str()); }
   const std::string &condition() const { return condition_; }
-  /// The edits, formatted as the nearest `.clang-format` asks, if there is one.
+  /// The edits in their order.
   std::vector<Edit> finish() const;
 
 private:
   const TranslationUnit *unit_;
   std::vector<Edit> edits_;
-  std::map<std::string, llvm::StringRef> sources_;
   std::string refusal_, condition_;
 };
 

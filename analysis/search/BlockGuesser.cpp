@@ -84,16 +84,29 @@ GuessedBlocks BlockGuesser::guess(size_t most) {
   const uint32_t bound = simulations_.kernel.source.maxThreads;
   std::vector<Dim3> best;
   unsigned least = ~0U;
-  for (const Dim3 shape : usualShapes(dimensionsOf(simulations_.kernel), bound)) {
-    if (!shape.isValidBlock() || (bound && shape.count() > bound) || is_contained(best, shape))
-      continue;
-    const unsigned misfit = misfitOf(shape);
-    if (misfit < least)
-      best.clear();
-    least = std::min(least, misfit);
-    if (misfit == least && best.size() < most)
-      best.push_back(shape);
-    if (least == 0 && best.size() == most)
+  const auto outgrowsMisfit = [&](Dim3 shape) {
+    return !misfits_.contains(shape) && any_of(misfits_, [&](const auto &tried) {
+      return (tried.second & kLeavesBuffer) && tried.first.x <= shape.x && tried.first.y <= shape.y &&
+             tried.first.z <= shape.z;
+    });
+  };
+  // Where a block leaves a buffer, a larger one mostly does too, and takes longer to run. So it is a last resort.
+  for (const bool triesAll : {false, true}) {
+    best.clear();
+    for (const Dim3 shape : usualShapes(dimensionsOf(simulations_.kernel), bound)) {
+      if (!shape.isValidBlock() || (bound && shape.count() > bound) || is_contained(best, shape) ||
+          (!triesAll && outgrowsMisfit(shape)))
+        continue;
+      const unsigned misfit = misfitOf(shape);
+      if (misfit < least)
+        best.clear();
+      least = std::min(least, misfit);
+      if (misfit == least && best.size() < most)
+        best.push_back(shape);
+      if (least == 0 && best.size() == most)
+        break;
+    }
+    if (least < kLeavesBuffer)
       break;
   }
   return best.empty() ? GuessedBlocks{{{bound}}} : GuessedBlocks{best, !(least & kLeavesBuffer)};

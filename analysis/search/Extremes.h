@@ -1,7 +1,7 @@
 // Finds the smallest and the largest values that the host code lets a family's inputs have.
 #pragma once
 
-#include "analysis/search/Evaluation.h"
+#include "core/Evaluation.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

@@ -1,7 +1,7 @@
 // Finds values for a family's inputs that the host code lets through, as near as it can to the values wished for.
 #pragma once
 
-#include "analysis/search/Evaluation.h"
+#include "core/Evaluation.h"
 
 namespace cudalint {
 

@@ -1,6 +1,6 @@
 #include "analysis/search/StatedValues.h"
 
-#include "analysis/search/Evaluation.h"
+#include "core/Evaluation.h"
 
 #include <llvm/ADT/STLExtras.h>
 

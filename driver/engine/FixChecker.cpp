@@ -1,6 +1,7 @@
 #include "driver/engine/FixChecker.h"
 
 #include "checks/Wording.h"
+#include "checks/fixes/Formatting.h"
 #include "checks/fixes/Proposal.h"
 #include "driver/engine/EditedUnit.h"
 #include "driver/engine/Health.h"
@@ -19,6 +20,7 @@ struct Task {
   std::vector<Finding *> findings;
   std::vector<Candidate> candidates;
   bool needsOwnParse = false;
+  bool isFormatted = false; ///< The first candidate is.
 
   const std::vector<Edit> &edits() const { return candidates[0].fix.edits; }
   bool hasFix() const { return findings[0]->fix.has_value(); }
@@ -164,6 +166,8 @@ private:
     std::vector<const LintedKernel *> wanted;
     std::set<const LintedKernel *> taken;
     for (Task &task : tasks_) {
+      if (!std::exchange(task.isFormatted, true))
+        task.candidates[0].fix.edits = formatted(unit_, task.edits());
       const std::vector<const LintedKernel *> affected = affectedBy(task);
       const bool isShared = fixes.contains(task.edits());
       const bool collides = !task.isSourceOnly() &&
@@ -191,6 +195,7 @@ private:
         refuse(*task, fault);
       const unsigned layout = task->candidates[0].layout;
       task->candidates.erase(task->candidates.begin());
+      task->isFormatted = false;
       const bool wantsMore = settings_.listsAlternatives && task->findings[0]->alternatives.size() < kMostAlternatives;
       if (fault.empty())
         std::erase_if(task->candidates, [&](const Candidate &each) { return !wantsMore || each.layout == layout; });

@@ -181,7 +181,7 @@ void Interpreter::launch(LaunchOperands operands) {
   if (!state_ || isRehearsing_)
     return;
   operands.conditions = state_->conditions;
-  log_.launch(operands);
+  log_.launch(std::move(operands));
 }
 
 void Interpreter::launchWithChevrons(const CUDAKernelCallExpr &call) {

@@ -15,6 +15,10 @@ public:
   explicit FamilyBuilder(const InputNames &names) : names_(names) {}
 
   TermId add(const TermPtr &term);
+  /// From now on, the number stands for the term.
+  void substitute(const HostTerm &term, int64_t number) {
+    ids_[term.identity] = family.add({TermKind::Number, term.head.type, {}, number});
+  }
   /// Adds those of the conditions that bear on the terms added so far, directly or through each other.
   /// So are those on the GPU's limits alone.
   LaunchFamily finish(const PathConditions &conditions);

@@ -1,5 +1,7 @@
 #include "frontend/host/LaunchLog.h"
 
+#include "frontend/host/PinnedValues.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
@@ -52,26 +54,6 @@ bool mayBeRefused(const Launch &launch, const FunctionDecl &kernel) {
   const unsigned bound = maxThreadsOf(kernel);
   return !launch.hasValidBlock() || (bound && launch.block.value_or(Dim3()).count() > bound) ||
          std::max(grid.y, grid.z) > kMaxGridHeight || (!launch.mayOptIn && launch.dynamicSharedBytes > kHarmlessBytes);
-}
-
-llvm::hash_code hashOf(const HostValue &value) {
-  llvm::hash_code hash =
-      llvm::hash_combine(value.kind, value.symbol, value.integer, std::bit_cast<uint64_t>(value.real), value.function,
-                         value.term ? value.term->identity : 0);
-  if (value.parts)
-    for (const auto &[key, part] : *value.parts)
-      hash = llvm::hash_combine(hash, key, hashOf(part));
-  return hash;
-}
-
-llvm::hash_code hashOf(const LaunchOperands &operands) {
-  llvm::hash_code hash = llvm::hash_combine(operands.site, hashOf(operands.kernel), hashOf(operands.grid),
-                                            hashOf(operands.block), hashOf(operands.sharedBytes));
-  for (const HostValue &argument : operands.arguments)
-    hash = llvm::hash_combine(hash, hashOf(argument));
-  for (const TermPtr &condition : operands.conditions)
-    hash = llvm::hash_combine(hash, condition->identity);
-  return hash;
 }
 
 /// Stands for a family that is too large to keep. Without its conditions, the launch would seem sure to be made.
@@ -241,15 +223,15 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
     addFamilies(same->launch, underUnknownTest());
 }
 
-void LaunchLog::launch(const LaunchOperands &operands) {
+void LaunchLog::launch(LaunchOperands operands) {
   ++signature_;
   sites_.insert(operands.site);
-  const auto [entry, isNew] = logged_.try_emplace(hashOf(operands));
-  const uint64_t before = signature_;
-  if (isNew)
-    expand(operands, PathFacts(), operands.conditions);
-  signature_ += entry->second;
-  entry->second = signature_ - before;
+  PinnedValues pinned(operands.conditions);
+  for (HostValue *value : {&operands.grid, &operands.block, &operands.sharedBytes})
+    *value = pinned.in(*value);
+  for (HostValue &argument : operands.arguments)
+    argument = pinned.in(argument);
+  expand(operands, PathFacts(), operands.conditions);
 }
 
 KernelLaunches LaunchLog::finish() {

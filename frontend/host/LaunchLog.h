@@ -19,7 +19,7 @@ class LaunchLog {
 public:
   LaunchLog(const TranslationUnit &unit, const OptIns &optIns) : unit_(unit), optIns_(optIns) {}
 
-  void launch(const LaunchOperands &operands);
+  void launch(LaunchOperands operands);
   void allocate(Symbol allocation, const HostValue &bytes);
   void release(const HostValue &pointer);
   /// The memory that the value points to may be read by code that is not followed.
@@ -63,8 +63,6 @@ private:
   InputNames names_;
   llvm::DenseSet<llvm::hash_code> described_; ///< The formulas and conditions of each family that was built.
   llvm::DenseMap<const clang::FunctionDecl *, size_t> termsBuilt_;
-  llvm::DenseMap<llvm::hash_code, uint64_t>
-      logged_; ///< By all operands and conditions: what they added to the signature.
   uint64_t signature_ = 0;
 };
 

@@ -46,6 +46,12 @@ TEST_F(Reading, ShowsTheLibrariesClang) {
   EXPECT_THAT(shell("CUDALINT_CACHE_DIR= cudalint --cuda-path none --format json").findings(), SizeIs(1));
 }
 
+TEST_F(Reading, MakesNoErrorOfAWarningThatAPragmaRaises) {
+  write("a.cu", "#pragma GCC diagnostic error \"-Wunused-parameter\"\n#pragma GCC diagnostic error \"-Wshadow\"\n"
+                "__global__ void k(int *p, int n) { int i = threadIdx.x; { int i = 1; p += i; } p[i] = 0; }\n");
+  EXPECT_THAT(lint().kernels(), ElementsAre(HasSubstr("analysed")));
+}
+
 // An error in a precompiled prelude would go unseen.
 TEST_F(Reading, HasNoErrorInItsOwnHeaders) {
   Environment environment = testEnvironment();

@@ -52,6 +52,18 @@ TEST(Launches, KeepAlternativesInStep) {
       ElementsAre("128 0 0"));
 }
 
+TEST(Launches, KnowWhatWasComputedFromANumberBeforeItWasTested) {
+  EXPECT_THAT(launches("void f(float *p, int n) { dim3 b(n / 8); int bytes = n * 2, last = n - 1;\n"
+                       "  switch (n) { case 512: k<<<1, b, bytes>>>(p, last); } }"),
+              ElementsAre("64 1024 511"));
+  EXPECT_THAT(launches("void f(float *p, int n) { int b = n / 8; if (n != 256L) return; k<<<1, b>>>(p, 0); }"),
+              ElementsAre("32 0 0"));
+  EXPECT_THAT(launches("void f(float *p, int n) { int b = n / 8; if ((char)n == 64 || n == 512) k<<<1, b>>>(p, 0); }"),
+              ElementsAre("? 0 0"));
+  EXPECT_THAT(launches("void f(float *p, int n) { int b = n / 8; if ((char)n == 64) k<<<1, b>>>(p, 0); }"),
+              ElementsAre("? 0 0"));
+}
+
 TEST(Launches, LeaveOutAlternativesThatTheirPathRulesOut) {
   EXPECT_THAT(
       launches("void f(float *p) { const size_t b = max(min(input(), 1024), 2); if (b == 2) k<<<1, b>>>(p, 0); }"),

@@ -1,4 +1,4 @@
-#include "analysis/search/Evaluation.h"
+#include "core/Evaluation.h"
 
 #include "core/Bits.h"
 
