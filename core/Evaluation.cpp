@@ -1,10 +1,9 @@
 #include "core/Evaluation.h"
 
-#include "core/Bits.h"
-
 #include <llvm/Support/MathExtras.h>
 
 #include <cmath>
+#include <functional>
 
 namespace cudalint {
 namespace {
@@ -18,8 +17,7 @@ TermValue ofTruth(bool holds) { return {State::Integer, holds ? 1 : 0}; }
 TermValue wrapped(uint64_t bits, NumberType type) {
   if (type.bits == 1)
     return ofTruth(bits != 0);
-  return {State::Integer,
-          static_cast<int64_t>(type.isSigned ? signExtend(bits, type.bits) : zeroExtend(bits, type.bits))};
+  return {State::Integer, type.wrap(bits)};
 }
 
 TermValue ofReal(double real, NumberType type) {
@@ -50,6 +48,10 @@ TermValue computeInteger(const Term &term, int64_t a, int64_t b) {
     const TermValue value = wrapped(result, term.type);
     return overflows || (value.integer != result && term.type.bits >= 32) ? kUndefined : value;
   };
+  // A number such as `SIZE_MAX` is held as a negative one.
+  const auto divide = [&](auto operation) {
+    return wrapped(term.type.isSigned ? operation(a, b) : operation(static_cast<uint64_t>(a), b), term.type);
+  };
   int64_t result = 0;
   bool overflows = false;
   switch (term.kind) {
@@ -57,9 +59,10 @@ TermValue computeInteger(const Term &term, int64_t a, int64_t b) {
   case TermKind::Sub: overflows = llvm::SubOverflow(a, b, result); break;
   case TermKind::Mul: overflows = llvm::MulOverflow(a, b, result); break;
   case TermKind::Shl: overflows = b < 0 || b > 62 || llvm::MulOverflow(a, int64_t{1} << b, result); break;
-  case TermKind::Div: return b > 0 ? wrapped(a / b, term.type) : kUndefined;
-  case TermKind::Rem: return b > 0 ? wrapped(a % b, term.type) : kUndefined;
-  case TermKind::Shr: return b >= 0 && b < 64 ? wrapped(a >> b, term.type) : kUndefined;
+  case TermKind::Div: return b > 0 ? divide(std::divides()) : kUndefined;
+  case TermKind::Rem: return b > 0 ? divide(std::modulus()) : kUndefined;
+  case TermKind::Shr:
+    return b >= 0 && b < 64 ? divide([](auto bits, auto count) { return bits >> count; }) : kUndefined;
   case TermKind::And: return wrapped(a & b, term.type);
   case TermKind::Or: return wrapped(a | b, term.type);
   case TermKind::Xor: return wrapped(a ^ b, term.type);

@@ -1,6 +1,7 @@
 // All the launches that one statement of the host code can make, as formulas over the program's inputs.
 #pragma once
 
+#include "core/Bits.h"
 #include "core/SourcePlace.h"
 
 #include <array>
@@ -16,6 +17,10 @@ struct NumberType {
   bool isSigned = true;
   bool isReal = false;
 
+  /// The integer of this type that has the same low bits.
+  int64_t wrap(uint64_t number) const {
+    return static_cast<int64_t>(isSigned ? signExtend(number, bits) : zeroExtend(number, bits));
+  }
   bool operator==(const NumberType &) const = default;
 };
 

@@ -1,4 +1,4 @@
-// Guards the precompiled headers in the cache with a checksum beside each, since Clang crashes on a damaged one.
+// Guards the precompiled preludes in the cache with a checksum beside each, since Clang crashes on a damaged one.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

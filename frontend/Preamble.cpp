@@ -73,7 +73,8 @@ PreambleEntry::PreambleEntry(const std::string &cache, StringRef key,
     return;
   }
   dependencies_ = std::move(stored.dependencies);
-  state_ = stored.preamble && !matchesChecksum(stored.preamble->path) ? State::Seen : stored.state;
+  state_ = stored.preamble && stored.preamble->path != pathFor(hashOfFile(stored.preamble->path)) ? State::Seen
+                                                                                                  : stored.state;
   if (state_ == State::Made)
     preamble_ = std::move(stored.preamble);
 }
@@ -105,13 +106,10 @@ void PreambleEntry::noteParsed(ParseRecord record, const std::string &file) {
 }
 
 void PreambleEntry::store(Preamble preamble, StringRef bytes) {
-  // Named by its contents, since another process may be making it too.
-  preamble.path = stem_ + "-" + utohexstr(xxh3_64bits(bytes)) + ".pch";
+  preamble.path = pathFor(utohexstr(xxh3_64bits(bytes)));
   state_ = bytes.empty() || errorToBool(writeWholeFile(preamble.path, bytes)) ? State::Unusable : State::Made;
-  if (state_ == State::Made) {
-    writeChecksum(preamble.path);
+  if (state_ == State::Made)
     preamble_ = preamble;
-  }
   write(state_, preamble.record);
 }
 

@@ -54,6 +54,8 @@ private:
   enum class State : uint8_t { Unknown, Seen, Made, Unusable, WantsAlgorithms };
   struct Stored;
 
+  /// It is named by its contents, since another process may be making it too. That also shows any damage.
+  std::string pathFor(const std::string &hash) const { return stem_ + "-" + hash + ".pch"; }
   bool isOverlaid(const DependencyStates &dependencies) const;
   void write(State state, const ParseRecord &record);
 

@@ -100,7 +100,7 @@ std::vector<UnitResult> WorkerRunner::run(ArrayRef<UnitJob> jobs, Sources &sourc
 
   const auto all = to_vector(make_second_range(pending));
   const std::vector<Failure> failed = analyse(all, cache, environment_);
-  // A precompiled header that was damaged with no change to its time shows only when a parse fails. Clang may also
+  // A prelude that was damaged with no change to its time shows only when a parse fails. Clang may also
   // crash on a sound preamble.
   const bool wasDamaged = !failed.empty() && removeDamagedFiles(environment_.cache);
   std::vector<const UnitJob *> again;

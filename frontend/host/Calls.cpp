@@ -109,6 +109,12 @@ HostValue Interpreter::passOver(const FunctionDecl *callee, const HostValue &sel
   for (const auto &[index, argument] : llvm::enumerate(arguments))
     handOver(argument,
              !callee || index >= callee->getNumParams() || mayChangeThrough(callee->getParamDecl(index)->getType()));
+  const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
+  if (state_ && !isRehearsing_ && definition)
+    passedOver_.insert(definition);
+  if (state_ && !definition && !(callee && context_.getSourceManager().isInSystemHeader(callee->getLocation())))
+    for (const VarDecl *global : calls_.exported())
+      state_->variables[global] = unknown();
   if (callee && callee->isNoReturn())
     state_.reset();
 
@@ -181,7 +187,7 @@ void Interpreter::launch(LaunchOperands operands) {
   if (!state_ || isRehearsing_)
     return;
   operands.conditions = state_->conditions;
-  log_.launch(std::move(operands));
+  log_.launch(operands);
 }
 
 void Interpreter::launchWithChevrons(const CUDAKernelCallExpr &call) {
@@ -244,7 +250,7 @@ std::optional<HostValue> Interpreter::callLibrary(const CallExpr &call, ArrayRef
     return arguments[0];
   } else if ((name == "min" || name == "max") && arguments.size() == 2 && !call.isGLValue()) {
     return branch(
-        compute(name == "min" ? BO_LT : BO_GT, arguments[0], arguments[1], context_.BoolTy),
+        compute(name == "min" ? BO_LT : BO_GT, arguments[0], arguments[1], context_.BoolTy, call.getType()),
         [&] { return arguments[0]; }, [&] { return arguments[1]; });
   } else if (const TermKind function = mathFunctionOf(name);
              function != TermKind::Unknown && !arguments.empty() && call.getType()->isRealFloatingType()) {

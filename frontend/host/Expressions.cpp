@@ -36,9 +36,7 @@ HostValue convert(const HostValue &value, QualType type, const ASTContext &conte
   if (!(std::fabs(value.real) < 0x1p62))
     return HostValue::derivedFrom(CK_FloatingToIntegral, value, {});
   const uint64_t bits = value.is(Kind::Real) ? static_cast<int64_t>(value.real) : value.integer;
-  const unsigned width = std::min(context.getIntWidth(type), 64U);
-  return HostValue::ofInteger(static_cast<int64_t>(
-      type->isUnsignedIntegerOrEnumerationType() ? zeroExtend(bits, width) : signExtend(bits, width)));
+  return HostValue::ofInteger(numberTypeOf(type, context).wrap(bits));
 }
 
 template <typename Number> std::optional<HostValue> compare(BinaryOperatorKind operation, Number a, Number b) {
@@ -63,7 +61,8 @@ std::optional<HostValue> computeReal(BinaryOperatorKind operation, double a, dou
   }
 }
 
-std::optional<HostValue> computeInteger(BinaryOperatorKind operation, int64_t a, int64_t b) {
+template <typename Integer>
+std::optional<HostValue> computeInteger(BinaryOperatorKind operation, Integer a, Integer b) {
   const auto wrapping = [](uint64_t bits) { return HostValue::ofInteger(static_cast<int64_t>(bits)); };
   const uint64_t bits = a;
   switch (operation) {
@@ -171,6 +170,14 @@ void Interpreter::store(const HostValue &address, const HostValue &value) {
   });
 }
 
+/// A static local was set by the first call, whose arguments may have been others.
+HostValue Interpreter::initialValueOf(const VarDecl &variable, const Expr &initialiser) {
+  std::optional<llvm::SaveAndRestore<State>> present;
+  if (variable.isStaticLocal())
+    present.emplace(state_, HostState());
+  return evaluate(&initialiser);
+}
+
 HostValue Interpreter::addressOfVariable(const VarDecl &variable) {
   if (variable.hasGlobalStorage() && !variable.getType().isConstQualified() && calls_.mayChange(variable))
     return unknown();
@@ -178,7 +185,7 @@ HostValue Interpreter::addressOfVariable(const VarDecl &variable) {
   const bool isConstant = variable.hasGlobalStorage() || variable.getType().isConstQualified();
   if (state_ && isConstant && !isa<ParmVarDecl>(variable) && state_->variables.try_emplace(&variable, unknown()).second)
     if (const Expr *initialiser = variable.getAnyInitializer(); initialiser && !variable.isInvalidDecl())
-      store(HostValue::ofAddress({&variable}), evaluate(initialiser));
+      store(HostValue::ofAddress({&variable}), initialValueOf(variable, *initialiser));
   const HostValue address = HostValue::ofAddress({&variable});
   return variable.getType()->isReferenceType() ? load(address) : address;
 }
@@ -227,11 +234,14 @@ HostValue Interpreter::evaluateConstant(const Expr &expression) {
 }
 
 HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &left, const HostValue &right,
-                               QualType type) {
+                               QualType type, QualType operands) {
+  // Narrower numbers that are unsigned fit a signed one.
+  const bool isUnsigned = numberTypeOf(operands.isNull() ? type : operands, context_) == NumberType{64, false};
   return forEachAlternative(left, right, [&](const HostValue &a, const HostValue &b) {
     std::optional<HostValue> result;
     if (a.is(Kind::Integer) && b.is(Kind::Integer))
-      result = computeInteger(operation, a.integer, b.integer);
+      result = isUnsigned ? computeInteger<uint64_t>(operation, a.integer, b.integer)
+                          : computeInteger(operation, a.integer, b.integer);
     else if (a.is(Kind::Real) && b.is(Kind::Real))
       result = computeReal(operation, a.real, b.real);
     else if (a.is(Kind::Function) && b.is(Kind::Function))
@@ -309,7 +319,7 @@ HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
     return bind(operation.getLHS()), bind(operation.getRHS());
   if (!operation.isAssignmentOp()) {
     const HostValue left = evaluate(operation.getLHS());
-    return compute(operation.getOpcode(), left, right(), operation.getType());
+    return compute(operation.getOpcode(), left, right(), operation.getType(), operation.getLHS()->getType());
   }
   HostValue value = right();
   const HostValue address = bind(operation.getLHS());

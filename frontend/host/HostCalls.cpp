@@ -17,7 +17,7 @@ LaunchApi launchApiOf(const FunctionDecl &function) {
 
 HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionDecl &definition) {
   Function function;
-  llvm::DenseSet<const Stmt *> reads;
+  llvm::DenseSet<const Stmt *> reads, labels;
   const auto call = [&](const FunctionDecl *callee) {
     callee = callee ? callee->getDefinition() : nullptr;
     if (callee && callee->getBody() && !isKernel(*callee) && !callee->isDependentContext() &&
@@ -40,13 +40,21 @@ HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionD
         reads.insert(member->getBase()->IgnoreParens());
     } else if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
       call(dyn_cast<FunctionDecl>(name->getDecl()));
-      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-          variable && variable->hasGlobalStorage() && !reads.contains(name))
-        changed_.insert(variable->getCanonicalDecl());
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()); variable && variable->hasGlobalStorage()) {
+        if (!reads.contains(name))
+          changed_.insert(variable->getCanonicalDecl());
+        else if (variable->hasExternalFormalLinkage() && !variable->getType().isConstQualified())
+          exported_.insert(variable);
+      }
     } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {
       call(construction->getConstructor());
     } else if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {
       call(lambda->getCallOperator());
+    } else if (isa<LabelStmt>(statement)) {
+      labels.insert(&statement);
+    } else if (const auto *jump = dyn_cast<GotoStmt>(&statement);
+               jump && labels.contains(jump->getLabel()->getStmt())) {
+      loopLabels_.insert(jump->getLabel()->getStmt());
     }
   });
   return function;

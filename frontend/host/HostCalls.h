@@ -27,12 +27,18 @@ public:
   const llvm::MapVector<const clang::FunctionDecl *, Function> &functions() const { return functions_; }
   const Function *find(const clang::FunctionDecl *definition) const;
   bool mayChange(const clang::VarDecl &global) const { return changed_.contains(global.getCanonicalDecl()); }
+  /// The global variables that code in another file may change.
+  llvm::ArrayRef<const clang::VarDecl *> exported() const { return exported_.getArrayRef(); }
+  /// Whether it is a label that a `goto` further down names.
+  bool isJumpedBackTo(const clang::Stmt *label) const { return loopLabels_.contains(label); }
 
 private:
   Function scan(const TranslationUnit &unit, const clang::FunctionDecl &definition);
 
   llvm::MapVector<const clang::FunctionDecl *, Function> functions_;
   llvm::DenseSet<const clang::VarDecl *> changed_;
+  llvm::SetVector<const clang::VarDecl *> exported_;
+  llvm::DenseSet<const clang::Stmt *> loopLabels_;
 };
 
 } // namespace cudalint

@@ -9,6 +9,7 @@
 #include "frontend/host/LaunchLog.h"
 
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 
 #include <deque>
 
@@ -23,6 +24,8 @@ public:
 
   /// Runs the function with unknown arguments. They are inputs only if no code in view calls it.
   void run(const clang::FunctionDecl &function, bool isCalled);
+  /// Whether some call of the function was not followed.
+  bool hasPassedOver(const clang::FunctionDecl *definition) const { return passedOver_.contains(definition); }
 
 private:
   using State = std::optional<HostState>; ///< Empty on a path that has ended.
@@ -31,6 +34,7 @@ private:
     HostValue self;
     State returned;
     HostValue result;
+    std::map<const clang::Stmt *, State> jumps; ///< The paths that wait at a `case` or a label.
   };
   struct Exits {
     State broken, continued;
@@ -54,7 +58,10 @@ private:
   HostValue branch(const HostValue &condition, llvm::function_ref<HostValue()> ifTrue,
                    llvm::function_ref<HostValue()> ifFalse);
   State assuming(State state, const HostValue &condition, bool holds) const;
+  HostValue matches(const HostValue &selector, const clang::CaseStmt &label);
   void executeSwitch(const clang::SwitchStmt &choice);
+  void arriveAt(const clang::Stmt &label);
+  void executeTry(const clang::CXXTryStmt &attempt);
   /// Returns the condition under which the path that leaves is the one that was taken.
   Condition leaveTo(State &target);
 
@@ -100,6 +107,7 @@ private:
   /// The address of an lvalue, or the value of anything else: what a parameter of that category is given.
   HostValue bind(const clang::Expr *expression);
   HostValue addressOf(const clang::Expr &expression);
+  HostValue initialValueOf(const clang::VarDecl &variable, const clang::Expr &initialiser);
   HostValue addressOfVariable(const clang::VarDecl &variable);
   HostValue evaluateConstant(const clang::Expr &expression);
   HostValue evaluateCast(const clang::CastExpr &cast);
@@ -108,7 +116,9 @@ private:
   HostValue evaluateList(const clang::InitListExpr &list);
   HostValue zeroOf(clang::QualType type);
   HostValue evaluateOther(const clang::Expr &expression);
-  HostValue compute(clang::BinaryOperatorKind operation, const HostValue &a, const HostValue &b, clang::QualType type);
+  /// A comparison's `operands` have another type than its result.
+  HostValue compute(clang::BinaryOperatorKind operation, const HostValue &a, const HostValue &b, clang::QualType type,
+                    clang::QualType operands = {});
   HostValue load(const HostValue &address);
   void store(const HostValue &address, const HostValue &value);
   HostValue unknown() { return {.symbol = ++symbols_}; }
@@ -134,6 +144,7 @@ private:
   /// What is learnt of an unknown when a condition holds: that it equals a number.
   std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
   std::deque<char> referents_; ///< Their addresses name the objects that a root's reference parameters stand for.
+  llvm::DenseSet<const clang::FunctionDecl *> passedOver_;
   bool isRehearsing_ = false;
   Symbol symbols_ = 0;
   uint64_t steps_ = 0;

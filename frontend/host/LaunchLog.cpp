@@ -1,7 +1,5 @@
 #include "frontend/host/LaunchLog.h"
 
-#include "frontend/host/PinnedValues.h"
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
@@ -88,20 +86,22 @@ void LaunchLog::name(const HostValue &value, const NamedDecl &variable) {
     names_.try_emplace(term->identity, variable.getNameAsString());
 }
 
-void LaunchLog::addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const Expr *site) {
+void LaunchLog::addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const Expr *site,
+                              PinnedValues &pinned) {
   Allocation &allocation = allocations_[pointer.symbol];
   allocation.uses.insert({site, argument.parameter});
   argument.isAllocated = true;
-  if (allocation.bytes.is(Kind::Integer) && allocation.bytes.integer >= 0)
-    argument.bytes = allocation.bytes.integer;
+  const HostValue bytes = pinned.in(allocation.bytes);
+  if (bytes.is(Kind::Integer) && bytes.integer >= 0)
+    argument.bytes = bytes.integer;
   if (pointer.term->head.kind == TermKind::Number)
     argument.start = pointer.term->head.integer;
   if (!argument.bytes || !argument.start)
-    entry.pointers.push_back({{argument.parameter, argument.offset}, allocation.bytes.formula(), pointer.term});
+    entry.pointers.push_back({{argument.parameter, argument.offset}, bytes.formula(), pointer.term});
 }
 
 void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, QualType type,
-                            const Expr *site) {
+                            const Expr *site, PinnedValues &pinned) {
   const ASTContext &context = unit_.context();
   if (const RecordDecl *record = type->getAsRecordDecl();
       record && value.is(Kind::Record) && !record->isInvalidDecl()) {
@@ -110,12 +110,13 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
       for (const CXXBaseSpecifier &base : derived->bases())
         if (const CXXRecordDecl *declared = base.getType()->getAsCXXRecordDecl(); declared && !base.isVirtual()) {
           const CharUnits offset = context.getASTRecordLayout(derived).getBaseClassOffset(declared);
-          addArgument(entry, {argument.parameter, argument.offset + offset.getQuantity()}, value, base.getType(), site);
+          addArgument(entry, {argument.parameter, argument.offset + offset.getQuantity()}, value, base.getType(), site,
+                      pinned);
         }
     for (const FieldDecl *field : record->fields())
       if (!field->isBitField() && !record->isUnion())
         addArgument(entry, {argument.parameter, argument.offset + context.getFieldOffset(field) / 8},
-                    value.part(std::bit_cast<PartKey>(field)), field->getType(), site);
+                    value.part(std::bit_cast<PartKey>(field)), field->getType(), site, pinned);
     return;
   }
   if (value.is(Kind::Integer)) {
@@ -127,7 +128,7 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
       entry.buffers.push_back(value.symbol);
     argument.buffer = llvm::find(entry.buffers, value.symbol) - entry.buffers.begin() + 1;
     if (value.is(Kind::Allocation))
-      addAllocation(entry, argument, value, site);
+      addAllocation(entry, argument, value, site, pinned);
   } else {
     if (type->isIntegralOrEnumerationType())
       entry.formulas.push_back({{argument.parameter, argument.offset}, value.formula()});
@@ -136,15 +137,15 @@ void LaunchLog::addArgument(Entry &entry, LaunchArgument argument, const HostVal
   entry.launch.arguments.push_back(argument);
 }
 
-LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
+LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &operands,
                                  const PathConditions &conditions) const {
   FamilyBuilder builder(names_);
   builder.family.place = entry.launch.place;
   for (const auto &[argument, formula] : entry.formulas)
     builder.family.arguments.push_back({argument.parameter, argument.offset, builder.add(formula)});
-  builder.family.grid = addShape(builder, resolve(operands.grid, facts));
-  builder.family.block = addShape(builder, resolve(operands.block, facts));
-  builder.family.sharedBytes = builder.add(resolve(operands.sharedBytes, facts).formula());
+  builder.family.grid = addShape(builder, operands.grid);
+  builder.family.block = addShape(builder, operands.block);
+  builder.family.sharedBytes = builder.add(operands.sharedBytes.formula());
   for (const auto &[argument, bytes, start] : entry.pointers)
     builder.family.buffers.push_back({argument.parameter, argument.offset, builder.add(bytes), builder.add(start)});
   // Whether such a launch is made at all may hang on any test.
@@ -156,8 +157,11 @@ LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &opera
 /// Makes one launch for each alternative of the kernel and the block. Other operands that are still open then count
 /// as unknown, since their alternatives might not occur together with these.
 void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions) {
-  const HostValue kernel = resolve(operands.kernel, facts);
-  const HostValue block = resolve(operands.block, facts);
+  PinnedValues pinned(conditions);
+  if (!pinned.isPossible())
+    return;
+  const auto settled = [&](const HostValue &value) { return pinned.in(resolve(value, facts)); };
+  const HostValue kernel = settled(operands.kernel), block = settled(operands.block);
   if (const std::optional<Condition> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
       open && facts.size() < 32) {
     for (const int64_t holds : {0, 1}) {
@@ -177,23 +181,23 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
     return;
   }
 
-  Entry entry{{.block = shapeOf(block),
-               .grid = shapeOf(resolve(operands.grid, facts)),
-               .place = unit_.placeOf(operands.site->getBeginLoc())}};
-  if (const HostValue bytes = resolve(operands.sharedBytes, facts); bytes.is(Kind::Integer))
-    entry.launch.dynamicSharedBytes = bytes.integer;
+  const LaunchOperands shape{operands.site, kernel, settled(operands.grid), block, settled(operands.sharedBytes)};
+  Entry entry{
+      {.block = shapeOf(block), .grid = shapeOf(shape.grid), .place = unit_.placeOf(shape.site->getBeginLoc())}};
+  if (shape.sharedBytes.is(Kind::Integer))
+    entry.launch.dynamicSharedBytes = shape.sharedBytes.integer;
   for (const auto &[index, parameter] : llvm::enumerate(kernel.function->parameters()))
     if (index < operands.arguments.size())
-      addArgument(entry, {static_cast<unsigned>(index)}, resolve(operands.arguments[index], facts),
-                  parameter->getType(), operands.site);
+      addArgument(entry, {static_cast<unsigned>(index)}, settled(operands.arguments[index]), parameter->getType(),
+                  operands.site, pinned);
   entry.launch.mayOptIn = optIns_.mayCover(*kernel.function->getCanonicalDecl());
   entry.mayBeRefused = mayBeRefused(entry.launch, *kernel.function);
-  record(*kernel.function->getCanonicalDecl(), entry, operands, facts, conditions);
+  record(*kernel.function->getCanonicalDecl(), entry, shape, conditions);
 }
 
 /// Adds the entry, or only its family if a launch like it is known.
 void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
-                       const PathFacts &facts, const PathConditions &conditions) {
+                       const PathConditions &conditions) {
   std::vector<Entry> &entries = entries_[&kernel];
   auto same = llvm::find_if(entries, [&](const Entry &other) {
     return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
@@ -203,7 +207,7 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
   llvm::hash_code hash = llvm::hash_combine(&kernel, operands.site, same - entries.begin());
   const auto mix = [&](const TermPtr &term) { hash = llvm::hash_combine(hash, term->identity); };
   for (const HostValue *operand : {&operands.grid, &operands.block, &operands.sharedBytes})
-    resolve(*operand, facts).forEachLeaf([&](const HostValue &leaf) { mix(leaf.formula()); });
+    operand->forEachLeaf([&](const HostValue &leaf) { mix(leaf.formula()); });
   llvm::for_each(llvm::make_second_range(entry.formulas), mix);
   for (const auto &[argument, bytes, start] : entry.pointers)
     llvm::for_each(std::array{bytes, start}, mix);
@@ -215,7 +219,7 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
     return;
   size_t &terms = termsBuilt_[&kernel];
   const std::optional<LaunchFamily> family =
-      terms <= kMostTermsOfKernel ? std::optional(familyOf(entry, operands, facts, conditions)) : std::nullopt;
+      terms <= kMostTermsOfKernel ? std::optional(familyOf(entry, operands, conditions)) : std::nullopt;
   terms += family ? family->terms.size() : 0;
   if (family && family->terms.size() <= kMostTerms)
     addFamilies(same->launch, *family);
@@ -223,14 +227,9 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
     addFamilies(same->launch, underUnknownTest());
 }
 
-void LaunchLog::launch(LaunchOperands operands) {
+void LaunchLog::launch(const LaunchOperands &operands) {
   ++signature_;
   sites_.insert(operands.site);
-  PinnedValues pinned(operands.conditions);
-  for (HostValue *value : {&operands.grid, &operands.block, &operands.sharedBytes})
-    *value = pinned.in(*value);
-  for (HostValue &argument : operands.arguments)
-    argument = pinned.in(argument);
   expand(operands, PathFacts(), operands.conditions);
 }
 

@@ -5,6 +5,7 @@
 #include "frontend/host/HostValue.h"
 #include "frontend/host/Launches.h"
 #include "frontend/host/OptIns.h"
+#include "frontend/host/PinnedValues.h"
 
 namespace cudalint {
 
@@ -19,7 +20,7 @@ class LaunchLog {
 public:
   LaunchLog(const TranslationUnit &unit, const OptIns &optIns) : unit_(unit), optIns_(optIns) {}
 
-  void launch(LaunchOperands operands);
+  void launch(const LaunchOperands &operands);
   void allocate(Symbol allocation, const HostValue &bytes);
   void release(const HostValue &pointer);
   /// The memory that the value points to may be read by code that is not followed.
@@ -48,12 +49,12 @@ private:
 
   void expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions);
   void record(const clang::FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
-              const PathFacts &facts, const PathConditions &conditions);
-  LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathFacts &facts,
-                        const PathConditions &conditions) const;
-  void addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const clang::Expr *site);
+              const PathConditions &conditions);
+  LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathConditions &conditions) const;
+  void addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const clang::Expr *site,
+                     PinnedValues &pinned);
   void addArgument(Entry &entry, LaunchArgument argument, const HostValue &value, clang::QualType type,
-                   const clang::Expr *site);
+                   const clang::Expr *site, PinnedValues &pinned);
 
   const TranslationUnit &unit_;
   const OptIns &optIns_;

@@ -12,11 +12,17 @@ KernelLaunches findLaunches(const TranslationUnit &unit, const UnitIndex &index)
   for (const auto &[definition, function] : calls.functions())
     if (function.leadsToLaunch && !function.isCalled)
       interpreter.run(*definition, false);
-  // Launches that the callers did not reach still say what they can by themselves.
-  for (const auto &[definition, function] : calls.functions())
-    if (function.isCalled &&
-        llvm::any_of(function.launches, [&](const clang::Stmt *site) { return !log.hasSeen(site); }))
-      interpreter.run(*definition, true);
+  // Launches that the callers did not reach, or not in every way, still say what they can by themselves.
+  llvm::DenseSet<const clang::FunctionDecl *> done;
+  for (size_t count = SIZE_MAX; count != done.size();) {
+    count = done.size();
+    for (const auto &[definition, function] : calls.functions())
+      if (function.isCalled &&
+          (interpreter.hasPassedOver(definition) ||
+           llvm::any_of(function.launches, [&](const clang::Stmt *site) { return !log.hasSeen(site); })) &&
+          done.insert(definition).second)
+        interpreter.run(*definition, true);
+  }
   return log.finish();
 }
 

@@ -1,7 +1,6 @@
 // The loops of host code: the passes that are sure to run, and what stands for the rest.
 #include "frontend/host/Interpreter.h"
 
-#include <clang/AST/StmtCXX.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 

@@ -1,14 +1,13 @@
 #include "frontend/host/PinnedValues.h"
 
-#include "core/Evaluation.h"
-
-#include <llvm/Support/MathExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace cudalint {
 
 PinnedValues::PinnedValues(const PathConditions &conditions) {
   for (const TermPtr &condition : conditions)
     add(*condition, true);
+  isPossible_ = llvm::none_of(conditions, [&](const TermPtr &condition) { return valueOf(condition).isFalse(); });
 }
 
 void PinnedValues::add(const HostTerm &condition, bool holds) {
@@ -26,10 +25,12 @@ void PinnedValues::pin(const TermPtr &term, int64_t number) {
     return;
   builder_.substitute(*term, number);
   touched_[term->identity] = true;
+  if (term->head.kind != TermKind::Convert)
+    return;
   // A conversion that loses no bits says as much of its operand.
-  if (const HostTerm *from = term->head.kind == TermKind::Convert ? term->operands[0].get() : nullptr;
-      from && from->head.type.bits <= term->head.type.bits && llvm::isUIntN(from->head.type.bits - 1, number))
-    pin(term->operands[0], number);
+  const NumberType from = term->operands[0]->head.type, to = term->head.type;
+  if (from.bits <= to.bits && to.wrap(from.wrap(number)) == number)
+    pin(term->operands[0], from.wrap(number));
 }
 
 bool PinnedValues::isTouched(const HostTerm &term) {
@@ -39,22 +40,32 @@ bool PinnedValues::isTouched(const HostTerm &term) {
   return touched_[term.identity] = result;
 }
 
+TermValue PinnedValues::valueOf(const TermPtr &term) {
+  if (!term || touched_.empty() || !isTouched(*term))
+    return {};
+  const TermId id = builder_.add(term);
+  const Point none(builder_.family.inputs.size());
+  return Evaluation(builder_.family, none).of(id);
+}
+
 HostValue PinnedValues::in(const HostValue &value) {
-  if (touched_.empty())
-    return value;
-  HostValue result = value;
-  if (value.is(HostValue::Kind::Record)) {
+  if (value.is(HostValue::Kind::Record) && !touched_.empty()) {
     HostValue::Parts parts;
     for (const auto &[key, part] : *value.parts)
       parts[key] = in(part);
-    result.parts = std::make_shared<HostValue::Parts>(std::move(parts));
-  } else if (value.is(HostValue::Kind::Unknown) && value.term && isTouched(*value.term)) {
-    const TermId id = builder_.add(value.term);
-    const Point none(builder_.family.inputs.size());
-    if (const std::optional<int64_t> number = Evaluation(builder_.family, none).integerOf(id))
-      return HostValue::ofInteger(*number);
+    HostValue record = value;
+    record.parts = std::make_shared<HostValue::Parts>(std::move(parts));
+    return record;
   }
-  return result;
+  const TermValue known = valueOf(value.term);
+  if (known.state != TermValue::State::Integer)
+    return value;
+  if (value.is(HostValue::Kind::Choice))
+    return in(value.alternative(known.isTrue()));
+  HostValue number = HostValue::ofInteger(known.integer);
+  if (value.is(HostValue::Kind::Allocation))
+    std::tie(number.kind, number.symbol, number.term) = std::tuple(value.kind, value.symbol, number.formula());
+  return number;
 }
 
 } // namespace cudalint

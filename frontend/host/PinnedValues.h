@@ -2,6 +2,7 @@
 // was computed before.
 #pragma once
 
+#include "core/Evaluation.h"
 #include "frontend/host/FamilyBuilder.h"
 #include "frontend/host/HostValue.h"
 
@@ -11,6 +12,8 @@ class PinnedValues {
 public:
   explicit PinnedValues(const PathConditions &conditions);
 
+  /// False if the numbers that some tests pin make another fail.
+  bool isPossible() const { return isPossible_; }
   /// The value, with an integer in place of each unknown that the tests decide.
   HostValue in(const HostValue &value);
 
@@ -18,10 +21,12 @@ private:
   void add(const HostTerm &condition, bool holds);
   void pin(const TermPtr &term, int64_t number);
   bool isTouched(const HostTerm &term);
+  TermValue valueOf(const TermPtr &term);
 
   InputNames names_;
   FamilyBuilder builder_{names_};
   llvm::DenseMap<Symbol, bool> touched_; ///< Whether a term has a pinned one in it.
+  bool isPossible_ = true;
 };
 
 } // namespace cudalint

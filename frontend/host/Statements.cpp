@@ -1,7 +1,6 @@
 #include "frontend/host/Interpreter.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/StmtCXX.h>
 
 namespace cudalint {
 
@@ -83,39 +82,84 @@ void Interpreter::declare(const VarDecl &variable) {
     state_->variables[&variable] = variable.isInvalidDecl() ? unknown() : value;
 }
 
+HostValue Interpreter::matches(const HostValue &selector, const CaseStmt &label) {
+  const auto compare = [&](BinaryOperatorKind operation, const Expr *bound) {
+    return compute(operation, selector, evaluate(bound), context_.BoolTy, bound->getType());
+  };
+  if (!label.caseStmtIsGNURange())
+    return compare(BO_EQ, label.getLHS());
+  return branch(
+      compare(BO_GE, label.getLHS()), [&] { return compare(BO_LE, label.getRHS()); },
+      [] { return HostValue::ofInteger(0); });
+}
+
 void Interpreter::executeSwitch(const SwitchStmt &choice) {
+  execute(choice.getInit());
+  execute(choice.getConditionVariableDeclStmt());
   const HostValue selector = evaluate(choice.getCond());
-  llvm::DenseMap<const Stmt *, State> entries;
   const Stmt *fallback = nullptr;
   for (const SwitchCase *label = choice.getSwitchCaseList(); label; label = label->getNextSwitchCase())
     if (const auto *each = dyn_cast<CaseStmt>(label); each && state_) {
-      const HostValue matches =
-          compute(BO_EQ, resolve(selector, state_->facts), evaluate(each->getLHS()), context_.BoolTy);
-      entries[label] = assuming(state_, matches, true);
-      state_ = assuming(std::move(state_), matches, false);
+      const HostValue isTaken = matches(resolve(selector, state_->facts), *each);
+      if (State entry = assuming(state_, isTaken, true))
+        frames_.back().jumps[label] = std::move(entry);
+      state_ = assuming(std::move(state_), isTaken, false);
     } else if (!each) {
       fallback = label;
     }
   exits_.push_back({.isLoop = false});
-  leaveTo(fallback ? entries[fallback] : exits_.back().broken);
-
-  const auto *body = dyn_cast<CompoundStmt>(choice.getBody());
-  for (const Stmt *statement :
-       body ? ArrayRef<const Stmt *>(body->body_begin(), body->size()) : ArrayRef<const Stmt *>()) {
-    for (; isa<SwitchCase>(statement); statement = cast<SwitchCase>(statement)->getSubStmt()) {
-      Condition isEntered{++symbols_};
-      state_ = join(isEntered, std::move(entries[statement]), std::move(state_));
-    }
-    execute(statement);
-  }
+  leaveTo(fallback ? frames_.back().jumps[fallback] : exits_.back().broken);
+  execute(choice.getBody());
   leaveTo(exits_.back().broken);
   state_ = std::move(exits_.back().broken);
   exits_.pop_back();
 }
 
-void Interpreter::execute(const Stmt *statement) {
-  if (!statement || !state_)
+void Interpreter::arriveAt(const Stmt &label) {
+  Condition hasJumped{++symbols_};
+  if (auto jump = frames_.back().jumps.extract(&label))
+    state_ = join(hasJumped, std::move(jump.mapped()), std::move(state_));
+  if (!state_ || !calls_.isJumpedBackTo(&label))
     return;
+  // This pass stands for every later one too.
+  HostState later = *state_;
+  for (const Decl *each : frames_.back().function->decls())
+    if (const auto *local = dyn_cast<VarDecl>(each);
+        local && !local->getType().isConstQualified() && later.variables.contains(local))
+      later.variables[local] = unknown();
+  forgetChangesSince(later);
+}
+
+/// A handler may begin anywhere in the block, so it does not know what the block changes.
+void Interpreter::executeTry(const CXXTryStmt &attempt) {
+  const HostState before = *state_;
+  execute(attempt.getTryBlock());
+  State ended = state_;
+  forgetChangesSince(before);
+  HostState caught{state_.value_or(before).variables, before.facts, before.conditions};
+  caught.conditions.push_back(unknown().formula());
+  for (const Stmt *handler : llvm::drop_begin(attempt.children())) {
+    state_ = caught;
+    execute(cast<CXXCatchStmt>(handler)->getHandlerBlock());
+    leaveTo(ended);
+  }
+  state_ = std::move(ended);
+}
+
+void Interpreter::execute(const Stmt *statement) {
+  for (; isa_and_present<SwitchCase, LabelStmt>(statement); statement = isa<LabelStmt>(statement)
+                                                                            ? cast<LabelStmt>(statement)->getSubStmt()
+                                                                            : cast<SwitchCase>(statement)->getSubStmt())
+    arriveAt(*statement);
+  if (!statement)
+    return;
+  if (!state_) {
+    // Another path may wait at a label inside it.
+    if (!isa<Expr>(statement) && !frames_.back().jumps.empty())
+      for (const Stmt *child : statement->children())
+        execute(child);
+    return;
+  }
   const auto running = [this](const Stmt *side) { return [this, side] { return execute(side), HostValue(); }; };
   if (const auto *expression = dyn_cast<Expr>(statement)) {
     bind(expression);
@@ -154,7 +198,9 @@ void Interpreter::execute(const Stmt *statement) {
         loop != exits_.rend())
       leaveTo(loop->continued);
   } else if (const auto *attempt = dyn_cast<CXXTryStmt>(statement)) {
-    execute(attempt->getTryBlock());
+    executeTry(*attempt);
+  } else if (const auto *jump = dyn_cast<GotoStmt>(statement)) {
+    leaveTo(frames_.back().jumps[jump->getLabel()->getStmt()]);
   } else {
     for (const Stmt *child : statement->children())
       execute(child);

@@ -87,6 +87,18 @@ TEST_F(Fixes, FollowClangFormat) {
               testing::AllOf(HasSubstr("tile[ 32 ][ 32 + 1 ];"), HasSubstr("= tile[threadIdx.x][threadIdx.y];")));
 }
 
+TEST_F(Fixes, LetClangFormatChangeNoStringAndNoToken) {
+  for (const auto &[style, statement] : {std::pair{"BasedOnStyle: LLVM", "(void)sizeof(TEXT(a+b));"},
+                                         {"QualifierAlignment: Right", "const int unused = 0;"}}) {
+    std::string kernel = columnRead();
+    kernel.insert(kernel.find(';') + 1, statement);
+    write("a.cu", "#define TEXT(x) #x\n" + kernel + launchOf());
+    write(".clang-format", style);
+    lint("--fix");
+    EXPECT_THAT(read("a.cu"), testing::AllOf(HasSubstr("[32 + 1];"), HasSubstr(statement)));
+  }
+}
+
 TEST_F(Fixes, KeepModesAndLinks) {
   write("real/a.cu", columnRead() + launchOf());
   write("b.cu", columnRead() + launchOf());

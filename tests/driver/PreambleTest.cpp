@@ -117,6 +117,13 @@ TEST_F(Preambles, AreNotMadeOfHeadersWithErrorsAndSurviveDamage) {
   const std::string expected = settle().out;
   ASSERT_EQ(shell("truncate -s 1000 ../cache/*-*-*.pch").status, 0);
   EXPECT_EQ(lintAfresh().out, expected);
+  // This damage keeps the size and the date, and Clang would not notice it.
+  ASSERT_EQ(shell("f=$(echo ../cache/*-*-*.pch) && cp -p $f ../sound && sed -i s/large.h/lorge.h/ $f && "
+                  "touch -r ../sound $f && ! cmp $f ../sound")
+                .status,
+            0);
+  EXPECT_EQ(lintAfresh().out, expected);
+  EXPECT_EQ(shell("cmp ../cache/*-*-*.pch ../sound").status, 0);
 }
 
 } // namespace

@@ -64,6 +64,61 @@ TEST(Launches, KnowWhatWasComputedFromANumberBeforeItWasTested) {
               ElementsAre("? 0 0"));
 }
 
+TEST(Launches, AreNotMadeWhereAPinnedNumberFailsAnotherTest) {
+  EXPECT_THAT(launches("void g(float *p, int b) { if (b <= 64) k<<<1, b>>>(p, 0); }\n"
+                       "void f(float *p, int n) { int b = n / 8; switch (n) { case 512: g(p, b); break;\n"
+                       "  case 1024: g(p, b); } }"),
+              ElementsAre("64 0 0"));
+  EXPECT_THAT(launches("void f(float *p, int n) { unsigned u = n; int b = n < 0 ? 64 : 128;\n"
+                       "  if (u == 0xffffffffu) k<<<1, b>>>(p, 0); }"),
+              ElementsAre("64 0 0"));
+}
+
+TEST(Launches, PinTheSizeOfAnEarlierAllocation) {
+  const LoweredUnit unit = lower("__global__ void k(float *p) { *p = 0; }\n"
+                                 "void f(int n) { float *p; cudaMalloc(&p, n * 2); float *q = p + n / 4;\n"
+                                 "  if (n == 64) k<<<1, 1>>>(q); }");
+  const LaunchArgument &pointer = unit.kernels.at(0).instantiations.at(0).launches.at(0).arguments.at(0);
+  EXPECT_EQ(pointer.bytes, 128U);
+  EXPECT_EQ(pointer.start, 64);
+}
+
+TEST(Launches, TreatTheLargestUnsignedNumbersAsLarge) {
+  EXPECT_THAT(launches("void f(float *p, size_t z) { int b = z >> 58, n = z % 1000;\n"
+                       "  if (z == (size_t)-1) k<<<1, b>>>(p, n); }"),
+              ElementsAre("63 0 615"));
+  EXPECT_THAT(launches("void f(float *p) { size_t most = -1, n = 64; k<<<1, n < most ? n : 32>>>(p, most >> 60); }"),
+              ElementsAre("64 0 15"));
+}
+
+TEST(Launches, FollowEveryJump) {
+  const auto blocksAfter = [](const std::string &code) {
+    return launches("void f(float *p, int n) { int b = 32; " + code + " k<<<1, b>>>(p, 0); }");
+  };
+  const auto both = UnorderedElementsAre("32 0 0", "64 0 0");
+  EXPECT_THAT(blocksAfter("if (n) goto go; b = 64; go:"), both);
+  EXPECT_THAT(blocksAfter("goto in; if (n) { b = 16; in: b *= 2; }"), ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("again: b *= 2; if (b < n) goto again;"), ElementsAre("? 0 0"));
+  EXPECT_THAT(blocksAfter("switch (int m = 5; m) { case 1 ... 9: b = 64; }"), ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("switch (n) case 1: b = 64;"), both);
+  EXPECT_THAT(blocksAfter("switch (n) { case 1: { return; case 2: b = 64; } }"), both);
+  EXPECT_THAT(blocksAfter("try { if (n) throw 1; } catch (int) { b = 64; }"), both);
+  EXPECT_THAT(blocksAfter("try { b = 64; input(); } catch (...) { return; }"), ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("try { b = 16; input(); b = 64; } catch (...) {}"), UnorderedElementsAre("64 0 0", "? 0 0"));
+}
+
+TEST(Launches, TakeNoValueFromAnotherCallOrFile) {
+  EXPECT_THAT(launches("void f(float *p, int n) { static int b = n / 8; if (n == 512) k<<<1, b>>>(p, 0); }"),
+              ElementsAre("? 0 0"));
+  EXPECT_THAT(launches("void f(float *p) { const int w = 8; static int b = w * w; k<<<1, b>>>(p, 0); }"),
+              ElementsAre("64 0 0"));
+  EXPECT_THAT(launches("int b = 32; static int n = 5; void f(float *p) { input(); k<<<1, b>>>(p, n); }"),
+              ElementsAre("? 0 5"));
+  EXPECT_THAT(launches("void g(float *p, int b) { k<<<1, b>>>(p, 0); if (b < 512) g(p, b * 2); }\n"
+                       "void f(float *p) { g(p, 32); }"),
+              ElementsAre("32 0 0", "? 0 0"));
+}
+
 TEST(Launches, LeaveOutAlternativesThatTheirPathRulesOut) {
   EXPECT_THAT(
       launches("void f(float *p) { const size_t b = max(min(input(), 1024), 2); if (b == 2) k<<<1, b>>>(p, 0); }"),
