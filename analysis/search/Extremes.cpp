@@ -129,14 +129,6 @@ ChosenValues Extremes::differences(const Point &point, const Point &from) const 
   return chosen;
 }
 
-std::optional<int64_t> boundOf(const LaunchFamily &family, const ArgumentTerm &argument) {
-  const Extremes extremes(family);
-  const std::vector<bool> inputs = family.inputsOf({argument.term});
-  const std::optional<Point> least = count(inputs, true) == 1 ? extremes.near(1) : std::nullopt;
-  const std::optional<Point> top = least ? extremes.raised(*least, find(inputs, true) - inputs.begin()) : std::nullopt;
-  return top ? Evaluation(family, *top).integerOf(argument.term) : std::nullopt;
-}
-
 bool mayAdmitLargeSizes(const LaunchFamily &family) {
   return any_of(zip(family.terms, family.termsOf(family.conditions)), [](const auto &each) {
     const auto &[term, isTest] = each;

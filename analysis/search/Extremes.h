@@ -37,8 +37,6 @@ private:
   std::vector<std::pair<size_t, size_t>> ties_; ///< The second must be a multiple of the first, or equal to it.
 };
 
-/// The value of an argument when the one input that it depends on is as large as a test lets it be.
-std::optional<int64_t> boundOf(const LaunchFamily &family, const ArgumentTerm &argument);
 /// Whether the host code's tests mention a size that is large enough to make an index overflow.
 bool mayAdmitLargeSizes(const LaunchFamily &family);
 /// A valid launch at the largest sizes that the host code expressly admits. Sizes with no bound are as small as can be.

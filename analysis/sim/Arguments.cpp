@@ -17,7 +17,7 @@ ThreadValue guessedValue(unsigned bits, bool isExponent, unsigned guess) {
     return guess == 0 ? 1 : 0;
   if (isExponent)
     return guess == 0 ? 10 : 11;
-  return guess == 0 ? 1024 : 1031;
+  return guess == 0 ? kRoundGuess : 1031;
 }
 
 class Binder {

@@ -6,6 +6,9 @@
 
 namespace cudalint {
 
+/// The first guess for an integer argument.
+constexpr int64_t kRoundGuess = 1024;
+
 struct Scenario {
   Launch launch;
   Dim3 block; ///< The launch's own shape, or a guess.

@@ -11,19 +11,23 @@ namespace {
 
 using namespace clang;
 
-/// A style may also add or remove braces and parentheses, or split `>>>`.
-bool haveSameTokens(const std::string &a, const std::string &b) {
-  return std::ranges::equal(rawTokensOf(a), rawTokensOf(b), {}, &RawToken::text, &RawToken::text);
-}
-
-/// Any of them may make a string of its arguments, spaces and all.
-std::set<StringRef> macrosCalledIn(StringRef source, IdentifierTable &identifiers) {
-  std::set<StringRef> macros;
-  const std::vector<RawToken> tokens = rawTokensOf(source);
-  for (const auto &[name, next] : llvm::zip(tokens, llvm::drop_begin(tokens)))
-    if (name.isWord && next.text == "(" && identifiers.get(name.text).hadMacroDefinition())
-      macros.insert(name.text);
-  return macros;
+/// What formatting must keep. A style may add braces or split `>>>`, and a macro may make a string of its arguments,
+/// so the spaces in those count too.
+std::vector<StringRef> meaningOf(StringRef text, IdentifierTable &identifiers) {
+  std::vector<StringRef> pieces;
+  unsigned depth = 0;
+  RawToken last;
+  for (const RawToken &token : rawTokensOf(text)) {
+    if (depth && last.text.end() != token.text.begin())
+      pieces.emplace_back(" ");
+    pieces.push_back(token.text);
+    if (token.text == "(" && (depth || (last.isWord && identifiers.get(last.text).hadMacroDefinition())))
+      ++depth;
+    else if (token.text == ")" && depth)
+      --depth;
+    last = token;
+  }
+  return pieces;
 }
 
 std::vector<Edit> formattedIn(const std::string &file, StringRef source, const std::vector<Edit> &edits,
@@ -33,8 +37,6 @@ std::vector<Edit> formattedIn(const std::string &file, StringRef source, const s
   if (!style || style->DisableFormat)
     return edits;
   style->SortIncludes.Enabled = false;
-  for (const StringRef macro : macrosCalledIn(source, identifiers))
-    style->WhitespaceSensitiveMacros.push_back(macro.str());
   tooling::Replacements replacements;
   for (const Edit &edit : edits)
     if (errorToBool(replacements.add(
@@ -47,7 +49,8 @@ std::vector<Edit> formattedIn(const std::string &file, StringRef source, const s
   std::vector<Edit> styled;
   for (const tooling::Replacement &each : *result)
     styled.push_back({file, each.getOffset(), each.getLength(), each.getReplacementText().str()});
-  return haveSameTokens(applyEdits(file, source, edits), applyEdits(file, source, styled)) ? styled : edits;
+  const std::string before = applyEdits(file, source, edits), after = applyEdits(file, source, styled);
+  return meaningOf(before, identifiers) == meaningOf(after, identifiers) ? styled : edits;
 }
 
 } // namespace

@@ -19,21 +19,16 @@ constexpr Models kSearchedModels = kSharedModels | kBarriers;
 
 bool isRace(const Finding &finding) { return finding.check == CheckId::SharedRace; }
 
-/// Drops the serial sums whose guessed count the host code keeps small.
-void dropShortSums(std::vector<Finding> &findings, const KernelFacts &run, ArrayRef<LaunchFamily> families) {
-  for (const SerialSum &sum : run.serialSums) {
-    const auto keepsSmall = [&](const LaunchFamily &family) {
-      Guesses open = sum.guessed;
-      for (const ArgumentTerm &argument : family.arguments)
-        if ((open & guessOfParameter(argument.parameter)) && boundOf(family, argument).value_or(INT64_MAX) <= kWarpSize)
-          open &= ~guessOfParameter(argument.parameter);
-      return !open;
-    };
-    if (sum.guessed && !families.empty() && all_of(families, keepsSmall))
-      std::erase_if(findings, [&](const Finding &each) {
-        return each.check == CheckId::SerialReduction && each.frames == sum.where.frames;
-      });
-  }
+/// The launch with the arguments that the host code keeps below their guess, if there are any.
+std::optional<Launch> withSmallArguments(Launch launch, const LaunchFamily &family) {
+  const std::optional<Point> point = Extremes(family).near(kRoundGuess);
+  const size_t known = launch.arguments.size();
+  const Point wished(family.inputs.size(), kRoundGuess);
+  for (const auto &[parameter, offset, term] : point ? ArrayRef(family.arguments) : ArrayRef<ArgumentTerm>())
+    if (const std::optional<int64_t> value = Evaluation(family, *point).integerOf(term);
+        value && *value < kRoundGuess && value < Evaluation(family, wished).integerOf(term))
+      launch.arguments.push_back({parameter, offset, value});
+  return launch.arguments.size() > known ? std::optional(launch) : std::nullopt;
 }
 
 } // namespace
@@ -78,6 +73,26 @@ std::optional<Outcome> LaunchLinter::lintWithGuesses(const Launch &launch, Block
     if (!launch.block && infoOf(finding.check).scope != Scope::Source)
       finding.assumptions.push_back("the block shape is not known; the finding holds for " + shapes);
   return agreed;
+}
+
+/// The search does not look at these findings, so a guess that the host code rules out is caught here.
+void LaunchLinter::dropRuledOut(std::vector<Finding> &findings, const KernelFacts &guessed,
+                                ArrayRef<LaunchFamily> families) {
+  const auto restsOnGuess = [](const Finding &finding) {
+    return !finding.assumptions.empty() && (infoOf(finding.check).reads & (kSectors | kWork));
+  };
+  if (families.empty() || none_of(findings, restsOnGuess))
+    return;
+  std::vector<CheckedRun> admitted;
+  for (const LaunchFamily &family : families) {
+    const std::optional<Launch> small = withSmallArguments(guessed.launch, family);
+    if (!small)
+      return;
+    admitted.push_back(runner_.run({*small, guessed.block}));
+  }
+  std::erase_if(findings, [&](const Finding &finding) {
+    return restsOnGuess(finding) && none_of(admitted, [&](const CheckedRun &run) { return run.find(finding); });
+  });
 }
 
 void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts> &guessed, BlockGuesser *guesser,
@@ -129,7 +144,7 @@ std::optional<Outcome> LaunchLinter::lint(const Launch &launch, bool searches) {
   const size_t first = runs_.size();
   std::optional<Outcome> outcome = lintWithGuesses(fixed, guesser);
   if (outcome)
-    dropShortSums(outcome->findings, runs_[first], launch.families);
+    dropRuledOut(outcome->findings, runs_[first], launch.families);
   if (!searches)
     return outcome;
   if (!outcome) {

@@ -26,6 +26,7 @@ public:
 private:
   Outcome run(const Scenario &scenario);
   std::optional<Outcome> lintWithGuesses(const Launch &launch, BlockGuesser &guesser);
+  void dropRuledOut(std::vector<Finding> &findings, const KernelFacts &guessed, llvm::ArrayRef<LaunchFamily> families);
   /// `guessed` is the first run with guesses, if there was one.
   void search(const Launch &launch, const std::optional<KernelFacts> &guessed, BlockGuesser *guesser, Outcome &outcome);
 

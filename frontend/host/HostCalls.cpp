@@ -15,6 +15,12 @@ LaunchApi launchApiOf(const FunctionDecl &function) {
       .Default(LaunchApi::None);
 }
 
+/// One that is only defined here, with its value, is taken to be the file's own.
+static bool isOfferedToOtherFiles(const VarDecl &global) {
+  return global.hasExternalFormalLinkage() && !global.getType().isConstQualified() &&
+         (!global.getAnyInitializer() || global.getMostRecentDecl()->getPreviousDecl());
+}
+
 HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionDecl &definition) {
   Function function;
   llvm::DenseSet<const Stmt *> reads, labels;
@@ -43,7 +49,7 @@ HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionD
       if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()); variable && variable->hasGlobalStorage()) {
         if (!reads.contains(name))
           changed_.insert(variable->getCanonicalDecl());
-        else if (variable->hasExternalFormalLinkage() && !variable->getType().isConstQualified())
+        else if (isOfferedToOtherFiles(*variable))
           exported_.insert(variable);
       }
     } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {

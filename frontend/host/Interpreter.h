@@ -24,8 +24,8 @@ public:
 
   /// Runs the function with unknown arguments. They are inputs only if no code in view calls it.
   void run(const clang::FunctionDecl &function, bool isCalled);
-  /// Whether some call of the function was not followed.
-  bool hasPassedOver(const clang::FunctionDecl *definition) const { return passedOver_.contains(definition); }
+  /// The functions of which some call was not followed.
+  const llvm::SetVector<const clang::FunctionDecl *> &passedOver() const { return passedOver_; }
 
 private:
   using State = std::optional<HostState>; ///< Empty on a path that has ended.
@@ -144,7 +144,7 @@ private:
   /// What is learnt of an unknown when a condition holds: that it equals a number.
   std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
   std::deque<char> referents_; ///< Their addresses name the objects that a root's reference parameters stand for.
-  llvm::DenseSet<const clang::FunctionDecl *> passedOver_;
+  llvm::SetVector<const clang::FunctionDecl *> passedOver_;
   bool isRehearsing_ = false;
   Symbol symbols_ = 0;
   uint64_t steps_ = 0;

@@ -155,6 +155,19 @@ TEST_F(Sizes, AFaultThatLargeSizesCureIsNotReported) {
               IsEmpty());
 }
 
+TEST_F(Sizes, WasteAtAGuessThatTheHostRulesOutIsNotReported) {
+  const auto findingsUnder = [&](const std::string &test) {
+    return findingsIn("__global__ void k(float *g, int n) {\n"
+                      "  for (int i = 0; i < n; ++i) g[(blockIdx.x * 256 + threadIdx.x) * n + i] = 0;\n}\n"
+                      "void run(float *g, int n) { if (" +
+                          test + ") k<<<4096, 256>>>(g, n); }\n",
+                      "uncoalesced-access");
+  };
+  EXPECT_THAT(findingsUnder("n <= 1"), IsEmpty());
+  EXPECT_EQ(findingsUnder("n <= 64").size(), 1U);
+  EXPECT_EQ(findingsUnder("n > 0").size(), 1U);
+}
+
 TEST_F(Sizes, ABlockThatTheCallerPassesIsGuessed) {
   EXPECT_THAT(faultsIn("__global__ void k(float *g) {\n  __shared__ float s[128];\n  s[threadIdx.x] = g[threadIdx.x];\n"
                        "  __syncthreads();\n  s[threadIdx.x] += 1;\n  __syncthreads();\n  g[threadIdx.x] = s[0];\n}\n"

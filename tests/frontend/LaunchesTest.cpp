@@ -112,7 +112,7 @@ TEST(Launches, TakeNoValueFromAnotherCallOrFile) {
               ElementsAre("? 0 0"));
   EXPECT_THAT(launches("void f(float *p) { const int w = 8; static int b = w * w; k<<<1, b>>>(p, 0); }"),
               ElementsAre("64 0 0"));
-  EXPECT_THAT(launches("int b = 32; static int n = 5; void f(float *p) { input(); k<<<1, b>>>(p, n); }"),
+  EXPECT_THAT(launches("extern int b; int b = 32, n = 5; void f(float *p) { input(); k<<<1, b>>>(p, n); }"),
               ElementsAre("? 0 5"));
   EXPECT_THAT(launches("void g(float *p, int b) { k<<<1, b>>>(p, 0); if (b < 512) g(p, b * 2); }\n"
                        "void f(float *p) { g(p, 32); }"),
