@@ -114,7 +114,7 @@ SharedSpace::Block SharedSpace::blockOf(const User &user, const VarDecl &buffer)
   for (const Launch &launch : user.launches) {
     const auto dynamic = static_cast<int64_t>(launch.dynamicSharedBytes.value_or(0));
     // A launch that is past the usual limit has opted in to one that is not in view.
-    block.isRoomOpen |= !launch.dynamicSharedBytes ? hasDynamic : dynamic > staticRoom;
+    block.isRoomOpen |= !launch.dynamicSharedBytes || dynamic > staticRoom;
     block.room = dynamic > staticRoom ? block.room : std::min(block.room, staticRoom - dynamic);
   }
   block.widestRoom = block.room - static_cast<int64_t>(widest);

@@ -10,8 +10,6 @@ namespace {
 using namespace clang;
 using Kind = HostValue::Kind;
 
-/// Past this many steps from one root, calls are no longer followed.
-constexpr uint64_t kStepsOfRoot = 1'000'000;
 constexpr size_t kDeepestCall = 24;
 /// The size, in AST nodes, of the largest function that is followed although it launches nothing.
 constexpr unsigned kLargestHelper = 400;
@@ -72,20 +70,27 @@ bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
   if (const auto *method = dyn_cast<CXXMethodDecl>(definition);
       method && method->getParent()->hasNonTrivialDestructor())
     return false;
+  // What is stored through the references that these keep would be missed.
+  if (definition->getIdentifier() && llvm::is_contained({"tie", "ref"}, definition->getName()))
+    return false;
   return definition->isConstexpr() || (isa<CXXConstructorDecl>(definition) && definition->getNameAsString() == "dim3");
 }
 
 /// What code that is not followed may do with an argument.
-void Interpreter::handOver(const HostValue &argument, bool mayChange) {
+void Interpreter::handOver(const HostValue &argument, bool mayChange, unsigned depth) {
+  constexpr unsigned kDeepestPointer = 3;
   log_.expose(argument);
   argument.forEachLeaf([&](const HostValue &leaf) {
     const HostValue target = leaf.is(Kind::Address) ? load(leaf) : leaf;
     log_.expose(target);
-    if (const HostCalls::Function *callback =
-            target.is(Kind::Function) ? calls_.find(target.function->getDefinition()) : nullptr;
-        callback && callback->leadsToLaunch)
-      invoke(target.function, unknown(), {});
-    else if (mayChange && !target.is(Kind::Function))
+    if (target.is(Kind::Function))
+      return callBack(*target.function);
+    if (leaf.is(Kind::Address) && depth < kDeepestPointer)
+      target.forEachLeaf([&](const HostValue &held) {
+        if (held.is(Kind::Address))
+          handOver(held, mayChange, depth + 1);
+      });
+    if (mayChange)
       store(leaf, unknown());
   });
 }
@@ -112,9 +117,14 @@ HostValue Interpreter::passOver(const FunctionDecl *callee, const HostValue &sel
   const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
   if (state_ && !isRehearsing_ && definition)
     passedOver_.insert(definition);
+  if (state_ && !isRehearsing_ && !callee)
+    passedOver_.insert_range(calls_.pointedTo());
+  forgetCapturesChangedBy(definition);
   if (state_ && !definition && !(callee && context_.getSourceManager().isInSystemHeader(callee->getLocation())))
     for (const VarDecl *global : calls_.exported())
       state_->variables[global] = unknown();
+  if (!callee || !callee->isExternC())
+    mayThrow();
   if (callee && callee->isNoReturn())
     state_.reset();
 
@@ -138,7 +148,7 @@ HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self,
     state_->variables[parameter] = index < arguments.size() ? arguments[index] : unknown();
   const auto *method = dyn_cast<CXXMethodDecl>(definition);
   const bool isLambda = method && method->getParent()->isLambda() && !frames_.empty();
-  frames_.push_back({definition, isLambda ? frames_.back().self : self, std::nullopt, unknown()});
+  frames_.push_back({definition, isLambda ? thisOf(*method->getParent()) : self, std::nullopt, unknown()});
   const llvm::SaveAndRestore outerExits(exits_, {});
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition); constructor && self.is(Kind::Address))
     for (const CXXCtorInitializer *initialiser : constructor->inits()) {
@@ -175,7 +185,7 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
     return *made;
   const HostValue self = HostValue::ofAddress({&construction});
   store(self, construction.requiresZeroInitialization() ? zeroOf(construction.getType()) : unknown());
-  if (!constructor->isTrivial())
+  if (!constructor->isTrivial() && !callOnWrapper(*constructor, self, arguments))
     invoke(constructor, self, arguments);
   HostValue object = load(self);
   if (state_)
@@ -282,7 +292,12 @@ HostValue Interpreter::call(const CallExpr &call) {
     arguments.erase(arguments.begin());
     if ((method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator()) && !method->isUserProvided())
       return store(self, load(arguments[0])), self;
+    if (std::optional<HostValue> result = callOnWrapper(*method, self, arguments))
+      return *result;
   }
+  if (const auto *name = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParens());
+      calls_.isOverridden(callee) && !(name && name->hasQualifier()))
+    return passOver(callee, self, arguments);
   if (call.getDirectCallee() && isa<CXXMethodDecl>(callee) && !calls_.find(callee->getDefinition()))
     for (const auto callOn : {&Interpreter::callOnContainer, &Interpreter::callOnTensor})
       if (std::optional<HostValue> result =

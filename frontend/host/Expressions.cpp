@@ -21,7 +21,9 @@ constexpr unsigned kMostParts = 256;
 HostValue convert(const HostValue &value, QualType type, const ASTContext &context) {
   const bool isNumber = value.is(Kind::Integer) || value.is(Kind::Real);
   if (value.is(Kind::Unknown) && (type->isIntegralOrEnumerationType() || type->isRealFloatingType())) {
-    HostValue converted = type->isBooleanType() ? HostValue::derivedFrom(CK_IntegralToBoolean, value, {}) : value;
+    // What a test shows of a number that was cut this short does not hold for the whole.
+    const unsigned bits = numberTypeOf(type, context).bits;
+    HostValue converted = bits < 32 ? HostValue::derivedFrom(CK_IntegralCast + (bits << 8), value, {}) : value;
     converted.term = makeTerm(TermKind::Convert, numberTypeOf(type, context), {value.formula()});
     return converted;
   }
@@ -116,18 +118,6 @@ HostValue offsetOf(const HostValue &pointer) {
              : HostValue{.symbol = pointer.term->identity, .term = pointer.term};
 }
 
-HostValue partOf(const HostValue &address, const HostValue &key) {
-  return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
-    if (whole.is(Kind::Address) && index.is(Kind::Integer))
-      whole.location.path.push_back(index.integer);
-    else if (whole.is(Kind::Allocation))
-      whole = whole.advanced(lostTerm(unknownFrom(whole.symbol, index.integer)));
-    else
-      whole = HostValue::derivedFrom(0, whole, index);
-    return whole;
-  });
-}
-
 } // namespace
 
 NumberType numberTypeOf(QualType type, const ASTContext &context) {
@@ -153,12 +143,15 @@ HostValue Interpreter::load(const HostValue &address) {
     HostValue value = entry->second;
     for (const PartKey key : place.location.path)
       value = value.part(key);
+    if (place.location.isVague)
+      return log_.expose(value), unknown();
     return resolve(value, state_->facts);
   });
 }
 
 void Interpreter::store(const HostValue &address, const HostValue &value) {
-  if (!address.is(Kind::Address))
+  const bool isExact = address.is(Kind::Address) && !address.location.isVague;
+  if (!isExact)
     log_.expose(value);
   address.forEachLeaf([&](const HostValue &place) {
     if (!state_ || !place.is(Kind::Address))
@@ -166,7 +159,7 @@ void Interpreter::store(const HostValue &address, const HostValue &value) {
     const HostValue whole = load(HostValue::ofAddress({place.location.root}));
     const bool isFarElement = !place.location.path.empty() && whole.parts && whole.parts->size() > kMostParts;
     state_->variables[place.location.root] =
-        isFarElement ? unknown() : whole.withPart(place.location.path, address.is(Kind::Address) ? value : unknown());
+        isFarElement ? unknown() : whole.withPart(place.location.path, isExact ? value : unknown());
   });
 }
 
@@ -194,13 +187,21 @@ HostValue Interpreter::addressOf(const Expr &expression) {
   if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
     if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
       return {.kind = Kind::Function, .function = function};
+    if (const auto *binding = dyn_cast<BindingDecl>(name->getDecl()))
+      return bind(binding->getBinding());
     const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    if (const std::optional<HostValue> copy =
+            variable && name->refersToEnclosingVariableOrCapture() ? copyInClosure(*variable) : std::nullopt)
+      return *copy;
     return variable ? addressOfVariable(*variable) : unknown();
   }
   if (const auto *member = dyn_cast<MemberExpr>(&expression)) {
     if (const auto *shared = dyn_cast<VarDecl>(member->getMemberDecl()))
       return addressOfVariable(*shared);
     const HostValue base = member->isArrow() ? evaluate(member->getBase()) : bind(member->getBase());
+    if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
+        field && (field->isBitField() || field->getParent()->isUnion()))
+      return unknown();
     const HostValue field = partOf(base, HostValue::ofInteger(std::bit_cast<PartKey>(member->getMemberDecl())));
     return member->getMemberDecl()->getType()->isReferenceType() ? load(field) : field;
   }
@@ -211,6 +212,8 @@ HostValue Interpreter::addressOf(const Expr &expression) {
       return advance(array, BO_Add, index, element->getType());
     if (!index.is(Kind::Integer))
       log_.expose(load(array));
+    if (isElement(array) && !element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+      return anyNeighbourOf(array);
     return partOf(array, index);
   }
   if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expression)) {
@@ -259,7 +262,7 @@ HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &le
     if (a.is(Kind::Allocation) && type->isPointerType())
       return advance(a, operation, b, type->getPointeeType());
     if (a.is(Kind::Address) || b.is(Kind::Address))
-      return unknown();
+      return type->isPointerType() ? anyNeighbourOf(a.is(Kind::Address) ? a : b) : unknown();
     HostValue derived = HostValue::derivedFrom(operation, a, b);
     if (!type->isPointerType())
       derived.term = formulaOf(operation, a.formula(), b.formula(), numberTypeOf(type, context_));
@@ -326,10 +329,6 @@ HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
   if (operation.isCompoundAssignmentOp())
     value = compute(BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()), load(address), value,
                     operation.getType());
-  // A store to an unknown element may change any.
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(operation.getLHS()->IgnoreParens());
-      element && !address.is(Kind::Address) && !element->getBase()->HasSideEffects(context_))
-    store(evaluate(element->getBase()), unknown());
   if (const auto *name = dyn_cast<DeclRefExpr>(operation.getLHS()->IgnoreParens()))
     log_.name(value, *name->getDecl());
   store(address, value);
@@ -397,7 +396,7 @@ HostValue Interpreter::evaluateOther(const Expr &expression) {
   if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expression))
     return evaluate(list->getSubExpr());
   if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))
-    return {.kind = Kind::Function, .function = lambda->getCallOperator()};
+    return makeClosure(*lambda);
   if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&expression))
     return bind(argument->getExpr());
   if (const auto *initialiser = dyn_cast<CXXDefaultInitExpr>(&expression))
@@ -425,8 +424,10 @@ HostValue Interpreter::evaluateOther(const Expr &expression) {
   // It may be an assertion whose macro is not defined.
   if (const TermPtr holds = lostTerm(++symbols_, tests); state_ && holds->hasInput)
     state_->conditions.insert(state_->conditions.end(), {holds, allOf(tests)});
-  if (isa<CXXThrowExpr>(expression))
+  if (isa<CXXThrowExpr>(expression)) {
+    mayThrow();
     state_.reset();
+  }
   return unknown();
 }
 

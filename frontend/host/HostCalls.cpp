@@ -1,5 +1,6 @@
 #include "frontend/host/HostCalls.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/StringSwitch.h>
 
@@ -23,7 +24,7 @@ static bool isOfferedToOtherFiles(const VarDecl &global) {
 
 HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionDecl &definition) {
   Function function;
-  llvm::DenseSet<const Stmt *> reads, labels;
+  llvm::DenseSet<const Stmt *> reads, labels, callees;
   const auto call = [&](const FunctionDecl *callee) {
     callee = callee ? callee->getDefinition() : nullptr;
     if (callee && callee->getBody() && !isKernel(*callee) && !callee->isDependentContext() &&
@@ -36,6 +37,8 @@ HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionD
     if (isa<CUDAKernelCallExpr>(statement) ||
         (invocation && invocation->getDirectCallee() && launchApiOf(*invocation->getDirectCallee()) != LaunchApi::None))
       function.launches.push_back(&statement);
+    if (invocation)
+      callees.insert(invocation->getCallee()->IgnoreParenImpCasts());
 
     if (const auto *cast = dyn_cast<ImplicitCastExpr>(&statement);
         cast && (cast->getCastKind() == CK_LValueToRValue || cast->getType().isConstQualified()))
@@ -44,9 +47,19 @@ HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionD
       call(dyn_cast<FunctionDecl>(member->getMemberDecl()));
       if (reads.contains(member))
         reads.insert(member->getBase()->IgnoreParens());
+      else if (isa<FieldDecl>(member->getMemberDecl()) && isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()) &&
+               isLambdaCallOperator(&definition))
+        function.changedCaptures.insert(member->getMemberDecl());
     } else if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
-      call(dyn_cast<FunctionDecl>(name->getDecl()));
-      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()); variable && variable->hasGlobalStorage()) {
+      const auto *named = dyn_cast<FunctionDecl>(name->getDecl());
+      call(named);
+      if (named && named->getDefinition() && !callees.contains(name))
+        pointedTo_.insert(named->getDefinition());
+      const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+      if (variable && name->refersToEnclosingVariableOrCapture() && variable->getDeclContext() != &definition &&
+          !reads.contains(name) && !name->getType().isConstQualified())
+        function.changedCaptures.insert(variable);
+      if (variable && variable->hasGlobalStorage()) {
         if (!reads.contains(name))
           changed_.insert(variable->getCanonicalDecl());
         else if (isOfferedToOtherFiles(*variable))
@@ -66,6 +79,12 @@ HostCalls::Function HostCalls::scan(const TranslationUnit &unit, const FunctionD
   return function;
 }
 
+void HostCalls::noteOverridden(const CXXMethodDecl &overrider) {
+  for (const CXXMethodDecl *method : overrider.overridden_methods())
+    if (overridden_.insert(method->getCanonicalDecl()).second)
+      noteOverridden(*method);
+}
+
 HostCalls::HostCalls(const TranslationUnit &unit, const UnitIndex &index) {
   llvm::SetVector<const FunctionDecl *> pending = index.hostFunctions;
   llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> callers;
@@ -74,6 +93,8 @@ HostCalls::HostCalls(const TranslationUnit &unit, const UnitIndex &index) {
     const FunctionDecl *definition = pending[next];
     const Function &function = functions_[definition] = scan(unit, *definition);
     pending.insert_range(function.callees);
+    if (const auto *method = dyn_cast<CXXMethodDecl>(definition))
+      noteOverridden(*method->getCanonicalDecl());
     for (const FunctionDecl *callee : function.callees)
       callers[callee].push_back(definition);
     if (!function.launches.empty())

@@ -2,7 +2,6 @@
 
 #include "core/Bits.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -25,45 +24,7 @@ TermPtr fold(TermKind kind, ArrayRef<TermPtr> terms) {
              : makeTerm(kind, kTruthType, {fold(kind, terms.take_front(half)), fold(kind, terms.drop_front(half))});
 }
 
-/// Holds the truths that some conditions state outright, and works out what follows for others.
-class Truths {
-public:
-  void add(const HostTerm &term, bool holds) {
-    if (const auto [entry, isNew] = known_.try_emplace(term.identity, holds); !isNew && entry->second == holds)
-      return;
-    if (term.head.kind == TermKind::Not)
-      add(*term.operands[0], !holds);
-    else if (term.head.kind == (holds ? TermKind::Both : TermKind::Either))
-      for (const TermPtr &operand : term.operands)
-        add(*operand, holds);
-  }
-
-  /// Whether the term cannot be `holds`.
-  bool ruleOut(const HostTerm &term, bool holds, unsigned depth = 0) const {
-    constexpr unsigned kDeepest = 12;
-    const TermKind kind = term.head.kind;
-    if (const auto found = known_.find(term.identity); found != known_.end() && found->second != holds)
-      return true;
-    if (depth > kDeepest || !llvm::is_contained({TermKind::Not, TermKind::Both, TermKind::Either}, kind))
-      return false;
-    const auto isOut = [&](const TermPtr &operand) {
-      return ruleOut(*operand, holds != (kind == TermKind::Not), depth + 1);
-    };
-    return (kind == TermKind::Both) == holds ? llvm::any_of(term.operands, isOut) : llvm::all_of(term.operands, isOut);
-  }
-
-private:
-  llvm::SmallDenseMap<uint64_t, bool, 64> known_;
-};
-
 } // namespace
-
-bool contradict(const PathConditions &conditions) {
-  Truths truths;
-  for (const TermPtr &condition : conditions)
-    truths.add(*condition, true);
-  return llvm::any_of(conditions, [&](const TermPtr &condition) { return truths.ruleOut(*condition, true); });
-}
 
 TermPtr numberTerm(int64_t integer) {
   return std::make_shared<HostTerm>(

@@ -49,7 +49,4 @@ PathConditions eitherOf(const PathConditions &first, const PathConditions &secon
 /// Whether, of two paths that meet, the first was taken.
 TermPtr ratherThan(const PathConditions &first, const PathConditions &second);
 
-/// Whether their logic alone shows that they cannot all hold.
-bool contradict(const PathConditions &conditions);
-
 } // namespace cudalint

@@ -151,6 +151,33 @@ HostValue forEachAlternative(const HostValue &a, const HostValue &b,
   return HostValue::choose(condition, when(1), when(0));
 }
 
+bool isElement(const HostValue &pointer) {
+  constexpr uint64_t kLowestAddressOfField = 1 << 16;
+  return pointer.is(Kind::Address) && !pointer.location.path.empty() &&
+         static_cast<uint64_t>(pointer.location.path.back()) < kLowestAddressOfField;
+}
+
+HostValue anyNeighbourOf(HostValue pointer) {
+  if (isElement(pointer) && !pointer.location.isVague)
+    pointer.location.path.pop_back();
+  pointer.location.isVague = true;
+  return pointer;
+}
+
+HostValue partOf(const HostValue &address, const HostValue &key) {
+  return forEachAlternative(address, key, [](HostValue whole, const HostValue &index) {
+    if (whole.is(Kind::Address) && index.is(Kind::Integer) && !whole.location.isVague)
+      whole.location.path.push_back(index.integer);
+    else if (whole.is(Kind::Address))
+      whole.location.isVague = true;
+    else if (whole.is(Kind::Allocation))
+      whole = whole.advanced(lostTerm(unknownFrom(whole.symbol, index.integer)));
+    else
+      whole = HostValue::derivedFrom(0, whole, index);
+    return whole;
+  });
+}
+
 std::optional<HostState> join(Condition &condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse) {
   if (!ifTrue || !ifFalse)
     return ifTrue ? std::move(ifTrue) : std::move(ifFalse);

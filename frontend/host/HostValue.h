@@ -25,6 +25,7 @@ using PartKey = int64_t;
 struct Location {
   const void *root = nullptr;
   llvm::SmallVector<PartKey, 2> path;
+  bool isVague = false; ///< It is some part of that, and which is not known.
   bool operator==(const Location &) const = default;
 };
 
@@ -83,6 +84,13 @@ HostValue resolve(const HostValue &value, const PathFacts &facts);
 /// Applies `operation` to each pair of alternatives that can occur together.
 HostValue forEachAlternative(const HostValue &a, const HostValue &b,
                              llvm::function_ref<HostValue(const HostValue &, const HostValue &)> operation);
+
+/// The address of a field or an element.
+HostValue partOf(const HostValue &address, const HostValue &key);
+/// Whether it is the address of an element of an array.
+bool isElement(const HostValue &pointer);
+/// The address of some element of the array that the pointer is into.
+HostValue anyNeighbourOf(HostValue pointer);
 
 struct HostState {
   llvm::DenseMap<const void *, HostValue> variables;

@@ -28,6 +28,9 @@ public:
   const llvm::SetVector<const clang::FunctionDecl *> &passedOver() const { return passedOver_; }
 
 private:
+  /// Past this many steps from one root, calls are no longer followed.
+  static constexpr uint64_t kStepsOfRoot = 1'000'000;
+
   using State = std::optional<HostState>; ///< Empty on a path that has ended.
   struct Frame {
     const clang::FunctionDecl *function = nullptr;
@@ -61,6 +64,8 @@ private:
   HostValue matches(const HostValue &selector, const clang::CaseStmt &label);
   void executeSwitch(const clang::SwitchStmt &choice);
   void arriveAt(const clang::Stmt &label);
+  void executeIf(const clang::IfStmt &choice);
+  void mayThrow();
   void executeTry(const clang::CXXTryStmt &attempt);
   /// Returns the condition under which the path that leaves is the one that was taken.
   Condition leaveTo(State &target);
@@ -123,6 +128,16 @@ private:
   void store(const HostValue &address, const HostValue &value);
   HostValue unknown() { return {.symbol = ++symbols_}; }
 
+  // Closures.cpp
+  HostValue makeClosure(const clang::LambdaExpr &lambda);
+  HostValue thisOf(const clang::CXXRecordDecl &closure);
+  /// The address of the copy that the running lambda, or one around it, has captured.
+  std::optional<HostValue> copyInClosure(const clang::VarDecl &variable) const;
+  void forgetCapturesChangedBy(const clang::FunctionDecl *lambda);
+  void callBack(const clang::FunctionDecl &callback);
+  std::optional<HostValue> callOnWrapper(const clang::CXXMethodDecl &method, const HostValue &self,
+                                         llvm::ArrayRef<HostValue> arguments);
+
   // Calls.cpp
   HostValue call(const clang::CallExpr &call);
   HostValue construct(const clang::CXXConstructExpr &construction);
@@ -131,7 +146,7 @@ private:
   void launchWithChevrons(const clang::CUDAKernelCallExpr &call);
   void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
   std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> bound);
-  void handOver(const HostValue &argument, bool mayChange);
+  void handOver(const HostValue &argument, bool mayChange, unsigned depth = 0);
   HostValue passOver(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
   void launch(LaunchOperands operands);
 
@@ -141,6 +156,7 @@ private:
   State state_;
   std::vector<Frame> frames_;
   std::vector<Exits> exits_;
+  std::vector<State> thrown_; ///< For each `try` block that is running: what holds wherever it has thrown or may have.
   /// What is learnt of an unknown when a condition holds: that it equals a number.
   std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
   std::deque<char> referents_; ///< Their addresses name the objects that a root's reference parameters stand for.

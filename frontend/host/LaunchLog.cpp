@@ -1,5 +1,7 @@
 #include "frontend/host/LaunchLog.h"
 
+#include "frontend/host/Contradictions.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>

@@ -146,26 +146,37 @@ void Interpreter::executeLoop(const Loop &loop, bool testsFirst) {
   }
   if (state_ && !holds.isSurely(false))
     summarise(loop, holds);
+  // The passes that were cut may decide which way the loop is left, so neither way is sure to be possible.
+  if (State &broken = exits_.back().broken; state_ && broken && holds.isSurely(true))
+    for (const void *variable : forgetChangesSince(*broken))
+      broken->variables[variable] = state_->variables[variable];
   endLoop();
 }
 
 void Interpreter::executeRangeLoop(const CXXForRangeStmt &loop) {
-  const HostValue range = evaluate(loop.getRangeInit());
+  const HostValue place = bind(loop.getRangeInit());
+  const bool isStored = loop.getRangeInit() && loop.getRangeInit()->isGLValue();
+  const HostValue range = isStored ? load(place) : place;
   const VarDecl *variable = loop.getLoopVariable();
-  const bool isList = range.is(Kind::Record) && !range.parts->empty() && range.parts->rbegin()->first < kMostPasses;
-  const auto give = [&](const HostValue &element) {
+  const bool isList = range.is(Kind::Record) && !range.parts->empty() && range.parts->rbegin()->first < kMostPasses &&
+                      steps_ <= kStepsOfRoot;
+  const bool isReference = variable->getType()->isReferenceType();
+  const bool isInPlace = isReference && isStored && place.is(Kind::Address) &&
+                         !loop.getRangeInit()->getType().isDestructedType() &&
+                         !variable->getType().getNonReferenceType().isConstQualified();
+  const auto give = [&](const HostValue &element, const HostValue &address) {
     if (!state_)
       return;
     state_->variables[&loop] = element;
-    state_->variables[variable] = variable->getType()->isReferenceType() ? HostValue::ofAddress({&loop}) : element;
+    state_->variables[variable] = isInPlace ? address : isReference ? HostValue::ofAddress({&loop}) : element;
   };
   if (!isList) {
-    give(unknown());
+    give(unknown(), partOf(place, unknown()));
     return executeLoop({.body = loop.getBody()}, true);
   }
   exits_.emplace_back();
   for (const auto &[index, element] : *range.parts) {
-    give(element);
+    give(element, partOf(place, HostValue::ofInteger(index)));
     executePass({.body = loop.getBody()});
   }
   endLoop();

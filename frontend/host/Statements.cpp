@@ -125,19 +125,52 @@ void Interpreter::arriveAt(const Stmt &label) {
   HostState later = *state_;
   for (const Decl *each : frames_.back().function->decls())
     if (const auto *local = dyn_cast<VarDecl>(each);
-        local && !local->getType().isConstQualified() && later.variables.contains(local))
-      later.variables[local] = unknown();
+        local && !local->getType().getNonReferenceType().isConstQualified() && later.variables.contains(local)) {
+      if (const HostValue &value = later.variables[local]; value.is(Kind::Address))
+        store(value, unknown());
+      else
+        later.variables[local] = unknown();
+    }
+  store(frames_.back().self, unknown());
   forgetChangesSince(later);
 }
 
-/// A handler may begin anywhere in the block, so it does not know what the block changes.
+void Interpreter::executeIf(const IfStmt &choice) {
+  execute(choice.getInit());
+  execute(choice.getConditionVariableDeclStmt());
+  const auto running = [this](const Stmt *side) { return [this, side] { return execute(side), HostValue(); }; };
+  const HostValue condition = evaluate(choice.getCond());
+  branch(condition, running(choice.getThen()), running(choice.getElse()));
+  if (frames_.back().jumps.empty() || condition.isSurely(true) == condition.isSurely(false))
+    return;
+  // Another path may jump into the side that was not taken.
+  State taken = std::exchange(state_, std::nullopt);
+  execute(condition.isSurely(true) ? choice.getElse() : choice.getThen());
+  leaveTo(taken);
+  state_ = std::move(taken);
+}
+
+void Interpreter::mayThrow() {
+  if (!state_ || thrown_.empty())
+    return;
+  const HostState present = *state_;
+  for (State &thrown : thrown_) {
+    if (thrown) {
+      forgetChangesSince(*thrown);
+      state_->conditions = eitherOf(state_->conditions, thrown->conditions);
+      state_->facts.clear();
+    }
+    thrown = std::exchange(state_, present);
+  }
+}
+
 void Interpreter::executeTry(const CXXTryStmt &attempt) {
-  const HostState before = *state_;
+  thrown_.emplace_back();
   execute(attempt.getTryBlock());
-  State ended = state_;
-  forgetChangesSince(before);
-  HostState caught{state_.value_or(before).variables, before.facts, before.conditions};
-  caught.conditions.push_back(unknown().formula());
+  State ended = std::move(state_), caught = std::move(thrown_.back());
+  thrown_.pop_back();
+  if (caught)
+    caught->conditions.push_back(unknown().formula());
   for (const Stmt *handler : llvm::drop_begin(attempt.children())) {
     state_ = caught;
     execute(cast<CXXCatchStmt>(handler)->getHandlerBlock());
@@ -160,7 +193,6 @@ void Interpreter::execute(const Stmt *statement) {
         execute(child);
     return;
   }
-  const auto running = [this](const Stmt *side) { return [this, side] { return execute(side), HostValue(); }; };
   if (const auto *expression = dyn_cast<Expr>(statement)) {
     bind(expression);
   } else if (const auto *group = dyn_cast<DeclStmt>(statement)) {
@@ -168,9 +200,7 @@ void Interpreter::execute(const Stmt *statement) {
       if (const auto *variable = dyn_cast<VarDecl>(each))
         declare(*variable);
   } else if (const auto *choice = dyn_cast<IfStmt>(statement)) {
-    execute(choice->getInit());
-    execute(choice->getConditionVariableDeclStmt());
-    branch(evaluate(choice->getCond()), running(choice->getThen()), running(choice->getElse()));
+    executeIf(*choice);
   } else if (const auto *choice = dyn_cast<SwitchStmt>(statement)) {
     executeSwitch(*choice);
   } else if (const auto *loop = dyn_cast<ForStmt>(statement)) {

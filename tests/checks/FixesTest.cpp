@@ -99,6 +99,13 @@ TEST_F(Fixes, LetClangFormatChangeNoStringAndNoToken) {
   }
 }
 
+TEST_F(Fixes, GrowNoArrayWhereTheLaunchReservesAnUnknownAmount) {
+  write("a.cu", columnRead() + "int reserved();\nvoid run(float *p) { k<<<1, dim3(32, 32), reserved()>>>(p); }\n");
+  EXPECT_THAT(lint().findings(), testing::SizeIs(1));
+  lint("--fix");
+  EXPECT_THAT(read("a.cu"), testing::Not(HasSubstr("32 + 1")));
+}
+
 TEST_F(Fixes, KeepModesAndLinks) {
   write("real/a.cu", columnRead() + launchOf());
   write("b.cu", columnRead() + launchOf());

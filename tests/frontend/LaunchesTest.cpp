@@ -19,6 +19,13 @@ std::vector<std::string> launches(const std::string &host) {
   return lines;
 }
 
+/// The launches with `b` threads, where `b` is 32 before the code.
+std::vector<std::string> blocksAfter(const std::string &code) {
+  return launches("#include <algorithm>\n#include <functional>\n#include <tuple>\n"
+                  "void f(float *p, int n) { int b = 32; " +
+                  code + " k<<<1, b>>>(p, 0); }");
+}
+
 TEST(Launches, FollowConstantsAndVariables) {
   EXPECT_THAT(launches("#define B 64\nvoid f(float *p) { k<<<1, B, B * sizeof(float)>>>(p, 3); }"),
               ElementsAre("64 256 3"));
@@ -92,9 +99,6 @@ TEST(Launches, TreatTheLargestUnsignedNumbersAsLarge) {
 }
 
 TEST(Launches, FollowEveryJump) {
-  const auto blocksAfter = [](const std::string &code) {
-    return launches("void f(float *p, int n) { int b = 32; " + code + " k<<<1, b>>>(p, 0); }");
-  };
   const auto both = UnorderedElementsAre("32 0 0", "64 0 0");
   EXPECT_THAT(blocksAfter("if (n) goto go; b = 64; go:"), both);
   EXPECT_THAT(blocksAfter("goto in; if (n) { b = 16; in: b *= 2; }"), ElementsAre("64 0 0"));
@@ -104,7 +108,56 @@ TEST(Launches, FollowEveryJump) {
   EXPECT_THAT(blocksAfter("switch (n) { case 1: { return; case 2: b = 64; } }"), both);
   EXPECT_THAT(blocksAfter("try { if (n) throw 1; } catch (int) { b = 64; }"), both);
   EXPECT_THAT(blocksAfter("try { b = 64; input(); } catch (...) { return; }"), ElementsAre("64 0 0"));
-  EXPECT_THAT(blocksAfter("try { b = 16; input(); b = 64; } catch (...) {}"), UnorderedElementsAre("64 0 0", "? 0 0"));
+  EXPECT_THAT(blocksAfter("try { b = 16; input(); b = 64; input(); } catch (...) {}"),
+              UnorderedElementsAre("64 0 0", "? 0 0"));
+  EXPECT_THAT(blocksAfter("try { b = 64; input(); return; } catch (...) {}"), ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("try { if (b > 64) throw 1; } catch (...) { b = 128; }"), ElementsAre("32 0 0"));
+  EXPECT_THAT(blocksAfter("if (n) goto large; if (0) { large: b = 64; }"), both);
+  EXPECT_THAT(blocksAfter("int &same = b; again: same *= 2; if (b < n) goto again;"), ElementsAre("? 0 0"));
+}
+
+TEST(Launches, KeepNoValueThatOnlyAnImpossiblePathHas) {
+  EXPECT_THAT(blocksAfter("while (true) if (input()) { b = 64; break; }"), ElementsAre("? 0 0"));
+  EXPECT_THAT(blocksAfter("for (int t = 1; t < 999; ++t) if (t * t >= 4096) { b = t; break; }"), ElementsAre("? 0 0"));
+  EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 32) return;"), ElementsAre("32 0 0"));
+  EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 66) return;"), UnorderedElementsAre("32 0 0", "1024 0 0"));
+  EXPECT_THAT(blocksAfter("switch (n) { case 0: case 1: b = 128; } if (n < 2) b /= 2;"),
+              UnorderedElementsAre("64 0 0", "32 0 0", "16 0 0"));
+}
+
+TEST(Launches, SeeEveryStore) {
+  for (const char *code :
+       {"int a[2] = {32, 32}; a[n]++; b = a[1];", "int a[2] = {32, 32}; *(a + 1) = 64; b = a[1];",
+        "int a[3] = {32, 32, 32}, *q = &a[1]; q[1] = 64; b = a[2];",
+        "struct { int x; } a[2] = {{32}, {32}}; a[n].x = 64; b = a[1].x;", "std::tie(b, n) = std::pair(n, n);",
+        "union { int x, y; } u; u.x = 32; u.y = 64; b = u.x;",
+        "struct { int *to; } option{&b}; void parse(void *); parse(&option);",
+        "int a[2]{}; std::for_each(a, a + 2, [&](int x) { b += x; });",
+        "int a[2]{}; std::for_each(a, a + 2, [&](auto x) { b += x; });",
+        "struct { int x = 32, a[2]; void add() { std::for_each(a, a + 2, [&](int) { ++x; }); } } s; s.add(); b = s.x;"})
+    EXPECT_THAT(blocksAfter(code), ElementsAre("? 0 0")) << code;
+  for (const char *code :
+       {"int a[2] = {16, 32}; for (int &x : a) x *= 2; b = a[1];",
+        "struct { int x, y; } s{1, 32}; auto &[x, y] = s; y = 64; b = s.y;",
+        "std::function<void()> twice = [&] { b *= 2; }; b = 16; twice(); twice();",
+        "int c = 64; auto get = [=] { return c; }; c = 16; b = get();", "b = 64; [b]() mutable { b = 16; }();"})
+    EXPECT_THAT(blocksAfter(code), ElementsAre("64 0 0")) << code;
+}
+
+TEST(Launches, KnowWhichFunctionIsCalledOrSayThatTheyDoNot) {
+  const std::string base = "struct A { virtual int size() const { return 32; } };\n";
+  const std::string call = "void f(float *p, A &a) { k<<<1, a.size()>>>(p, 0); }";
+  EXPECT_THAT(launches(base + call), ElementsAre("32 0 0"));
+  EXPECT_THAT(launches(base + "struct B : A { int size() const override { return 64; } };\n" + call),
+              ElementsAre("? 0 0"));
+  EXPECT_THAT(
+      launches("void g(float *p, int b) { k<<<1, b>>>(p, 0); } void x(float *p) { g(p, 64); } void y(float *) {}\n"
+               "void f(float *p) { g(p, 32); (input() ? x : y)(p); }"),
+      ElementsAre("32 0 0", "? 0 0"));
+  EXPECT_THAT(launches("template <class F> void time(F run) { run(); }\n"
+                       "struct S { int b = 32; void go(float *p) { time([&] { b = 64; }); k<<<1, b>>>(p, 0); } };\n"
+                       "void f(float *p) { S().go(p); }"),
+              ElementsAre("64 0 0"));
 }
 
 TEST(Launches, TakeNoValueFromAnotherCallOrFile) {
