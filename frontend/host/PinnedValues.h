@@ -20,11 +20,13 @@ public:
 private:
   void add(const HostTerm &condition, bool holds);
   void pin(const TermPtr &term, int64_t number);
+  bool isPinnedWithin(const HostTerm &term, unsigned levels) const;
   bool isTouched(const HostTerm &term);
   TermValue valueOf(const TermPtr &term);
 
   InputNames names_;
   FamilyBuilder builder_{names_};
+  llvm::SmallVector<Symbol> pinned_;
   llvm::DenseMap<Symbol, bool> touched_; ///< Whether a term has a pinned one in it.
   bool isPossible_ = true;
 };
