@@ -160,8 +160,6 @@ LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &opera
 /// as unknown, since their alternatives might not occur together with these.
 void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions) {
   PinnedValues pinned(conditions);
-  if (!pinned.isPossible())
-    return;
   const auto settled = [&](const HostValue &value) { return pinned.in(resolve(value, facts)); };
   const HostValue kernel = settled(operands.kernel), block = settled(operands.block);
   if (const std::optional<Condition> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
@@ -204,6 +202,9 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
   auto same = llvm::find_if(entries, [&](const Entry &other) {
     return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
   });
+  // Only a new launch is worth that test, which goes through the formulas of all earlier passes of a loop.
+  if (same == entries.end() && !PinnedValues(conditions).admits(conditions))
+    return;
   if (same == entries.end())
     same = entries.insert(same, entry);
   llvm::hash_code hash = llvm::hash_combine(&kernel, operands.site, same - entries.begin());

@@ -7,17 +7,10 @@ namespace cudalint {
 PinnedValues::PinnedValues(const PathConditions &conditions) {
   for (const TermPtr &condition : conditions)
     add(*condition, true);
-  // In a loop, the conditions hold the formulas of all earlier passes, which would take too long to go through.
-  constexpr unsigned kLongestFormula = 7;
-  isPossible_ = pinned_.empty() || llvm::none_of(conditions, [&](const TermPtr &condition) {
-                  return isPinnedWithin(*condition, kLongestFormula) && valueOf(condition).isFalse();
-                });
 }
 
-bool PinnedValues::isPinnedWithin(const HostTerm &term, unsigned levels) const {
-  return llvm::is_contained(pinned_, term.identity) ||
-         (levels > 0 && term.head.kind != TermKind::Rather &&
-          llvm::any_of(term.operands, [&](const TermPtr &operand) { return isPinnedWithin(*operand, levels - 1); }));
+bool PinnedValues::admits(const PathConditions &conditions) {
+  return llvm::none_of(conditions, [&](const TermPtr &condition) { return valueOf(condition).isFalse(); });
 }
 
 void PinnedValues::add(const HostTerm &condition, bool holds) {
@@ -35,7 +28,6 @@ void PinnedValues::pin(const TermPtr &term, int64_t number) {
     return;
   builder_.substitute(*term, number);
   touched_[term->identity] = true;
-  pinned_.push_back(term->identity);
   if (term->head.kind != TermKind::Convert)
     return;
   // A conversion that loses no bits says as much of its operand.

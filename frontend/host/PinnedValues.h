@@ -13,22 +13,19 @@ public:
   explicit PinnedValues(const PathConditions &conditions);
 
   /// False if the numbers that some tests pin make another fail.
-  bool isPossible() const { return isPossible_; }
+  bool admits(const PathConditions &conditions);
   /// The value, with an integer in place of each unknown that the tests decide.
   HostValue in(const HostValue &value);
 
 private:
   void add(const HostTerm &condition, bool holds);
   void pin(const TermPtr &term, int64_t number);
-  bool isPinnedWithin(const HostTerm &term, unsigned levels) const;
   bool isTouched(const HostTerm &term);
   TermValue valueOf(const TermPtr &term);
 
   InputNames names_;
   FamilyBuilder builder_{names_};
-  llvm::SmallVector<Symbol> pinned_;
   llvm::DenseMap<Symbol, bool> touched_; ///< Whether a term has a pinned one in it.
-  bool isPossible_ = true;
 };
 
 } // namespace cudalint
