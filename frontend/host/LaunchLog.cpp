@@ -159,9 +159,8 @@ LaunchFamily LaunchLog::familyOf(const Entry &entry, const LaunchOperands &opera
 /// Makes one launch for each alternative of the kernel and the block. Other operands that are still open then count
 /// as unknown, since their alternatives might not occur together with these.
 void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions) {
-  PinnedValues pinned(conditions);
-  const auto settled = [&](const HostValue &value) { return pinned.in(resolve(value, facts)); };
-  const HostValue kernel = settled(operands.kernel), block = settled(operands.block);
+  const HostValue kernel = resolve(operands.kernel, facts);
+  const HostValue block = resolve(operands.block, facts);
   if (const std::optional<Condition> open = kernel.firstCondition() ? kernel.firstCondition() : block.firstCondition();
       open && facts.size() < 32) {
     for (const int64_t holds : {0, 1}) {
@@ -181,9 +180,12 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
     return;
   }
 
-  const LaunchOperands shape{operands.site, kernel, settled(operands.grid), block, settled(operands.sharedBytes)};
+  PinnedValues pinned(conditions);
+  const auto settled = [&](const HostValue &value) { return pinned.in(resolve(value, facts)); };
+  const LaunchOperands shape{operands.site, kernel, settled(operands.grid), pinned.in(block),
+                             settled(operands.sharedBytes)};
   Entry entry{
-      {.block = shapeOf(block), .grid = shapeOf(shape.grid), .place = unit_.placeOf(shape.site->getBeginLoc())}};
+      {.block = shapeOf(shape.block), .grid = shapeOf(shape.grid), .place = unit_.placeOf(shape.site->getBeginLoc())}};
   if (shape.sharedBytes.is(Kind::Integer))
     entry.launch.dynamicSharedBytes = shape.sharedBytes.integer;
   for (const auto &[index, parameter] : llvm::enumerate(kernel.function->parameters()))
