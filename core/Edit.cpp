@@ -27,6 +27,13 @@ std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<E
   return edited.append(text.substr(copied));
 }
 
+std::map<std::string, std::vector<Edit>> byFile(llvm::ArrayRef<Edit> edits) {
+  std::map<std::string, std::vector<Edit>> groups;
+  for (const Edit &edit : edits)
+    groups[edit.file].push_back(edit);
+  return groups;
+}
+
 bool EditSet::overlaps(llvm::ArrayRef<Edit> others) const {
   return llvm::any_of(others, [&](const Edit &edit) {
     // None of those here overlap, so only the nearest on each side can reach it.

@@ -6,6 +6,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 
@@ -26,6 +27,8 @@ void addCondition(std::string &conditions, llvm::StringRef more);
 
 /// `text` is that of `file`; edits to other files are passed over. Equal edits count once, and none may overlap.
 std::string applyEdits(llvm::StringRef file, llvm::StringRef text, std::vector<Edit> edits);
+
+std::map<std::string, std::vector<Edit>> byFile(llvm::ArrayRef<Edit> edits);
 
 /// Edits that can all be made together.
 class EditSet {

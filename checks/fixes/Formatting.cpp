@@ -56,11 +56,8 @@ std::vector<Edit> formattedIn(const std::string &file, StringRef source, const s
 } // namespace
 
 std::vector<Edit> formatted(const TranslationUnit &unit, ArrayRef<Edit> edits) {
-  std::map<std::string, std::vector<Edit>> byFile;
-  for (const Edit &edit : edits)
-    byFile[edit.file].push_back(edit);
   std::vector<Edit> all;
-  for (const auto &[file, own] : byFile) {
+  for (const auto &[file, own] : byFile(edits)) {
     const FileID id = unit.userFiles().lookup(file);
     llvm::append_range(all, id.isValid() ? formattedIn(file, unit.context().getSourceManager().getBufferData(id), own,
                                                        unit.context().Idents)

@@ -19,10 +19,7 @@ private:
 } // namespace
 
 EditedUnit::EditedUnit(const TranslationUnit &original, const EditSet &edits) : input_(original.input()) {
-  std::map<std::string, std::vector<Edit>> byFile;
-  for (const Edit &edit : edits.inOrder())
-    byFile[edit.file].push_back(edit);
-  for (const auto &[file, own] : byFile) {
+  for (const auto &[file, own] : byFile(edits.inOrder())) {
     const std::string text = input_.overlays.contains(file) ? input_.overlays[file] : SourceFile::read(file).text;
     input_.overlays[file] = applyEdits(file, text, own);
     int64_t line = 1, growth = 0;

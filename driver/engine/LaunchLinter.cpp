@@ -6,6 +6,7 @@
 #include "driver/engine/GuessedRaces.h"
 #include "driver/engine/WitnessSearch.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalint {
@@ -83,13 +84,13 @@ void LaunchLinter::dropRuledOut(std::vector<Finding> &findings, const KernelFact
   };
   if (families.empty() || none_of(findings, restsOnGuess))
     return;
+  const auto small =
+      map_to_vector(families, [&](const LaunchFamily &family) { return withSmallArguments(guessed.launch, family); });
+  if (is_contained(small, std::nullopt))
+    return;
   std::vector<CheckedRun> admitted;
-  for (const LaunchFamily &family : families) {
-    const std::optional<Launch> small = withSmallArguments(guessed.launch, family);
-    if (!small)
-      return;
-    admitted.push_back(runner_.run({*small, guessed.block}));
-  }
+  for (const std::optional<Launch> &launch : small)
+    admitted.push_back(runner_.run({*launch, guessed.block}));
   std::erase_if(findings, [&](const Finding &finding) {
     return restsOnGuess(finding) && none_of(admitted, [&](const CheckedRun &run) { return run.find(finding); });
   });

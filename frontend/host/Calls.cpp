@@ -1,6 +1,7 @@
 #include "frontend/host/Interpreter.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/ASTLambda.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -59,6 +60,10 @@ bool soundsLikeCheck(StringRef name) {
 
 } // namespace
 
+bool Interpreter::isLibrary(const Decl &declaration) const {
+  return context_.getSourceManager().isInSystemHeader(declaration.getLocation());
+}
+
 bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
   if (!definition || !definition->getBody() || definition->isDependentContext() || steps_ > kStepsOfRoot ||
       frames_.size() >= kDeepestCall ||
@@ -69,9 +74,6 @@ bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
   // C++20 made the containers constexpr, and their memory is not modelled.
   if (const auto *method = dyn_cast<CXXMethodDecl>(definition);
       method && method->getParent()->hasNonTrivialDestructor())
-    return false;
-  // What is stored through the references that these keep would be missed.
-  if (definition->getIdentifier() && llvm::is_contained({"tie", "ref"}, definition->getName()))
     return false;
   return definition->isConstexpr() || (isa<CXXConstructorDecl>(definition) && definition->getNameAsString() == "dim3");
 }
@@ -84,15 +86,36 @@ void Interpreter::handOver(const HostValue &argument, bool mayChange, unsigned d
     const HostValue target = leaf.is(Kind::Address) ? load(leaf) : leaf;
     log_.expose(target);
     if (target.is(Kind::Function))
-      return callBack(*target.function);
+      return callBack(target);
     if (leaf.is(Kind::Address) && depth < kDeepestPointer)
       target.forEachLeaf([&](const HostValue &held) {
-        if (held.is(Kind::Address))
-          handOver(held, mayChange, depth + 1);
+        if (!held.is(Kind::Address))
+          return;
+        letEscape(held);
+        handOver(held, mayChange, depth + 1);
       });
     if (mayChange)
       store(leaf, unknown());
   });
+}
+
+void Interpreter::handOverArguments(const FunctionDecl *callee, const HostValue &self, ArrayRef<HostValue> arguments) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  // A library can keep an address only in the object that it changes, or in one that it returns.
+  const bool hasMemory = !callee || !isLibrary(*callee) || (method && !method->isConst());
+  const bool wraps = !hasMemory && callee->getReturnType()->isRecordType();
+  if (hasMemory)
+    forgetEscapedNumbers();
+  if (!callee || (method && !method->getParent()->isLambda()))
+    handOver(self, !method || !method->isConst());
+  for (const auto &[index, argument] : llvm::enumerate(arguments)) {
+    const bool isDeclared = callee && index < callee->getNumParams();
+    const QualType type = isDeclared ? callee->getParamDecl(index)->getType() : context_.VoidPtrTy;
+    handOver(argument, mayChangeThrough(type));
+    // A free function takes a reference only to return a result through it.
+    if (mayChangeThrough(type) && (wraps || (hasMemory && (method || type->isPointerType()))))
+      letEscape(argument);
+  }
 }
 
 /// A call that is not followed. Its result is lost, and so is what it makes of the inputs that it gets.
@@ -108,19 +131,14 @@ HostValue Interpreter::passOver(const FunctionDecl *callee, const HostValue &sel
         sources.push_back(leaf.term);
     });
 
-  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
-  if (method && !method->getParent()->isLambda())
-    handOver(self, !method->isConst());
-  for (const auto &[index, argument] : llvm::enumerate(arguments))
-    handOver(argument,
-             !callee || index >= callee->getNumParams() || mayChangeThrough(callee->getParamDecl(index)->getType()));
+  handOverArguments(callee, self, arguments);
   const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
   if (state_ && !isRehearsing_ && definition)
     passedOver_.insert(definition);
   if (state_ && !isRehearsing_ && !callee)
     passedOver_.insert_range(calls_.pointedTo());
-  forgetCapturesChangedBy(definition);
-  if (state_ && !definition && !(callee && context_.getSourceManager().isInSystemHeader(callee->getLocation())))
+  forgetCapturesChangedBy(definition, self);
+  if (state_ && !definition && !(callee && isLibrary(*callee)))
     for (const VarDecl *global : calls_.exported())
       state_->variables[global] = unknown();
   if (!callee || !callee->isExternC())
@@ -146,23 +164,17 @@ HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self,
 
   for (const auto &[index, parameter] : llvm::enumerate(definition->parameters()))
     state_->variables[parameter] = index < arguments.size() ? arguments[index] : unknown();
-  const auto *method = dyn_cast<CXXMethodDecl>(definition);
-  const bool isLambda = method && method->getParent()->isLambda() && !frames_.empty();
-  frames_.push_back({definition, isLambda ? thisOf(*method->getParent()) : self, std::nullopt, unknown()});
+  const bool isLambda = isLambdaCallOperator(definition) && !frames_.empty();
+  frames_.push_back({definition, isLambda ? load(slotOf(self, nullptr)) : self, self, std::nullopt, unknown()});
   const llvm::SaveAndRestore outerExits(exits_, {});
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition); constructor && self.is(Kind::Address))
-    for (const CXXCtorInitializer *initialiser : constructor->inits()) {
-      HostValue place = self;
-      if (initialiser->isMemberInitializer())
-        place.location.path.push_back(std::bit_cast<PartKey>(initialiser->getMember()));
-      store(place, bind(initialiser->getInit()));
-    }
+    initialise(*constructor, self);
   const PathConditions conditions = state_ ? state_->conditions : PathConditions();
   execute(definition->getBody());
   leaveTo(frames_.back().returned);
   state_ = std::move(frames_.back().returned);
   // What a system library tests, as when it allocates, says nothing of the sizes that a kernel is meant for.
-  if (state_ && context_.getSourceManager().isInSystemHeader(definition->getLocation()))
+  if (state_ && isLibrary(*definition))
     state_->conditions = conditions;
   HostValue result = frames_.back().result;
   frames_.pop_back();
@@ -171,26 +183,6 @@ HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self,
     for (const Decl *local : definition->decls())
       state_->variables.erase(local);
   return result;
-}
-
-HostValue Interpreter::construct(const CXXConstructExpr &construction) {
-  const CXXConstructorDecl *constructor = construction.getConstructor();
-  const bool isList = construction.getNumArgs() > 0 && construction.isStdInitListInitialization();
-  if (isList || (constructor->isCopyOrMoveConstructor() && !constructor->isUserProvided()))
-    return evaluate(construction.getArg(0));
-  std::vector<HostValue> arguments;
-  for (const Expr *argument : construction.arguments())
-    arguments.push_back(bind(argument));
-  if (std::optional<HostValue> made = constructContainer(construction, arguments))
-    return *made;
-  const HostValue self = HostValue::ofAddress({&construction});
-  store(self, construction.requiresZeroInitialization() ? zeroOf(construction.getType()) : unknown());
-  if (!constructor->isTrivial() && !callOnWrapper(*constructor, self, arguments))
-    invoke(constructor, self, arguments);
-  HostValue object = load(self);
-  if (state_)
-    state_->variables.erase(&construction);
-  return object;
 }
 
 void Interpreter::launch(LaunchOperands operands) {

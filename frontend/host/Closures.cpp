@@ -9,11 +9,6 @@ namespace {
 using namespace clang;
 using Kind = HostValue::Kind;
 
-/// Where a closure keeps its copy of a variable, or with null its `this`.
-HostValue slotOf(const CXXRecordDecl *closure, const ValueDecl *variable) {
-  return HostValue::ofAddress({closure, {std::bit_cast<PartKey>(variable)}});
-}
-
 /// The copy of a constant is as good as the constant.
 bool isOwnCopy(const LambdaCapture &capture) {
   return capture.getCaptureKind() == LCK_ByCopy && !capture.getCapturedVar()->getType().isConstQualified();
@@ -26,38 +21,52 @@ bool isFunctionWrapper(const CXXMethodDecl &method) {
 } // namespace
 
 HostValue Interpreter::makeClosure(const LambdaExpr &lambda) {
+  HostValue closure{.kind = Kind::Function, .function = lambda.getCallOperator()};
+  HostValue::Parts copies;
   for (const auto &[capture, initialiser] : llvm::zip(lambda.captures(), lambda.capture_inits()))
     if (capture.capturesThis())
-      store(slotOf(lambda.getLambdaClass(), nullptr), frames_.back().self);
+      copies[0] = frames_.back().self;
     else if (isOwnCopy(capture))
-      store(slotOf(lambda.getLambdaClass(), capture.getCapturedVar()), evaluate(initialiser));
-  return {.kind = Kind::Function, .function = lambda.getCallOperator()};
+      copies[std::bit_cast<PartKey>(capture.getCapturedVar())] = evaluate(initialiser);
+  if (!copies.empty()) {
+    closure.location.root = &referents_.emplace_back();
+    store(HostValue::ofAddress(closure.location), HostValue::ofParts(std::move(copies)));
+  }
+  return closure;
 }
 
-HostValue Interpreter::thisOf(const CXXRecordDecl &closure) {
-  return state_ && state_->variables.contains(&closure) ? load(slotOf(&closure, nullptr)) : unknown();
+HostValue Interpreter::slotOf(const HostValue &closure, const ValueDecl *variable) {
+  return forEachAlternative(load(closure), {}, [&](const HostValue &each, const HostValue &) {
+    return each.is(Kind::Function) && each.location.root
+               ? HostValue::ofAddress({each.location.root, {std::bit_cast<PartKey>(variable)}})
+               : unknown();
+  });
 }
 
-std::optional<HostValue> Interpreter::copyInClosure(const VarDecl &variable) const {
+std::optional<HostValue> Interpreter::copyInClosure(const VarDecl &variable) {
+  const auto isCopy = [&](const LambdaCapture &capture) {
+    return isOwnCopy(capture) && capture.getCapturedVar() == &variable;
+  };
   for (const DeclContext *scope = frames_.back().function; scope; scope = scope->getParent())
-    if (const auto *closure = dyn_cast<CXXRecordDecl>(scope); closure && closure->isLambda())
-      for (const LambdaCapture &capture : closure->captures())
-        if (isOwnCopy(capture) && capture.getCapturedVar() == &variable)
-          return slotOf(closure, &variable);
+    if (isLambdaCallOperator(scope) && llvm::any_of(cast<CXXMethodDecl>(scope)->getParent()->captures(), isCopy)) {
+      const auto frame = llvm::find_if(frames_, [&](const Frame &each) { return each.function == scope; });
+      return frame == frames_.end() ? unknown() : slotOf(frame->closure, &variable);
+    }
   return std::nullopt;
 }
 
-void Interpreter::forgetCapturesChangedBy(const FunctionDecl *lambda) {
+void Interpreter::forgetCapturesChangedBy(const FunctionDecl *lambda, const HostValue &closure) {
   if (const HostCalls::Function *function = calls_.find(lambda))
     for (const ValueDecl *changed : function->changedCaptures)
-      store(isa<VarDecl>(changed) ? addressOfVariable(*cast<VarDecl>(changed))
-                                  : partOf(thisOf(*cast<CXXMethodDecl>(lambda)->getParent()),
-                                           HostValue::ofInteger(std::bit_cast<PartKey>(changed))),
+      store(isa<VarDecl>(changed)
+                ? addressOfVariable(*cast<VarDecl>(changed))
+                : partOf(load(slotOf(closure, nullptr)), HostValue::ofInteger(std::bit_cast<PartKey>(changed))),
             unknown());
 }
 
 /// It may be called any number of times.
-void Interpreter::callBack(const FunctionDecl &callback) {
+void Interpreter::callBack(const HostValue &closure) {
+  const FunctionDecl &callback = *closure.function;
   const auto forget = [&] {
     // The body of a generic lambda may never be instantiated.
     if (isLambdaCallOperator(&callback) && callback.isDependentContext())
@@ -66,12 +75,12 @@ void Interpreter::callBack(const FunctionDecl &callback) {
                 capture.getCaptureKind() == LCK_ByRef ? dyn_cast<VarDecl>(capture.getCapturedVar()) : nullptr;
             variable && !variable->getType().getNonReferenceType().isConstQualified())
           store(addressOfVariable(*variable), unknown());
-    forgetCapturesChangedBy(callback.getDefinition());
+    forgetCapturesChangedBy(callback.getDefinition(), closure);
   };
   forget();
   if (const HostCalls::Function *function = calls_.find(callback.getDefinition());
       function && function->leadsToLaunch) {
-    invoke(&callback, unknown(), {});
+    invoke(&callback, closure, {});
     forget();
   }
 }
@@ -87,7 +96,7 @@ std::optional<HostValue> Interpreter::callOnWrapper(const CXXMethodDecl &method,
   if (!held.is(Kind::Function) || held.function->isDependentContext())
     return std::nullopt;
   if (isCall)
-    return invoke(held.function, unknown(), arguments);
+    return invoke(held.function, held, arguments);
   store(self, held);
   return self;
 }

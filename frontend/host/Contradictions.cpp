@@ -9,19 +9,28 @@
 namespace cudalint {
 namespace {
 
-/// A test of some integer against a constant.
-struct Comparison {
-  const HostTerm *subject = nullptr;
-  int64_t number = 0;
-};
+/// A negative number may stand for a large unsigned one.
+std::optional<Comparison> plainComparisonIn(const HostTerm &test) {
+  const std::optional<Comparison> comparison = comparisonIn(test);
+  return comparison && comparison->number >= 0 && comparison->number < INT64_MAX ? comparison : std::nullopt;
+}
 
-std::optional<Comparison> comparisonIn(const HostTerm &test) {
-  for (size_t side = 0; (test.head.kind == TermKind::Less || test.head.kind == TermKind::Equal) && side < 2; ++side)
-    // A negative number may stand for a large unsigned one.
-    if (const Term &number = test.operands[side]->head;
-        number.kind == TermKind::Number && !number.type.isReal && number.integer >= 0 && number.integer < INT64_MAX)
-      return Comparison{test.operands[1 - side].get(), number.integer};
-  return std::nullopt;
+/// The least and the greatest value that an integer can have, where its last operation limits them.
+std::optional<std::pair<int64_t, int64_t>> rangeOf(const HostTerm &term) {
+  const auto [kind, type] = std::pair(term.head.kind, term.head.type);
+  if (type == kTruthType)
+    return {{0, 1}};
+  if (kind == TermKind::Convert && !type.isReal && type.bits >= 32) {
+    const auto range = rangeOf(*term.operands[0]);
+    return range && (type.isSigned || range->first >= 0) ? range : std::nullopt;
+  }
+  if (kind != TermKind::And && kind != TermKind::Rem)
+    return std::nullopt;
+  const Term &limit = term.operands[1]->head;
+  if (limit.kind != TermKind::Number || limit.integer <= 0 || limit.integer > INT32_MAX)
+    return std::nullopt;
+  return kind == TermKind::And ? std::pair(int64_t{0}, limit.integer)
+                               : std::pair(type.isSigned ? 1 - limit.integer : 0, limit.integer - 1);
 }
 
 constexpr unsigned kDeepestLogic = 12;
@@ -30,10 +39,26 @@ bool isLogic(TermKind kind) {
   return llvm::is_contained({TermKind::Not, TermKind::Both, TermKind::Either, TermKind::Rather}, kind);
 }
 
-/// Adds the constants that the condition compares each integer with.
-void addBounds(const HostTerm &condition, std::map<Symbol, std::set<int64_t>> &bounds, unsigned depth = 0) {
-  if (const std::optional<Comparison> comparison = comparisonIn(condition))
-    bounds[comparison->subject->identity].insert(comparison->number);
+/// The constants that some conditions compare an integer with.
+struct Bounds {
+  const HostTerm *subject = nullptr;
+  std::set<int64_t> numbers;
+
+  /// One of each kind: between two of the constants, all values of the integer are alike.
+  std::set<int64_t> values() const {
+    const auto [least, most] = rangeOf(*subject).value_or(std::pair(INT64_MIN, INT64_MAX));
+    std::set<int64_t> values;
+    for (const int64_t number : numbers)
+      for (const int64_t value : {number - 1, number, number + 1})
+        values.insert(std::clamp(value, least, most));
+    return values;
+  }
+};
+
+void addBounds(const HostTerm &condition, std::map<Symbol, Bounds> &bounds, unsigned depth = 0) {
+  if (const std::optional<Comparison> comparison = plainComparisonIn(condition))
+    bounds.try_emplace(comparison->subject->identity, comparison->subject)
+        .first->second.numbers.insert(comparison->number);
   else if (depth <= kDeepestLogic && isLogic(condition.head.kind))
     for (const TermPtr &operand : condition.operands)
       addBounds(*operand, bounds, depth + 1);
@@ -42,14 +67,11 @@ void addBounds(const HostTerm &condition, std::map<Symbol, std::set<int64_t>> &b
 /// Holds the truths that some conditions state outright, and works out what follows for others.
 class Truths {
 public:
-  void add(const HostTerm &term, bool holds) {
-    if (const auto [entry, isNew] = known_.try_emplace(term.identity, holds); !isNew && entry->second == holds)
-      return;
-    if (term.head.kind == TermKind::Not)
-      add(*term.operands[0], !holds);
-    else if (term.head.kind == (holds ? TermKind::Both : TermKind::Either))
-      for (const TermPtr &operand : term.operands)
-        add(*operand, holds);
+  void add(const HostTerm &condition) {
+    forEachTruth(condition, true, [&](const HostTerm &term, bool holds) {
+      const auto [entry, isNew] = known_.try_emplace(term.identity, holds);
+      return isNew || entry->second != holds;
+    });
   }
 
   /// Whether the term cannot be `holds`.
@@ -57,7 +79,7 @@ public:
     const TermKind kind = term.head.kind;
     if (const auto found = known_.find(term.identity); found != known_.end() && found->second != holds)
       return true;
-    if (const std::optional<Comparison> test = supposed ? comparisonIn(term) : std::nullopt;
+    if (const std::optional<Comparison> test = supposed ? plainComparisonIn(term) : std::nullopt;
         test && test->subject->identity == supposed->first) {
       const int64_t value = supposed->second;
       return holds != (kind == TermKind::Equal                   ? value == test->number
@@ -85,23 +107,20 @@ private:
 bool contradict(const PathConditions &conditions) {
   Truths truths;
   for (const TermPtr &condition : conditions)
-    truths.add(*condition, true);
+    truths.add(*condition);
   const auto isOut = [&] {
     return llvm::any_of(conditions, [&](const TermPtr &condition) { return truths.ruleOut(*condition, true); });
   };
   if (isOut())
     return true;
-  // Between two constants that it is compared with, all values of an integer are alike.
-  std::map<Symbol, std::set<int64_t>> newest, all;
+  std::map<Symbol, Bounds> newest, all;
   addBounds(*conditions.back(), newest);
   for (const TermPtr &condition : newest.empty() ? PathConditions() : conditions)
     addBounds(*condition, all);
   return llvm::any_of(llvm::make_first_range(newest), [&](Symbol subject) {
-    return llvm::all_of(all[subject], [&](int64_t bound) {
-      return llvm::all_of(std::array{bound, bound + 1, bound - 1}, [&](int64_t value) {
-        truths.supposed = {subject, value};
-        return isOut();
-      });
+    return llvm::all_of(all[subject].values(), [&](int64_t value) {
+      truths.supposed = {subject, value};
+      return isOut();
     });
   });
 }

@@ -1,11 +1,8 @@
+// The expressions of host code, by their form.
 #include "frontend/host/Interpreter.h"
-
-#include "core/Bits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <llvm/Support/SaveAndRestore.h>
-
-#include <cmath>
 
 namespace cudalint {
 namespace {
@@ -15,214 +12,8 @@ using Kind = HostValue::Kind;
 
 constexpr unsigned kDeepestExpression = 400;
 constexpr unsigned kLongestList = 64;
-/// A library's struct of parameters may have a hundred fields.
-constexpr unsigned kMostParts = 256;
-
-HostValue convert(const HostValue &value, QualType type, const ASTContext &context) {
-  const bool isNumber = value.is(Kind::Integer) || value.is(Kind::Real);
-  if (value.is(Kind::Unknown) && (type->isIntegralOrEnumerationType() || type->isRealFloatingType())) {
-    // What a test shows of a number that was cut this short does not hold for the whole.
-    const unsigned bits = numberTypeOf(type, context).bits;
-    HostValue converted = bits < 32 ? HostValue::derivedFrom(CK_IntegralCast + (bits << 8), value, {}) : value;
-    converted.term = makeTerm(TermKind::Convert, numberTypeOf(type, context), {value.formula()});
-    return converted;
-  }
-  if (type->isBooleanType())
-    return HostValue::ofInteger(!isNumber || value.integer != 0 || value.real != 0 ? 1 : 0);
-  if (isNumber && type->isRealFloatingType()) {
-    const double real = value.is(Kind::Real) ? value.real : static_cast<double>(value.integer);
-    return HostValue::ofReal(context.getTypeSize(type) == 32 ? static_cast<float>(real) : real);
-  }
-  if (!isNumber || !type->isIntegralOrEnumerationType())
-    return value;
-  if (!(std::fabs(value.real) < 0x1p62))
-    return HostValue::derivedFrom(CK_FloatingToIntegral, value, {});
-  const uint64_t bits = value.is(Kind::Real) ? static_cast<int64_t>(value.real) : value.integer;
-  return HostValue::ofInteger(numberTypeOf(type, context).wrap(bits));
-}
-
-template <typename Number> std::optional<HostValue> compare(BinaryOperatorKind operation, Number a, Number b) {
-  switch (operation) {
-  case BO_LT: return HostValue::ofInteger(a < b);
-  case BO_GT: return HostValue::ofInteger(a > b);
-  case BO_LE: return HostValue::ofInteger(a <= b);
-  case BO_GE: return HostValue::ofInteger(a >= b);
-  case BO_EQ: return HostValue::ofInteger(a == b);
-  case BO_NE: return HostValue::ofInteger(a != b);
-  default: return std::nullopt;
-  }
-}
-
-std::optional<HostValue> computeReal(BinaryOperatorKind operation, double a, double b) {
-  switch (operation) {
-  case BO_Add: return HostValue::ofReal(a + b);
-  case BO_Sub: return HostValue::ofReal(a - b);
-  case BO_Mul: return HostValue::ofReal(a * b);
-  case BO_Div: return b != 0 ? std::optional(HostValue::ofReal(a / b)) : std::nullopt;
-  default: return compare(operation, a, b);
-  }
-}
-
-template <typename Integer>
-std::optional<HostValue> computeInteger(BinaryOperatorKind operation, Integer a, Integer b) {
-  const auto wrapping = [](uint64_t bits) { return HostValue::ofInteger(static_cast<int64_t>(bits)); };
-  const uint64_t bits = a;
-  switch (operation) {
-  case BO_Add: return wrapping(bits + b);
-  case BO_Sub: return wrapping(bits - b);
-  case BO_Mul: return wrapping(bits * b);
-  case BO_Div: return b > 0 ? std::optional(wrapping(a / b)) : std::nullopt;
-  case BO_Rem: return b > 0 ? std::optional(wrapping(a % b)) : std::nullopt;
-  case BO_Shl: return wrapping(bits << (b & 63));
-  case BO_Shr: return wrapping(a >> (b & 63));
-  case BO_And: return wrapping(a & b);
-  case BO_Or: return wrapping(a | b);
-  case BO_Xor: return wrapping(a ^ b);
-  default: return compare(operation, a, b);
-  }
-}
-
-/// Null for an operation that has no formula.
-TermPtr formulaOf(BinaryOperatorKind operation, const TermPtr &a, const TermPtr &b, NumberType type) {
-  switch (operation) {
-  case BO_Add: return makeTerm(TermKind::Add, type, {a, b});
-  case BO_Sub: return makeTerm(TermKind::Sub, type, {a, b});
-  case BO_Mul: return makeTerm(TermKind::Mul, type, {a, b});
-  case BO_Div: return makeTerm(TermKind::Div, type, {a, b});
-  case BO_Rem: return makeTerm(TermKind::Rem, type, {a, b});
-  case BO_Shl: return makeTerm(TermKind::Shl, type, {a, b});
-  case BO_Shr: return makeTerm(TermKind::Shr, type, {a, b});
-  case BO_And: return makeTerm(TermKind::And, type, {a, b});
-  case BO_Or: return makeTerm(TermKind::Or, type, {a, b});
-  case BO_Xor: return makeTerm(TermKind::Xor, type, {a, b});
-  case BO_LT: return makeTerm(TermKind::Less, kTruthType, {a, b});
-  case BO_GT: return makeTerm(TermKind::Less, kTruthType, {b, a});
-  case BO_LE: return negation(formulaOf(BO_GT, a, b, type));
-  case BO_GE: return negation(formulaOf(BO_LT, a, b, type));
-  case BO_EQ: return makeTerm(TermKind::Equal, kTruthType, {a, b});
-  case BO_NE: return negation(formulaOf(BO_EQ, a, b, type));
-  default: return nullptr;
-  }
-}
-
-/// Whether an address gives the same result as its offset in its allocation does.
-bool testsAlignment(BinaryOperatorKind operation, int64_t operand) {
-  constexpr int64_t kAllocationAlignment = 256;
-  return operation == BO_And ? operand >= 0 && operand < kAllocationAlignment
-                             : operation == BO_Rem && operand > 0 && kAllocationAlignment % operand == 0;
-}
-
-HostValue offsetOf(const HostValue &pointer) {
-  return pointer.term->head.kind == TermKind::Number
-             ? HostValue::ofInteger(pointer.integer)
-             : HostValue{.symbol = pointer.term->identity, .term = pointer.term};
-}
 
 } // namespace
-
-NumberType numberTypeOf(QualType type, const ASTContext &context) {
-  if (type->isRealFloatingType())
-    return {static_cast<uint8_t>(context.getTypeSize(type) == 32 ? 32 : 64), true, true};
-  if (!type->isIntegralOrEnumerationType() || type->isIncompleteType())
-    return {64};
-  return {static_cast<uint8_t>(std::min(context.getIntWidth(type), 64U)), type->isSignedIntegerOrEnumerationType()};
-}
-
-HostValue Interpreter::load(const HostValue &address) {
-  if (!state_)
-    return unknown();
-  return forEachAlternative(address, {}, [&](const HostValue &place, const HostValue &) {
-    log_.expose(place);
-    if (place.is(Kind::Function))
-      return place;
-    if (!place.is(Kind::Address) || !state_)
-      return unknown();
-    const auto [entry, isNew] = state_->variables.try_emplace(place.location.root);
-    if (isNew)
-      entry->second = unknown();
-    HostValue value = entry->second;
-    for (const PartKey key : place.location.path)
-      value = value.part(key);
-    if (place.location.isVague)
-      return log_.expose(value), unknown();
-    return resolve(value, state_->facts);
-  });
-}
-
-void Interpreter::store(const HostValue &address, const HostValue &value) {
-  const bool isExact = address.is(Kind::Address) && !address.location.isVague;
-  if (!isExact)
-    log_.expose(value);
-  address.forEachLeaf([&](const HostValue &place) {
-    if (!state_ || !place.is(Kind::Address))
-      return;
-    const HostValue whole = load(HostValue::ofAddress({place.location.root}));
-    const bool isFarElement = !place.location.path.empty() && whole.parts && whole.parts->size() > kMostParts;
-    state_->variables[place.location.root] =
-        isFarElement ? unknown() : whole.withPart(place.location.path, isExact ? value : unknown());
-  });
-}
-
-/// A static local was set by the first call, whose arguments may have been others.
-HostValue Interpreter::initialValueOf(const VarDecl &variable, const Expr &initialiser) {
-  std::optional<llvm::SaveAndRestore<State>> present;
-  if (variable.isStaticLocal())
-    present.emplace(state_, HostState());
-  return evaluate(&initialiser);
-}
-
-HostValue Interpreter::addressOfVariable(const VarDecl &variable) {
-  if (variable.hasGlobalStorage() && !variable.getType().isConstQualified() && calls_.mayChange(variable))
-    return unknown();
-  // A constant that a lambda or a root function takes from its surroundings has not been declared on this path.
-  const bool isConstant = variable.hasGlobalStorage() || variable.getType().isConstQualified();
-  if (state_ && isConstant && !isa<ParmVarDecl>(variable) && state_->variables.try_emplace(&variable, unknown()).second)
-    if (const Expr *initialiser = variable.getAnyInitializer(); initialiser && !variable.isInvalidDecl())
-      store(HostValue::ofAddress({&variable}), initialValueOf(variable, *initialiser));
-  const HostValue address = HostValue::ofAddress({&variable});
-  return variable.getType()->isReferenceType() ? load(address) : address;
-}
-
-HostValue Interpreter::addressOf(const Expr &expression) {
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
-    if (const auto *function = dyn_cast<FunctionDecl>(name->getDecl()))
-      return {.kind = Kind::Function, .function = function};
-    if (const auto *binding = dyn_cast<BindingDecl>(name->getDecl()))
-      return bind(binding->getBinding());
-    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-    if (const std::optional<HostValue> copy =
-            variable && name->refersToEnclosingVariableOrCapture() ? copyInClosure(*variable) : std::nullopt)
-      return *copy;
-    return variable ? addressOfVariable(*variable) : unknown();
-  }
-  if (const auto *member = dyn_cast<MemberExpr>(&expression)) {
-    if (const auto *shared = dyn_cast<VarDecl>(member->getMemberDecl()))
-      return addressOfVariable(*shared);
-    const HostValue base = member->isArrow() ? evaluate(member->getBase()) : bind(member->getBase());
-    if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
-        field && (field->isBitField() || field->getParent()->isUnion()))
-      return unknown();
-    const HostValue field = partOf(base, HostValue::ofInteger(std::bit_cast<PartKey>(member->getMemberDecl())));
-    return member->getMemberDecl()->getType()->isReferenceType() ? load(field) : field;
-  }
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression)) {
-    const HostValue array = evaluate(element->getBase());
-    const HostValue index = evaluate(element->getIdx());
-    if (array.is(Kind::Allocation))
-      return advance(array, BO_Add, index, element->getType());
-    if (!index.is(Kind::Integer))
-      log_.expose(load(array));
-    if (isElement(array) && !element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
-      return anyNeighbourOf(array);
-    return partOf(array, index);
-  }
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&expression)) {
-    const HostValue address = HostValue::ofAddress({temporary});
-    store(address, evaluate(temporary->getSubExpr()));
-    return address;
-  }
-  return evaluateOther(expression);
-}
 
 HostValue Interpreter::evaluateConstant(const Expr &expression) {
   Expr::EvalResult result;
@@ -236,42 +27,6 @@ HostValue Interpreter::evaluateConstant(const Expr &expression) {
   return result.Val.isLValue() && result.Val.isNullPointer() ? HostValue::ofInteger(0) : unknown();
 }
 
-HostValue Interpreter::compute(BinaryOperatorKind operation, const HostValue &left, const HostValue &right,
-                               QualType type, QualType operands) {
-  // Narrower numbers that are unsigned fit a signed one.
-  const bool isUnsigned = numberTypeOf(operands.isNull() ? type : operands, context_) == NumberType{64, false};
-  return forEachAlternative(left, right, [&](const HostValue &a, const HostValue &b) {
-    std::optional<HostValue> result;
-    if (a.is(Kind::Integer) && b.is(Kind::Integer))
-      result = isUnsigned ? computeInteger<uint64_t>(operation, a.integer, b.integer)
-                          : computeInteger(operation, a.integer, b.integer);
-    else if (a.is(Kind::Real) && b.is(Kind::Real))
-      result = computeReal(operation, a.real, b.real);
-    else if (a.is(Kind::Function) && b.is(Kind::Function))
-      result = compare(operation, a.function->getCanonicalDecl(), b.function->getCanonicalDecl());
-    else if (BinaryOperator::isEqualityOp(operation) && (a.is(Kind::Allocation) || a.is(Kind::Unknown)) && a == b)
-      result = compare(operation, 0, 0);
-    if (result)
-      return convert(*result, type, context_);
-    if (a.is(Kind::Allocation) && b.is(Kind::Integer) && testsAlignment(operation, b.integer))
-      return compute(operation, offsetOf(a), b, type);
-    // Several pointers are tested at once by way of their union.
-    if (a.is(Kind::Allocation) && b.is(Kind::Allocation) && operation == BO_Or)
-      return HostValue{.kind = Kind::Allocation, .symbol = ++symbols_, .term = numberTerm(0)}.advanced(
-          compute(BO_Or, offsetOf(a), offsetOf(b), type).formula());
-    if (a.is(Kind::Allocation) && type->isPointerType())
-      return advance(a, operation, b, type->getPointeeType());
-    if (a.is(Kind::Address) || b.is(Kind::Address))
-      return type->isPointerType() ? anyNeighbourOf(a.is(Kind::Address) ? a : b) : unknown();
-    HostValue derived = HostValue::derivedFrom(operation, a, b);
-    if (!type->isPointerType())
-      derived.term = formulaOf(operation, a.formula(), b.formula(), numberTypeOf(type, context_));
-    if (operation == BO_EQ && a.is(Kind::Unknown) && b.is(Kind::Integer))
-      equalities_[derived.symbol] = {a.symbol, b.integer};
-    return derived;
-  });
-}
-
 HostValue Interpreter::evaluateCast(const CastExpr &cast) {
   switch (cast.getCastKind()) {
   case CK_ArrayToPointerDecay:
@@ -283,7 +38,7 @@ HostValue Interpreter::evaluateCast(const CastExpr &cast) {
     if (cast.isGLValue())
       return bind(cast.getSubExpr());
     return forEachAlternative(evaluate(cast.getSubExpr()), {}, [&](const HostValue &value, const HostValue &) {
-      return convert(value, cast.getType(), context_);
+      return convert(value, cast.getType());
     });
   }
 }
@@ -303,7 +58,7 @@ HostValue Interpreter::evaluateUnary(const UnaryOperator &operation) {
   case UO_Deref:
   case UO_Plus: return evaluate(operand);
   case UO_Minus:
-    return compute(BO_Sub, convert(HostValue::ofInteger(0), operation.getType(), context_), evaluate(operand),
+    return compute(BO_Sub, convert(HostValue::ofInteger(0), operation.getType()), evaluate(operand),
                    operation.getType());
   case UO_Not: return compute(BO_Xor, evaluate(operand), HostValue::ofInteger(-1), operation.getType());
   case UO_LNot:
@@ -320,6 +75,10 @@ HostValue Interpreter::evaluateBinary(const BinaryOperator &operation) {
     return branch(evaluate(operation.getLHS()), [] { return HostValue::ofInteger(1); }, right);
   if (operation.isCommaOp())
     return bind(operation.getLHS()), bind(operation.getRHS());
+  if (operation.isPtrMemOp()) {
+    const HostValue object = bind(operation.getLHS());
+    return right(), partOf(object, unknown());
+  }
   if (!operation.isAssignmentOp()) {
     const HostValue left = evaluate(operation.getLHS());
     return compute(operation.getOpcode(), left, right(), operation.getType(), operation.getLHS()->getType());

@@ -56,6 +56,12 @@ TermPtr lostTerm(Symbol symbol, ArrayRef<TermPtr> sources) {
   return std::make_shared<HostTerm>(std::move(term));
 }
 
+TermPtr doubtfulTerm(Symbol symbol) {
+  HostTerm term = *lostTerm(symbol);
+  term.isDoubtful = true;
+  return std::make_shared<HostTerm>(std::move(term));
+}
+
 TermPtr makeTerm(TermKind kind, NumberType type, ArrayRef<TermPtr> operands) {
   HostTerm term{{kind, type}, {operands.begin(), operands.end()}};
   term.identity =
@@ -101,6 +107,20 @@ TermPtr allOf(ArrayRef<TermPtr> conditions) {
   return conditions.empty() ? numberTerm(1) : fold(TermKind::Both, conditions);
 }
 
+void forEachTruth(const HostTerm &term, bool holds, llvm::function_ref<bool(const HostTerm &, bool)> visit) {
+  const TermKind kind = term.head.kind;
+  if (visit(term, holds) && (kind == TermKind::Not || kind == (holds ? TermKind::Both : TermKind::Either)))
+    for (const TermPtr &operand : term.operands)
+      forEachTruth(*operand, holds != (kind == TermKind::Not), visit);
+}
+
+std::optional<Comparison> comparisonIn(const HostTerm &test) {
+  for (size_t side = 0; (test.head.kind == TermKind::Less || test.head.kind == TermKind::Equal) && side < 2; ++side)
+    if (const Term &number = test.operands[side]->head; number.kind == TermKind::Number && !number.type.isReal)
+      return Comparison{test.operands[1 - side].get(), number.integer};
+  return std::nullopt;
+}
+
 PathConditions eitherOf(const PathConditions &first, const PathConditions &second) {
   const size_t shared = sharedLength(first, second);
   // A test that no input bears on, such as one of an error code, says nothing of the inputs.
@@ -118,8 +138,10 @@ PathConditions eitherOf(const PathConditions &first, const PathConditions &secon
 
 TermPtr ratherThan(const PathConditions &first, const PathConditions &second) {
   const size_t shared = sharedLength(first, second);
-  return makeTerm(TermKind::Rather, kTruthType,
-                  {allOf(ArrayRef(first).drop_front(shared)), allOf(ArrayRef(second).drop_front(shared))});
+  const auto left = ArrayRef(first).drop_front(shared), right = ArrayRef(second).drop_front(shared);
+  const TermPtr rather = makeTerm(TermKind::Rather, kTruthType, {allOf(left), allOf(right)});
+  const auto isDoubtful = [](const TermPtr &condition) { return condition->isDoubtful; };
+  return llvm::any_of(left, isDoubtful) || llvm::any_of(right, isDoubtful) ? doubtfulTerm(rather->identity) : rather;
 }
 
 } // namespace cudalint

@@ -38,8 +38,10 @@ HostValue HostValue::choose(const Condition &condition, const HostValue &ifTrue,
       parts[key] = choose(condition, part, ifFalse.part(key));
     return ofParts(std::move(parts));
   }
-  if ((ifTrue.is(Kind::Unknown) && ifFalse.is(Kind::Unknown)) ||
-      alternativesIn(ifTrue) + alternativesIn(ifFalse) > kMostAlternatives) {
+  const bool areUnknown = ifTrue.is(Kind::Unknown) && ifFalse.is(Kind::Unknown);
+  if (condition.term && condition.term->isDoubtful && (areUnknown || ifTrue.holdsNumber() || ifFalse.holdsNumber()))
+    return derivedFrom(condition.symbol, ifTrue, ifFalse);
+  if (areUnknown || alternativesIn(ifTrue) + alternativesIn(ifFalse) > kMostAlternatives) {
     HostValue either = derivedFrom(condition.symbol, ifTrue, ifFalse);
     either.term = selection(condition.term, ifTrue.formula(), ifFalse.formula());
     return either;
@@ -54,6 +56,11 @@ bool HostValue::isSurely(bool holds) const {
   bool isSure = true;
   forEachLeaf([&](const HostValue &leaf) { isSure &= leaf.is(Kind::Integer) && (leaf.integer != 0) == holds; });
   return isSure;
+}
+
+bool HostValue::holdsNumber() const {
+  return parts ? llvm::any_of(llvm::make_second_range(*parts), std::mem_fn(&HostValue::holdsNumber))
+               : is(Kind::Integer) || is(Kind::Real);
 }
 
 TermPtr HostValue::formula() const {

@@ -55,7 +55,7 @@ struct HostValue {
   static HostValue ofParts(Parts parts) {
     return {.kind = Kind::Record, .parts = std::make_shared<Parts>(std::move(parts))};
   }
-  /// Too many alternatives make an unknown.
+  /// Too many alternatives make an unknown, and so does a doubtful condition.
   static HostValue choose(const Condition &condition, const HostValue &ifTrue, const HostValue &ifFalse);
   /// The unknown that always results from these operands.
   static HostValue derivedFrom(uint64_t operation, const HostValue &a, const HostValue &b);
@@ -64,6 +64,8 @@ struct HostValue {
   const HostValue &alternative(bool holds) const { return parts->at(holds ? 1 : 0); }
   /// Whether it is true, or false, in every alternative.
   bool isSurely(bool holds) const;
+  /// Whether some alternative or part of it is a known number.
+  bool holdsNumber() const;
   Condition condition() const { return {symbol, term}; }
   /// Never null. What is neither a number nor has a formula counts as lost.
   TermPtr formula() const;

@@ -35,13 +35,17 @@ private:
   struct Frame {
     const clang::FunctionDecl *function = nullptr;
     HostValue self;
+    HostValue closure; ///< Of a lambda.
     State returned;
     HostValue result;
-    std::map<const clang::Stmt *, State> jumps; ///< The paths that wait at a `case` or a label.
+    std::vector<const clang::VarDecl *> toDestroy; ///< The live variables that have a destructor, oldest first.
+    unsigned departures = 0;                       ///< How many paths have met a `return` or a `goto`.
+    std::map<const clang::Stmt *, State> jumps;    ///< The paths that wait at a `case` or a label.
   };
   struct Exits {
     State broken, continued;
     bool isLoop = true;
+    size_t outerVariables = 0; ///< The length of `Frame::toDestroy` outside the statement.
   };
   struct Loop {
     const clang::Expr *condition = nullptr;
@@ -57,7 +61,12 @@ private:
 
   // Statements.cpp
   void execute(const clang::Stmt *statement);
+  void executeForm(const clang::Stmt &statement);
   void declare(const clang::VarDecl &variable);
+  /// Runs the destructors of the frame's live variables, but for the first `kept`.
+  void destroyVariables(size_t kept);
+  void executeReturn(const clang::ReturnStmt &exit);
+  void executeBreak(bool continues);
   HostValue branch(const HostValue &condition, llvm::function_ref<HostValue()> ifTrue,
                    llvm::function_ref<HostValue()> ifFalse);
   State assuming(State state, const HostValue &condition, bool holds) const;
@@ -71,6 +80,7 @@ private:
   Condition leaveTo(State &target);
 
   // Loops.cpp
+  void beginExits(bool isLoop);
   void executeLoop(const Loop &loop, bool testsFirst);
   void executeRangeLoop(const clang::CXXForRangeStmt &loop);
   HostValue test(const Loop &loop);
@@ -78,7 +88,7 @@ private:
   void summarise(const Loop &loop, const HostValue &holds);
   Rehearsal rehearse(const Loop &loop, HostValue holds);
   std::vector<const void *> forgetChangesSince(const HostState &before);
-  void endLoop();
+  void endExits();
 
   // Inputs.cpp
   HostValue input(Input described);
@@ -111,9 +121,6 @@ private:
   HostValue evaluate(const clang::Expr *expression);
   /// The address of an lvalue, or the value of anything else: what a parameter of that category is given.
   HostValue bind(const clang::Expr *expression);
-  HostValue addressOf(const clang::Expr &expression);
-  HostValue initialValueOf(const clang::VarDecl &variable, const clang::Expr &initialiser);
-  HostValue addressOfVariable(const clang::VarDecl &variable);
   HostValue evaluateConstant(const clang::Expr &expression);
   HostValue evaluateCast(const clang::CastExpr &cast);
   HostValue evaluateUnary(const clang::UnaryOperator &operation);
@@ -121,32 +128,50 @@ private:
   HostValue evaluateList(const clang::InitListExpr &list);
   HostValue zeroOf(clang::QualType type);
   HostValue evaluateOther(const clang::Expr &expression);
+  HostValue unknown() { return {.symbol = ++symbols_}; }
+
+  // Arithmetic.cpp
+  HostValue convert(const HostValue &value, clang::QualType type) const;
   /// A comparison's `operands` have another type than its result.
   HostValue compute(clang::BinaryOperatorKind operation, const HostValue &a, const HostValue &b, clang::QualType type,
                     clang::QualType operands = {});
+
+  // Storage.cpp
+  HostValue addressOf(const clang::Expr &expression);
+  HostValue initialValueOf(const clang::VarDecl &variable, const clang::Expr &initialiser);
+  HostValue addressOfVariable(const clang::VarDecl &variable);
   HostValue load(const HostValue &address);
   void store(const HostValue &address, const HostValue &value);
-  HostValue unknown() { return {.symbol = ++symbols_}; }
+  /// Other code may keep the addresses in the value, and store through them later.
+  void letEscape(const HostValue &value);
+  void forgetEscapedNumbers();
 
   // Closures.cpp
   HostValue makeClosure(const clang::LambdaExpr &lambda);
-  HostValue thisOf(const clang::CXXRecordDecl &closure);
+  /// The address of a closure's copy of a variable, or with null of its `this`. `closure` may be its address.
+  HostValue slotOf(const HostValue &closure, const clang::ValueDecl *variable);
   /// The address of the copy that the running lambda, or one around it, has captured.
-  std::optional<HostValue> copyInClosure(const clang::VarDecl &variable) const;
-  void forgetCapturesChangedBy(const clang::FunctionDecl *lambda);
-  void callBack(const clang::FunctionDecl &callback);
+  std::optional<HostValue> copyInClosure(const clang::VarDecl &variable);
+  void forgetCapturesChangedBy(const clang::FunctionDecl *lambda, const HostValue &closure);
+  void callBack(const HostValue &closure);
   std::optional<HostValue> callOnWrapper(const clang::CXXMethodDecl &method, const HostValue &self,
                                          llvm::ArrayRef<HostValue> arguments);
 
+  // Lifetimes.cpp
+  HostValue construct(const clang::CXXConstructExpr &construction);
+  void initialise(const clang::CXXConstructorDecl &constructor, const HostValue &self);
+  void destroy(const HostValue &address, clang::QualType type);
+
   // Calls.cpp
   HostValue call(const clang::CallExpr &call);
-  HostValue construct(const clang::CXXConstructExpr &construction);
   HostValue invoke(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
+  bool isLibrary(const clang::Decl &declaration) const;
   bool isWorthFollowing(const clang::FunctionDecl *definition) const;
   void launchWithChevrons(const clang::CUDAKernelCallExpr &call);
   void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
   std::optional<HostValue> callLibrary(const clang::CallExpr &call, llvm::ArrayRef<HostValue> bound);
   void handOver(const HostValue &argument, bool mayChange, unsigned depth = 0);
+  void handOverArguments(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
   HostValue passOver(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
   void launch(LaunchOperands operands);
 
@@ -159,7 +184,9 @@ private:
   std::vector<State> thrown_; ///< For each `try` block that is running: what holds wherever it has thrown or may have.
   /// What is learnt of an unknown when a condition holds: that it equals a number.
   std::map<Symbol, std::pair<Symbol, int64_t>> equalities_;
-  std::deque<char> referents_; ///< Their addresses name the objects that a root's reference parameters stand for.
+  /// Their addresses name objects with no declaration: closures, and what a root's reference parameters stand for.
+  std::deque<char> referents_;
+  std::vector<Location> escaped_;
   llvm::SetVector<const clang::FunctionDecl *> passedOver_;
   bool isRehearsing_ = false;
   Symbol symbols_ = 0;

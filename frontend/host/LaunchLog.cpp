@@ -194,18 +194,18 @@ void LaunchLog::expand(const LaunchOperands &operands, const PathFacts &facts, c
                   operands.site, pinned);
   entry.launch.mayOptIn = optIns_.mayCover(*kernel.function->getCanonicalDecl());
   entry.mayBeRefused = mayBeRefused(entry.launch, *kernel.function);
-  record(*kernel.function->getCanonicalDecl(), entry, shape, conditions);
+  record(*kernel.function->getCanonicalDecl(), entry, shape, conditions, pinned);
 }
 
 /// Adds the entry, or only its family if a launch like it is known.
 void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
-                       const PathConditions &conditions) {
+                       const PathConditions &conditions, PinnedValues &pinned) {
   std::vector<Entry> &entries = entries_[&kernel];
   auto same = llvm::find_if(entries, [&](const Entry &other) {
     return other.launch.runsLike(entry.launch) && other.buffers == entry.buffers;
   });
   // Only a new launch is worth that test, which goes through the formulas of all earlier passes of a loop.
-  if (same == entries.end() && !PinnedValues(conditions).admits(conditions))
+  if (same == entries.end() && !pinned.admits(conditions))
     return;
   if (same == entries.end())
     same = entries.insert(same, entry);
@@ -217,10 +217,12 @@ void LaunchLog::record(const FunctionDecl &kernel, const Entry &entry, const Lau
   for (const auto &[argument, bytes, start] : entry.pointers)
     llvm::for_each(std::array{bytes, start}, mix);
   signature_ += hash;
-  llvm::for_each(conditions, mix);
   const bool isOpen = entry.mayBeRefused || !entry.formulas.empty() || !entry.pointers.empty() || !entry.launch.block ||
                       !entry.launch.grid || !entry.launch.dynamicSharedBytes;
-  if (!isOpen || same->launch.families.size() >= kMostFamilies || !described_.insert(hash).second)
+  if (!isOpen || same->launch.families.size() >= kMostFamilies)
+    return;
+  llvm::for_each(conditions, mix);
+  if (!described_.insert(hash).second)
     return;
   size_t &terms = termsBuilt_[&kernel];
   const std::optional<LaunchFamily> family =

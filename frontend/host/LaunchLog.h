@@ -49,7 +49,7 @@ private:
 
   void expand(const LaunchOperands &operands, const PathFacts &facts, const PathConditions &conditions);
   void record(const clang::FunctionDecl &kernel, const Entry &entry, const LaunchOperands &operands,
-              const PathConditions &conditions);
+              const PathConditions &conditions, PinnedValues &pinned);
   LaunchFamily familyOf(const Entry &entry, const LaunchOperands &operands, const PathConditions &conditions) const;
   void addAllocation(Entry &entry, LaunchArgument &argument, const HostValue &pointer, const clang::Expr *site,
                      PinnedValues &pinned);

@@ -13,6 +13,7 @@ using Kind = HostValue::Kind;
 constexpr unsigned kMostPasses = 12;
 /// Enough to double a number up to any size that is tried.
 constexpr unsigned kMostRehearsedPasses = 18;
+constexpr unsigned kMostSummaryPasses = 6;
 constexpr uint64_t kStepsOfPlainLoop = 1'000;
 constexpr uint64_t kStepsOfLaunchingLoop = 250'000;
 
@@ -48,7 +49,11 @@ void Interpreter::executePass(const Loop &loop) {
   execute(loop.step);
 }
 
-void Interpreter::endLoop() {
+void Interpreter::beginExits(bool isLoop) {
+  exits_.push_back({.isLoop = isLoop, .outerVariables = frames_.back().toDestroy.size()});
+}
+
+void Interpreter::endExits() {
   leaveTo(exits_.back().broken);
   state_ = std::move(exits_.back().broken);
   exits_.pop_back();
@@ -78,7 +83,7 @@ Interpreter::Rehearsal Interpreter::rehearse(const Loop &loop, HostValue holds) 
   const llvm::SaveAndRestore rehearsing(isRehearsing_, true);
   const llvm::SaveAndRestore state(state_);
   const Frame frame = frames_.back();
-  exits_.emplace_back();
+  beginExits(true);
   for (const uint64_t start = steps_; state_;) {
     rehearsal.starts.push_back(*state_);
     rehearsal.tests.push_back(holds.formula());
@@ -93,19 +98,26 @@ Interpreter::Rehearsal Interpreter::rehearse(const Loop &loop, HostValue holds) 
   return rehearsal;
 }
 
-/// Two passes stand for the rest. The second sees what the first changed as unknown, and stands for any later one.
+/// A few passes stand for the rest. Each sees what those before it changed as unknown, and the last stands for any
+/// later one.
 void Interpreter::summarise(const Loop &loop, const HostValue &holds) {
   const Rehearsal rehearsal = rehearse(loop, holds);
   PathConditions skipped = state_->conditions;
   skipped.push_back(negation(holds.formula()));
   state_->conditions.push_back(holds.formula());
   std::vector<const void *> changed;
+  const llvm::DenseSet<const void *> outer(llvm::from_range, llvm::make_first_range(state_->variables));
+  // Returns whether a number changed that had not before.
   const auto runPass = [&] {
     const HostState before = *state_;
     executePass(loop);
     test(loop);
-    llvm::append_range(changed, forgetChangesSince(before));
+    const std::vector<const void *> forgotten = forgetChangesSince(before);
+    llvm::append_range(changed, forgotten);
     state_ = state_ ? std::move(state_) : before;
+    return llvm::any_of(forgotten, [&](const void *variable) {
+      return outer.contains(variable) && before.variables.at(variable).holdsNumber();
+    });
   };
   runPass();
   PathConditions after = eitherOf(state_->conditions, skipped);
@@ -122,7 +134,8 @@ void Interpreter::summarise(const Loop &loop, const HostValue &holds) {
     }
     define(*state_, changed, ArrayRef(rehearsal.starts).drop_front(), isThisPass);
   }
-  runPass();
+  for (unsigned pass = 2; runPass() && pass < kMostSummaryPasses;)
+    ++pass;
 
   state_->conditions = std::move(after);
   for (const void *variable : changed)
@@ -133,7 +146,8 @@ void Interpreter::summarise(const Loop &loop, const HostValue &holds) {
 
 void Interpreter::executeLoop(const Loop &loop, bool testsFirst) {
   const uint64_t start = steps_;
-  exits_.emplace_back();
+  const unsigned departures = frames_.back().departures;
+  beginExits(true);
   HostValue holds = testsFirst ? test(loop) : HostValue::ofInteger(1);
   uint64_t budget = kStepsOfPlainLoop, launches = 0;
   for (unsigned pass = 0; state_ && holds.isSurely(true) && pass < kMostPasses && steps_ - start < budget; ++pass) {
@@ -147,10 +161,9 @@ void Interpreter::executeLoop(const Loop &loop, bool testsFirst) {
   if (state_ && !holds.isSurely(false))
     summarise(loop, holds);
   // The passes that were cut may decide which way the loop is left, so neither way is sure to be possible.
-  if (State &broken = exits_.back().broken; state_ && broken && holds.isSurely(true))
-    for (const void *variable : forgetChangesSince(*broken))
-      broken->variables[variable] = state_->variables[variable];
-  endLoop();
+  if (state_ && holds.isSurely(true) && (exits_.back().broken || frames_.back().departures != departures))
+    state_->conditions.push_back(doubtfulTerm(++symbols_));
+  endExits();
 }
 
 void Interpreter::executeRangeLoop(const CXXForRangeStmt &loop) {
@@ -174,12 +187,12 @@ void Interpreter::executeRangeLoop(const CXXForRangeStmt &loop) {
     give(unknown(), partOf(place, unknown()));
     return executeLoop({.body = loop.getBody()}, true);
   }
-  exits_.emplace_back();
+  beginExits(true);
   for (const auto &[index, element] : *range.parts) {
     give(element, partOf(place, HostValue::ofInteger(index)));
     executePass({.body = loop.getBody()});
   }
-  endLoop();
+  endExits();
 }
 
 } // namespace cudalint

@@ -6,37 +6,36 @@ namespace cudalint {
 
 PinnedValues::PinnedValues(const PathConditions &conditions) {
   for (const TermPtr &condition : conditions)
-    add(*condition, true);
+    forEachTruth(*condition, true, [&](const HostTerm &test, bool holds) {
+      if (const auto equality = holds && test.head.kind == TermKind::Equal ? comparisonIn(test) : std::nullopt)
+        pin(*equality->subject, equality->number);
+      return true;
+    });
 }
 
 bool PinnedValues::admits(const PathConditions &conditions) {
   return llvm::none_of(conditions, [&](const TermPtr &condition) { return valueOf(condition).isFalse(); });
 }
 
-void PinnedValues::add(const HostTerm &condition, bool holds) {
-  const TermKind kind = condition.head.kind;
-  if (kind == TermKind::Not || kind == (holds ? TermKind::Both : TermKind::Either))
-    for (const TermPtr &operand : condition.operands)
-      add(*operand, holds != (kind == TermKind::Not));
-  for (size_t side = 0; kind == TermKind::Equal && holds && side < 2; ++side)
-    if (const Term &number = condition.operands[side]->head; number.kind == TermKind::Number && !number.type.isReal)
-      pin(condition.operands[1 - side], number.integer);
-}
-
-void PinnedValues::pin(const TermPtr &term, int64_t number) {
-  if (term->head.type.isReal || term->isFixed)
+void PinnedValues::pin(const HostTerm &term, int64_t number) {
+  // Nothing is computed from an error code, and a path may have passed hundreds of them.
+  const bool isErrorCode = number == 0 && !term.hasInput && term.depth <= 1;
+  if (term.head.type.isReal || term.isFixed || isErrorCode)
     return;
-  builder_.substitute(*term, number);
-  touched_[term->identity] = true;
-  if (term->head.kind != TermKind::Convert)
+  leastDepth_ = std::min(leastDepth_, term.depth);
+  builder_.substitute(term, number);
+  touched_[term.identity] = true;
+  if (term.head.kind != TermKind::Convert)
     return;
   // A conversion that loses no bits says as much of its operand.
-  const NumberType from = term->operands[0]->head.type, to = term->head.type;
+  const NumberType from = term.operands[0]->head.type, to = term.head.type;
   if (from.bits <= to.bits && to.wrap(from.wrap(number)) == number)
-    pin(term->operands[0], from.wrap(number));
+    pin(*term.operands[0], from.wrap(number));
 }
 
 bool PinnedValues::isTouched(const HostTerm &term) {
+  if (term.depth < leastDepth_)
+    return false;
   if (const auto known = touched_.find(term.identity); known != touched_.end())
     return known->second;
   const bool result = llvm::any_of(term.operands, [&](const TermPtr &operand) { return isTouched(*operand); });

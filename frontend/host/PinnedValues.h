@@ -18,14 +18,14 @@ public:
   HostValue in(const HostValue &value);
 
 private:
-  void add(const HostTerm &condition, bool holds);
-  void pin(const TermPtr &term, int64_t number);
+  void pin(const HostTerm &term, int64_t number);
   bool isTouched(const HostTerm &term);
   TermValue valueOf(const TermPtr &term);
 
   InputNames names_;
   FamilyBuilder builder_{names_};
   llvm::DenseMap<Symbol, bool> touched_; ///< Whether a term has a pinned one in it.
+  unsigned leastDepth_ = UINT_MAX;       ///< Of the pinned terms.
 };
 
 } // namespace cudalint

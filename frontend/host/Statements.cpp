@@ -1,5 +1,7 @@
 #include "frontend/host/Interpreter.h"
 
+#include "frontend/host/Contradictions.h"
+
 #include <clang/AST/ASTContext.h>
 
 namespace cudalint {
@@ -10,6 +12,7 @@ using Kind = HostValue::Kind;
 void Interpreter::run(const FunctionDecl &function, bool isCalled) {
   state_.emplace();
   steps_ = 0;
+  escaped_.clear();
   std::vector<HostValue> arguments;
   for (const ParmVarDecl *parameter : function.parameters())
     arguments.push_back(isCalled ? unknown() : argumentFor(function, *parameter));
@@ -80,6 +83,40 @@ void Interpreter::declare(const VarDecl &variable) {
   log_.name(value, variable);
   if (state_)
     state_->variables[&variable] = variable.isInvalidDecl() ? unknown() : value;
+  std::erase_if(escaped_, [&](const Location &place) { return place.root == &variable; });
+  // One that is returned in place lives on in the caller.
+  if (!variable.isInvalidDecl() && variable.getType().isDestructedType() && !variable.isNRVOVariable())
+    frames_.back().toDestroy.push_back(&variable);
+}
+
+void Interpreter::destroyVariables(size_t kept) {
+  for (size_t index = frames_.back().toDestroy.size(); index > kept && state_; --index) {
+    const VarDecl *variable = frames_.back().toDestroy[index - 1];
+    destroy(HostValue::ofAddress({variable}), variable->getType());
+  }
+}
+
+void Interpreter::executeReturn(const ReturnStmt &exit) {
+  const HostValue result = frames_.back().function->getReturnType()->isReferenceType() ? bind(exit.getRetValue())
+                                                                                       : evaluate(exit.getRetValue());
+  log_.expose(frames_.size() == 1 ? result : HostValue());
+  destroyVariables(0);
+  if (!state_)
+    return;
+  Frame &frame = frames_.back();
+  ++frame.departures;
+  const Condition isTaken = leaveTo(frame.returned);
+  frame.result = isTaken.term ? HostValue::choose(isTaken, result, frame.result) : result;
+}
+
+void Interpreter::executeBreak(bool continues) {
+  size_t depth = exits_.size();
+  while (depth > 0 && continues && !exits_[depth - 1].isLoop)
+    --depth;
+  if (depth == 0)
+    return;
+  destroyVariables(exits_[depth - 1].outerVariables);
+  leaveTo(continues ? exits_[depth - 1].continued : exits_[depth - 1].broken);
 }
 
 HostValue Interpreter::matches(const HostValue &selector, const CaseStmt &label) {
@@ -107,12 +144,13 @@ void Interpreter::executeSwitch(const SwitchStmt &choice) {
     } else if (!each) {
       fallback = label;
     }
-  exits_.push_back({.isLoop = false});
+  if (state_ && !fallback && !selector.is(Kind::Integer) &&
+      (choice.isAllEnumCasesCovered() || (!state_->conditions.empty() && contradict(state_->conditions))))
+    state_.reset();
+  beginExits(false);
   leaveTo(fallback ? frames_.back().jumps[fallback] : exits_.back().broken);
   execute(choice.getBody());
-  leaveTo(exits_.back().broken);
-  state_ = std::move(exits_.back().broken);
-  exits_.pop_back();
+  endExits();
 }
 
 void Interpreter::arriveAt(const Stmt &label) {
@@ -193,46 +231,45 @@ void Interpreter::execute(const Stmt *statement) {
         execute(child);
     return;
   }
-  if (const auto *expression = dyn_cast<Expr>(statement)) {
+  const size_t outerVariables = frames_.back().toDestroy.size();
+  executeForm(*statement);
+  if (isa<DeclStmt>(statement))
+    return;
+  destroyVariables(outerVariables);
+  frames_.back().toDestroy.resize(outerVariables);
+}
+
+void Interpreter::executeForm(const Stmt &statement) {
+  if (const auto *expression = dyn_cast<Expr>(&statement)) {
     bind(expression);
-  } else if (const auto *group = dyn_cast<DeclStmt>(statement)) {
+  } else if (const auto *group = dyn_cast<DeclStmt>(&statement)) {
     for (const Decl *each : group->decls())
       if (const auto *variable = dyn_cast<VarDecl>(each))
         declare(*variable);
-  } else if (const auto *choice = dyn_cast<IfStmt>(statement)) {
+  } else if (const auto *choice = dyn_cast<IfStmt>(&statement)) {
     executeIf(*choice);
-  } else if (const auto *choice = dyn_cast<SwitchStmt>(statement)) {
+  } else if (const auto *choice = dyn_cast<SwitchStmt>(&statement)) {
     executeSwitch(*choice);
-  } else if (const auto *loop = dyn_cast<ForStmt>(statement)) {
+  } else if (const auto *loop = dyn_cast<ForStmt>(&statement)) {
     execute(loop->getInit());
     executeLoop({loop->getCond(), loop->getBody(), loop->getInc()}, true);
-  } else if (const auto *loop = dyn_cast<WhileStmt>(statement)) {
+  } else if (const auto *loop = dyn_cast<WhileStmt>(&statement)) {
     executeLoop({loop->getCond(), loop->getBody()}, true);
-  } else if (const auto *loop = dyn_cast<DoStmt>(statement)) {
+  } else if (const auto *loop = dyn_cast<DoStmt>(&statement)) {
     executeLoop({loop->getCond(), loop->getBody()}, false);
-  } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
+  } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(&statement)) {
     executeRangeLoop(*loop);
-  } else if (const auto *exit = dyn_cast<ReturnStmt>(statement)) {
-    const HostValue result = frames_.back().function->getReturnType()->isReferenceType()
-                                 ? bind(exit->getRetValue())
-                                 : evaluate(exit->getRetValue());
-    log_.expose(frames_.size() == 1 ? result : HostValue());
-    const bool isReached = state_.has_value();
-    Frame &frame = frames_.back();
-    if (const Condition isTaken = leaveTo(frame.returned); isReached)
-      frame.result = isTaken.term ? HostValue::choose(isTaken, result, frame.result) : result;
-  } else if (isa<BreakStmt>(statement) && !exits_.empty()) {
-    leaveTo(exits_.back().broken);
-  } else if (isa<ContinueStmt>(statement)) {
-    if (const auto loop = llvm::find_if(llvm::reverse(exits_), [](const Exits &each) { return each.isLoop; });
-        loop != exits_.rend())
-      leaveTo(loop->continued);
-  } else if (const auto *attempt = dyn_cast<CXXTryStmt>(statement)) {
+  } else if (const auto *exit = dyn_cast<ReturnStmt>(&statement)) {
+    executeReturn(*exit);
+  } else if (isa<BreakStmt, ContinueStmt>(statement)) {
+    executeBreak(isa<ContinueStmt>(statement));
+  } else if (const auto *attempt = dyn_cast<CXXTryStmt>(&statement)) {
     executeTry(*attempt);
-  } else if (const auto *jump = dyn_cast<GotoStmt>(statement)) {
+  } else if (const auto *jump = dyn_cast<GotoStmt>(&statement)) {
+    ++frames_.back().departures;
     leaveTo(frames_.back().jumps[jump->getLabel()->getStmt()]);
   } else {
-    for (const Stmt *child : statement->children())
+    for (const Stmt *child : statement.children())
       execute(child);
   }
 }

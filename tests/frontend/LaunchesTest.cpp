@@ -20,10 +20,9 @@ std::vector<std::string> launches(const std::string &host) {
 }
 
 /// The launches with `b` threads, where `b` is 32 before the code.
-std::vector<std::string> blocksAfter(const std::string &code) {
-  return launches("#include <algorithm>\n#include <functional>\n#include <tuple>\n"
-                  "void f(float *p, int n) { int b = 32; " +
-                  code + " k<<<1, b>>>(p, 0); }");
+std::vector<std::string> blocksAfter(const std::string &code, const std::string &declarations = "") {
+  return launches("#include <algorithm>\n#include <functional>\n#include <tuple>\n#include <vector>\n" + declarations +
+                  "void f(float *p, int n) { int b = 32; " + code + " k<<<1, b>>>(p, 0); }");
 }
 
 TEST(Launches, FollowConstantsAndVariables) {
@@ -119,10 +118,61 @@ TEST(Launches, FollowEveryJump) {
 TEST(Launches, KeepNoValueThatOnlyAnImpossiblePathHas) {
   EXPECT_THAT(blocksAfter("while (true) if (input()) { b = 64; break; }"), ElementsAre("? 0 0"));
   EXPECT_THAT(blocksAfter("for (int t = 1; t < 999; ++t) if (t * t >= 4096) { b = t; break; }"), ElementsAre("? 0 0"));
+  EXPECT_THAT(blocksAfter("for (int t = 1; t < 999; ++t) if (t * t >= 4096) { b = t; goto go; } go:"),
+              ElementsAre("? 0 0"));
+  EXPECT_THAT(
+      blocksAfter("b = [] { for (int t = 1; t < 999; ++t) if (t * t >= 4096 + input()) return 64; return 16; }();"),
+      ElementsAre("? 0 0"));
   EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 32) return;"), ElementsAre("32 0 0"));
   EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 66) return;"), UnorderedElementsAre("32 0 0", "1024 0 0"));
   EXPECT_THAT(blocksAfter("switch (n) { case 0: case 1: b = 128; } if (n < 2) b /= 2;"),
               UnorderedElementsAre("64 0 0", "32 0 0", "16 0 0"));
+}
+
+TEST(Launches, DoNotPassASwitchWhoseCasesCoverEveryValue) {
+  for (const char *selector : {"n & 1", "n % 2U", "n > 5", "(long)(n & 1)", "(Mode)n"})
+    EXPECT_THAT(blocksAfter("enum Mode { A, B }; switch (" + std::string(selector) +
+                            ") { case A: b = 64; break; case B: b = 128; }"),
+                UnorderedElementsAre("64 0 0", "128 0 0"))
+        << selector;
+  for (const char *selector : {"n & 3", "n % 2", "n % 3U"})
+    EXPECT_THAT(blocksAfter("switch (" + std::string(selector) + ") { case 0: b = 64; break; case 1: b = 128; }"),
+                UnorderedElementsAre("32 0 0", "64 0 0", "128 0 0"))
+        << selector;
+}
+
+TEST(Launches, SeeAValueThatOnlyALatePassOfALoopSets) {
+  for (const char *step : {"if (i == 50) b = 64;", "b = c; c = d; d = i == 50 ? 64 : 32;"})
+    EXPECT_THAT(launches("void f(float *p) { int b = 32, c = 32, d = 32;\n"
+                         "  for (int i = 0; i < 99; ++i) { k<<<1, b>>>(p, 0); " +
+                         std::string(step) + " } }"),
+                ElementsAre("32 0 0", "? 0 0"))
+        << step;
+}
+
+TEST(Launches, RunDestructorsOnEveryWayOut) {
+  const std::string guard = "struct Twice { int &x; ~Twice() { x *= 2; } }; struct Outer { Twice inner; }; ";
+  for (const char *code : {"{ Twice t{b}; }", "{ Outer o{{b}}; }", "b = 16; { Twice t{b}, u{b}; }",
+                           "while (true) { Twice t{b}; break; }", "[&] { Twice t{b}; return; }();",
+                           "b = 16; for (int i = 0; i < 2; ++i) { Twice t{b}; continue; }", "b = 64; Twice t{b};"})
+    EXPECT_THAT(blocksAfter(code, guard), ElementsAre("64 0 0")) << code;
+}
+
+TEST(Launches, ForgetANumberWhoseAddressOtherCodeKept) {
+  for (const char *code :
+       {"void keep(int *); keep(&b); b = 32; input();", "extern int **table; table[0] = &b; *table[1] = 64;",
+        "std::vector<int *> all; int *const to = &b; all.push_back(to); *all[0] = 64;",
+        "auto same = std::ref(b); b = 32; same.get() = n;"})
+    EXPECT_THAT(blocksAfter(code), ElementsAre("? 0 0")) << code;
+  for (const char *code : {"void keep(int *); input(); keep(&b); b = 64;", "void set(int &); set(b); b = 64; input();",
+                           "void show(const int *); b = 64; show(&b); input();"})
+    EXPECT_THAT(blocksAfter(code), ElementsAre("64 0 0")) << code;
+}
+
+TEST(Launches, KeepTheCopiesOfTwoClosuresApart) {
+  EXPECT_THAT(blocksAfter("auto make = [](int x) { return [=] { return x; }; };\n"
+                          "auto first = make(64), second = make(128); b = first() + second();"),
+              ElementsAre("192 0 0"));
 }
 
 TEST(Launches, SeeEveryStore) {
@@ -130,6 +180,8 @@ TEST(Launches, SeeEveryStore) {
        {"int a[2] = {32, 32}; a[n]++; b = a[1];", "int a[2] = {32, 32}; *(a + 1) = 64; b = a[1];",
         "int a[3] = {32, 32, 32}, *q = &a[1]; q[1] = 64; b = a[2];",
         "struct { int x; } a[2] = {{32}, {32}}; a[n].x = 64; b = a[1].x;", "std::tie(b, n) = std::pair(n, n);",
+        "struct S { int x = 32; void set() { x = 64; } } s; auto call = &S::set; (s.*call)(); b = s.x;",
+        "struct S { int x = 32; } s; auto field = &S::x; s.*field = 64; b = s.x;",
         "union { int x, y; } u; u.x = 32; u.y = 64; b = u.x;",
         "struct { int *to; } option{&b}; void parse(void *); parse(&option);",
         "int a[2]{}; std::for_each(a, a + 2, [&](int x) { b += x; });",
