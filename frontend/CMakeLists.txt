@@ -15,6 +15,11 @@ function(cudalint_wrap file macro symbol)
 endfunction()
 
 cudalint_wrap(NvccDialect.cpp CUDALINT_CHECK_INITIALIZER _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
+cudalint_wrap(NvccDialect.cpp CUDALINT_ADD_TARGETS
+              _ZN5clang8SemaCUDA23maybeAddHostDeviceAttrsEPNS_12FunctionDeclERKNS_12LookupResultE)
+cudalint_wrap(
+  NvccDialect.cpp CUDALINT_CREATE_BINARY
+  _ZN5clang4Sema21CreateOverloadedBinOpENS_14SourceLocationENS_18BinaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprES7_bbPNS_12FunctionDeclE)
 cudalint_wrap(
   NvccDialect.cpp CUDALINT_ACT_ON_ASSEMBLY
   _ZN5clang4Sema15ActOnGCCAsmStmtENS_14SourceLocationEbbjjPPNS_14IdentifierInfoEN4llvm15MutableArrayRefIPNS_4ExprEEES9_S8_S9_jS1_)

@@ -1,6 +1,7 @@
-// Two forms that nvcc accepts and Clang rejects, where no header can help. The linker routes Clang's own calls of the
-// two Sema functions through here (see `--wrap` in CMakeLists.txt).
+// Forms that nvcc accepts and Clang rejects, where no header can help. The linker routes Clang's own calls of some Sema
+// functions through here (see `--wrap` in CMakeLists.txt).
 #include <clang/AST/Attr.h>
+#include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaCUDA.h>
 
@@ -16,6 +17,57 @@ CheckInitializer checkInitializer asm("__wrap_" CUDALINT_CHECK_INITIALIZER);
 void checkInitializer(SemaCUDA &sema, VarDecl *variable) {
   if (!variable->hasAttr<CUDASharedAttr>())
     clangCheckInitializer(sema, variable);
+}
+
+using AddTargets = void(SemaCUDA &, FunctionDecl *, const LookupResult &);
+AddTargets clangAddTargets asm("__real_" CUDALINT_ADD_TARGETS);
+AddTargets addTargets asm("__wrap_" CUDALINT_ADD_TARGETS);
+
+/// If a function's definition and its declaration disagree on `__host__` and `__device__`, nvcc gives it both. Clang
+/// would see two functions.
+void addTargets(SemaCUDA &cuda, FunctionDecl *function, const LookupResult &earlier) {
+  clangAddTargets(cuda, function, earlier);
+  Sema &sema = cuda.SemaRef;
+  const auto isPlain = [&](const FunctionDecl &each) {
+    return !each.hasAttr<CUDAGlobalAttr>() && each.getLocation().isValid() &&
+           !sema.SourceMgr.isInSystemHeader(each.getLocation());
+  };
+  if (!isPlain(*function))
+    return;
+  for (NamedDecl *named : earlier) {
+    FunctionDecl *declared = named->getAsFunction();
+    if (!declared || !isPlain(*declared) || declared->isDefined() || declared->isImplicit() ||
+        cuda.IdentifyTarget(declared) == cuda.IdentifyTarget(function) ||
+        sema.IsOverload(function, declared, /*UseMemberUsingDeclRules=*/false, /*ConsiderCudaAttrs=*/false))
+      continue;
+    for (FunctionDecl *each : {declared, function}) {
+      each->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
+      each->addAttr(CUDAHostAttr::Create(sema.Context, each->getLocation()));
+      each->addAttr(CUDADeviceAttr::Create(sema.Context, each->getLocation()));
+    }
+  }
+}
+
+using CreateBinary = ExprResult(Sema &, SourceLocation, BinaryOperatorKind, const UnresolvedSetImpl &, Expr *, Expr *,
+                                bool, bool, FunctionDecl *);
+CreateBinary clangCreateBinary asm("__real_" CUDALINT_CREATE_BINARY);
+CreateBinary createBinary asm("__wrap_" CUDALINT_CREATE_BINARY);
+
+/// In `pair = {low, high}`, Clang cannot choose between the toolkit's assignments from a pair and from its raw bits.
+ExprResult createBinary(Sema &sema, SourceLocation place, BinaryOperatorKind operation,
+                        const UnresolvedSetImpl &functions, Expr *left, Expr *right, bool usesArguments,
+                        bool mayRewrite, FunctionDecl *defaulted) {
+  const auto *list = operation == BO_Assign ? dyn_cast<InitListExpr>(right) : nullptr;
+  if (const RecordDecl *record = list ? left->getType()->getAsRecordDecl() : nullptr;
+      record && llvm::is_contained({"__half2", "__nv_bfloat162"}, record->getName())) {
+    const ExprResult pair = sema.BuildCXXTypeConstructExpr(
+        sema.Context.getTrivialTypeSourceInfo(left->getType().getUnqualifiedType(), list->getLBraceLoc()),
+        list->getLBraceLoc(), right, list->getRBraceLoc(), /*ListInitialization=*/true);
+    if (pair.isInvalid())
+      return pair;
+    right = pair.get();
+  }
+  return clangCreateBinary(sema, place, operation, functions, left, right, usesArguments, mayRewrite, defaulted);
 }
 
 using ActOnAssembly = StmtResult(Sema &, SourceLocation, bool, bool, unsigned, unsigned, IdentifierInfo **,

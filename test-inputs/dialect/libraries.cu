@@ -36,8 +36,17 @@ __global__ void total(int *out, const int *in) {
     *out = sum;
 }
 
+__global__ void largest(int *out, const int *in) {
+  using Reduce = cub::BlockReduce<int, 64>;
+  __shared__ Reduce::TempStorage storage;
+  int most = Reduce(storage).Reduce(in[threadIdx.x], cub::Max());
+  if (threadIdx.x == 0)
+    *out = most;
+}
+
 void run(float *floats, half *halves, int *ints) {
   product<<<1, 32>>>(floats, halves, halves + 256);
   reverse<<<1, 64>>>(floats, floats + 64);
   total<<<1, 64>>>(ints, ints + 64);
+  largest<<<1, 64>>>(ints, ints + 64);
 }

@@ -15,3 +15,7 @@
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 #include <thrust/transform.h>
+
+#if CUB_VERSION >= 300000
+#include "cudalint_cub_operators.h"
+#endif

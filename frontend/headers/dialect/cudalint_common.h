@@ -27,8 +27,6 @@
 #include <vector>
 #endif
 
-#include <cooperative_groups.h>
-#include <cooperative_groups/reduce.h>
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -39,3 +37,7 @@
 #include <cuda_fp8.h>
 #endif
 #include <mma.h>
+
+// These can shuffle a `half` only if its header came first.
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>

@@ -1,6 +1,8 @@
 // CUB's operators, small types and warp helpers.
 #pragma once
 
+#include "cudalint_cub_operators.h"
+
 #include <cuda/std/functional>
 #include <cuda/std/limits>
 #include <cuda/std/type_traits>
@@ -42,22 +44,8 @@ template <class KeyType, class ValueType> struct KeyValuePair {
   __host__ __device__ KeyValuePair(const Key &first, const Value &second) : key(first), value(second) {}
 };
 
-#define CUDALINT_CUB_OPERATOR(name, result)                                                                            \
-  struct name {                                                                                                        \
-    template <class Left, class Right>                                                                                 \
-    __host__ __device__ auto operator()(const Left &a, const Right &b) const ->                                        \
-        typename std::decay<decltype(result)>::type {                                                                  \
-      return result;                                                                                                   \
-    }                                                                                                                  \
-  };
-CUDALINT_CUB_OPERATOR(Sum, a + b)
-CUDALINT_CUB_OPERATOR(Difference, a - b)
-CUDALINT_CUB_OPERATOR(Min, b < a ? b : a)
-CUDALINT_CUB_OPERATOR(Max, a < b ? b : a)
 CUDALINT_CUB_OPERATOR(ArgMin, b.value < a.value ? b : a)
 CUDALINT_CUB_OPERATOR(ArgMax, a.value < b.value ? b : a)
-CUDALINT_CUB_OPERATOR(Equality, a == b)
-CUDALINT_CUB_OPERATOR(Inequality, a != b)
 
 CUDALINT_DEVICE void CTA_SYNC() { __syncthreads(); }
 CUDALINT_DEVICE void WARP_SYNC(unsigned mask) { __syncwarp(mask); }
