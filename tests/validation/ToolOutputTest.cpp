@@ -95,6 +95,14 @@ TEST(Sanitizer, ARefusalIsNoCleanRun) {
       testing::HasSubstr("Device not supported"));
 }
 
+TEST(Sanitizer, KeepsTheFaultsOfAProcessThatDied) {
+  const std::string death =
+      "========= Error: process didn't terminate successfully\n========= ERROR SUMMARY: 9 errors\n";
+  EXPECT_TRUE(
+      cantFail(readSanitizerLog("=========     at sum(int *)+0x230 in sum.cu:87\n" + death)).names({"sum.cu", 87}));
+  EXPECT_THAT(toString(readSanitizerLog(death).takeError()), testing::HasSubstr("didn't terminate"));
+}
+
 TEST(Cubin, NamesAKernelAsTheSourceCan) {
   EXPECT_EQ(sourceNameOf("_ZN2ns12_GLOBAL__N_16reduceIfLi256EEEvPT_"), "ns::reduce<float, 256>");
   EXPECT_EQ(sourceNameOf("plain"), "plain");

@@ -47,15 +47,17 @@ bool SanitizerReport::names(const SourcePlace &line) const {
 Expected<SanitizerReport> readSanitizerLog(StringRef log) {
   SmallVector<StringRef, 2> summary;
   SanitizerReport report;
-  if (log.count("========= Error: ") > log.count("========= Error: Race reported") ||
-      !Regex("========= [A-Z]+ SUMMARY: ([0-9]+) ").match(log, &summary) || !to_integer(summary[1], report.total))
-    return createStringError("compute-sanitizer could not watch the kernel: " +
-                             StringRef(firstLineWith(log, "error")).ltrim("= "));
   for (const StringRef row : split(log, '\n')) {
     const auto [file, rest] = row.rsplit(" in ").second.rsplit(':');
     if (SourcePlace line{sys::path::filename(file).str()}; to_integer(rest.take_while(isDigit), line.line))
       (row.contains(" Frame:") ? report.callers : report.faults).insert(line);
   }
+  // Thousands of faults at once can take the process down, after they are reported.
+  const size_t deaths = report.faults.empty() ? 0 : log.count("========= Error: process didn't terminate");
+  if (log.count("========= Error: ") > log.count("========= Error: Race reported") + deaths ||
+      !Regex("========= [A-Z]+ SUMMARY: ([0-9]+) ").match(log, &summary) || !to_integer(summary[1], report.total))
+    return createStringError("compute-sanitizer could not watch the kernel: " +
+                             StringRef(firstLineWith(log, "error")).ltrim("= "));
   return report;
 }
 
