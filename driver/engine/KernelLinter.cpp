@@ -32,11 +32,12 @@ std::vector<size_t> spreadOrder(size_t count) {
   return order;
 }
 
+bool needsOneLaunch(const Finding &finding) { return infoOf(finding.check).scope == Scope::AnyLaunch; }
+
 /// Leaves nothing that rests on guessed values, either to report or to choose a layout by.
 void dropGuesses(Outcome &outcome, llvm::MutableArrayRef<KernelFacts> runs) {
-  std::erase_if(outcome.findings, [](const Finding &finding) {
-    return !finding.assumptions.empty() && infoOf(finding.check).scope == Scope::AnyLaunch;
-  });
+  std::erase_if(outcome.findings,
+                [](const Finding &finding) { return !finding.assumptions.empty() && needsOneLaunch(finding); });
   outcome.gaps.clear(); // The observed launch has those that remain.
   for (KernelFacts &run : runs)
     for (const SharedAccess &access : run.sharedAccesses)
@@ -159,10 +160,9 @@ private:
       const std::vector<Launch> instances = withStatedValues(launch, instantiation.source, stated_);
       const std::optional<Outcome> outcome =
           instances.empty() ? linter.searchShapeless(launch) : linter.lintStated(launch, instances);
-      // It reaches no line, so it has no say in the findings that must hold in every launch.
       if (outcome)
-        llvm::copy_if(outcome->findings, std::back_inserter(searched_),
-                      [](const Finding &finding) { return infoOf(finding.check).scope == Scope::AnyLaunch; });
+        llvm::copy_if(outcome->findings, std::back_inserter(searched_), needsOneLaunch);
+      linter.dropUnlessShownIn(instances.empty() ? launch : instances[0], outcomes);
     }
     const uint64_t effort = simulations.effort() - linter.searchEffort();
     // The runs of grids are not kept, so a check that is off has nothing to compare with.

@@ -169,6 +169,20 @@ Outcome LaunchLinter::searchShapeless(const Launch &launch) {
   return outcome;
 }
 
+void LaunchLinter::dropUnlessShownIn(const Launch &shapeless, MutableArrayRef<Outcome> outcomes) {
+  const auto needsEveryLaunch = [](const Finding &each) { return infoOf(each.check).scope == Scope::EveryLaunch; };
+  if (none_of(outcomes, [&](const Outcome &outcome) { return any_of(outcome.findings, needsEveryLaunch); }))
+    return;
+  const size_t runs = runs_.size();
+  const CheckedRun guessed{.outcome = lint(shapeless, true).value_or(Outcome())};
+  runs_.resize(runs);
+  for (Outcome &outcome : outcomes)
+    std::erase_if(outcome.findings, [&](const Finding &finding) {
+      return needsEveryLaunch(finding) && guessed.outcome.reached.contains(lineOnly(finding.place)) &&
+             !guessed.find(finding);
+    });
+}
+
 std::optional<Outcome> LaunchLinter::lintStated(const Launch &launch, ArrayRef<Launch> instances) {
   std::vector<Outcome> outcomes;
   for (const Launch &instance : instances)

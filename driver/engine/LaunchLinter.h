@@ -19,6 +19,8 @@ public:
   std::optional<Outcome> lintStated(const Launch &launch, llvm::ArrayRef<Launch> instances);
   /// What the search alone finds in a launch whose block is only known as a formula.
   Outcome searchShapeless(const Launch &launch);
+  /// Takes out the findings that must hold in every launch, if they do not in such a launch with guessed shapes.
+  void dropUnlessShownIn(const Launch &shapeless, llvm::MutableArrayRef<Outcome> outcomes);
 
   /// The steps that the search has taken.
   uint64_t searchEffort() const { return searchEffort_; }

@@ -145,6 +145,16 @@ void WitnessSearch::addFaults(std::vector<Finding> &findings) {
   }
 }
 
+/// Only sizes beyond the largest block make a thread take several passes.
+bool WitnessSearch::endsAtLargerSize(const Finding &finding) {
+  return any_of(std::array{1536, 16384}, [&](int64_t size) {
+    const std::optional<Point> point = space_.round(size);
+    const Trial *trial = point ? trialAt(*point, true) : nullptr;
+    return trial && !trial->run.facts.leavesBuffer() && usesBufferOf(trial->run.facts, finding) &&
+           !trial->run.find(finding);
+  });
+}
+
 void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds) {
   const auto isNew = [&](const Finding &finding) { return isWaste(finding) && !isAmong(finding, findings); };
   std::vector<Trial *> trials;
@@ -168,7 +178,7 @@ void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds)
     // One run shows a conflict, but the lack of reuse in one run may be owed to its sizes.
     const auto showsInFull = [&](const Trial *trial) { return shows(trial) && manyFill(trial->run.facts, finding); };
     const bool isShown = finding.conflict ? any_of(drop_end(trials), shows) : all_of(drop_end(trials), showsInFull);
-    if (!isNew(finding) || !finding.assumptions.empty() || !isShown)
+    if (!isNew(finding) || !finding.assumptions.empty() || !isShown || (!finding.conflict && endsAtLargerSize(finding)))
       continue;
     for (Trial *trial : trials)
       trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);

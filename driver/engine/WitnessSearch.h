@@ -36,6 +36,7 @@ private:
   /// Null once the budget is spent. A fault is put to the test even some way past it.
   Trial *trialAt(const Point &point, bool isChallenge);
   void challenge(std::vector<Finding> &faults, const Point &point, const Trial &witness);
+  bool endsAtLargerSize(const Finding &finding);
   bool showsAtEveryValue(const Finding &fault, const Point &point);
 
   const Runner &runner_;
