@@ -1,5 +1,8 @@
 // Forms that nvcc accepts and Clang rejects, where no header can help. The linker routes Clang's own calls of some Sema
 // functions through here (see `--wrap` in CMakeLists.txt).
+#include "frontend/NvccDialect.h"
+
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
@@ -28,9 +31,9 @@ AddTargets addTargets asm("__wrap_" CUDALINT_ADD_TARGETS);
 void addTargets(SemaCUDA &cuda, FunctionDecl *function, const LookupResult &earlier) {
   clangAddTargets(cuda, function, earlier);
   Sema &sema = cuda.SemaRef;
+  const auto *scope = earlier.empty() ? nullptr : dynamic_cast<const DialectScope *>(&sema.getASTConsumer());
   const auto isPlain = [&](const FunctionDecl &each) {
-    return !each.hasAttr<CUDAGlobalAttr>() && each.getLocation().isValid() &&
-           !sema.SourceMgr.isInSystemHeader(each.getLocation());
+    return scope && !each.hasAttr<CUDAGlobalAttr>() && scope->isUsers(each);
   };
   if (!isPlain(*function))
     return;

@@ -1,6 +1,7 @@
 #include "frontend/TranslationUnit.h"
 
 #include "frontend/ConstantCalls.h"
+#include "frontend/NvccDialect.h"
 #include "frontend/NvccMacros.h"
 
 #include <clang/AST/Attr.h>
@@ -201,7 +202,7 @@ private:
   TranslationUnit &unit_;
 };
 
-class TranslationUnit::Consumer : public TypenameConsumer, public ConstantCalls {
+class TranslationUnit::Consumer : public TypenameConsumer, public ConstantCalls, public DialectScope {
 public:
   explicit Consumer(TranslationUnit &unit)
       : TypenameConsumer(unit.attempt_.typenames), unit_(unit),
@@ -220,12 +221,12 @@ public:
     // It is quicker to start again with their prelude than to parse those libraries.
     return !unit_.wantsAlgorithms_ && unit_.errorCount_ < unit_.attempt_.errorsToBeat;
   }
+  bool isUsers(const Decl &declaration) const override { return unit_.isUserCode(declaration.getLocation()); }
   void HandleInterestingDecl(DeclGroupRef) override {}
   bool shouldSkipFunctionBody(Decl *function) override {
-    const bool isUsers = unit_.isUserCode(function->getLocation());
     if (!isDeviceOnly(*function))
-      return !isUsers && !mayRunOnDevice(*function);
-    if (isUsers)
+      return !isUsers(*function) && !mayRunOnDevice(*function);
+    if (isUsers(*function))
       unit_.deviceFunctions_.push_back(function);
     return unit_.attempt_.side == Side::Host;
   }

@@ -60,10 +60,6 @@ bool soundsLikeCheck(StringRef name) {
 
 } // namespace
 
-bool Interpreter::isLibrary(const Decl &declaration) const {
-  return context_.getSourceManager().isInSystemHeader(declaration.getLocation());
-}
-
 bool Interpreter::isWorthFollowing(const FunctionDecl *definition) const {
   if (!definition || !definition->getBody() || definition->isDependentContext() || steps_ > kStepsOfRoot ||
       frames_.size() >= kDeepestCall ||
@@ -173,7 +169,7 @@ HostValue Interpreter::invoke(const FunctionDecl *callee, const HostValue &self,
   execute(definition->getBody());
   leaveTo(frames_.back().returned);
   state_ = std::move(frames_.back().returned);
-  // What a system library tests, as when it allocates, says nothing of the sizes that a kernel is meant for.
+  // What a library tests, as when it allocates, says nothing of the sizes that a kernel is meant for.
   if (state_ && isLibrary(*definition))
     state_->conditions = conditions;
   HostValue result = frames_.back().result;

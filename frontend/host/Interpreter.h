@@ -20,7 +20,7 @@ NumberType numberTypeOf(clang::QualType type, const clang::ASTContext &context);
 class Interpreter {
 public:
   Interpreter(const TranslationUnit &unit, const HostCalls &calls, LaunchLog &log)
-      : context_(unit.context()), calls_(calls), log_(log) {}
+      : unit_(unit), context_(unit.context()), calls_(calls), log_(log) {}
 
   /// Runs the function with unknown arguments. They are inputs only if no code in view calls it.
   void run(const clang::FunctionDecl &function, bool isCalled);
@@ -165,7 +165,7 @@ private:
   // Calls.cpp
   HostValue call(const clang::CallExpr &call);
   HostValue invoke(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
-  bool isLibrary(const clang::Decl &declaration) const;
+  bool isLibrary(const clang::Decl &declaration) const { return !unit_.isUserCode(declaration.getLocation()); }
   bool isWorthFollowing(const clang::FunctionDecl *definition) const;
   void launchWithChevrons(const clang::CUDAKernelCallExpr &call);
   void launchThroughApi(const clang::CallExpr &call, LaunchApi api, llvm::ArrayRef<HostValue> arguments);
@@ -175,6 +175,7 @@ private:
   HostValue passOver(const clang::FunctionDecl *callee, const HostValue &self, llvm::ArrayRef<HostValue> arguments);
   void launch(LaunchOperands operands);
 
+  const TranslationUnit &unit_;
   clang::ASTContext &context_;
   const HostCalls &calls_;
   LaunchLog &log_;

@@ -44,6 +44,14 @@ TEST_F(Trees, FindTheNearestHeaderAndSkipMissingOnes) {
   EXPECT_EQ(llvm::StringRef(result.err).count("absent/library.h"), 1U);
 }
 
+TEST_F(Trees, TreatAHeaderThatTheSearchFoundAsTheProjectsOwn) {
+  write("include/limit.h", "inline void need(bool holds) { if (!holds) throw 1; }\n"
+                           "int same(int);\n__device__ int same(int x) { return x; }\n");
+  write("src/a.cu", "#include <limit.h>\n__global__ void k(float *out) { out[same(threadIdx.x)] = 0; }\n"
+                    "void run(float *out, int n) { need(n < 64); k<<<1, n>>>(out); }\n");
+  EXPECT_THAT(lint("--dump=launches").err, testing::AllOf(HasSubstr("if less(n, 64)"), HasSubstr("1 analysed")));
+}
+
 TEST_F(Trees, LeaveOutIgnoredAndGeneratedFiles) {
   write(".gitignore", "vendor/\r\n*.gen.cu\r\n!kept.gen.cu\r\n/top.cu\r\n");
   for (const char *file :
