@@ -61,7 +61,7 @@ ExprResult createBinary(Sema &sema, SourceLocation place, BinaryOperatorKind ope
                         const UnresolvedSetImpl &functions, Expr *left, Expr *right, bool usesArguments,
                         bool mayRewrite, FunctionDecl *defaulted) {
   const auto *list = operation == BO_Assign ? dyn_cast<InitListExpr>(right) : nullptr;
-  if (const RecordDecl *record = list ? left->getType()->getAsRecordDecl() : nullptr;
+  if (const RecordDecl *record = list && !list->hasDesignatedInit() ? left->getType()->getAsRecordDecl() : nullptr;
       record && llvm::is_contained({"__half2", "__nv_bfloat162"}, record->getName())) {
     const ExprResult pair = sema.BuildCXXTypeConstructExpr(
         sema.Context.getTrivialTypeSourceInfo(left->getType().getUnqualifiedType(), list->getLBraceLoc()),

@@ -100,7 +100,8 @@ void Interpreter::handOverArguments(const FunctionDecl *callee, const HostValue 
   // A library can keep an address only in the object that it changes, or in one that it returns.
   const bool hasMemory = !callee || !isLibrary(*callee) || (method && !method->isConst());
   const bool wraps = !hasMemory && callee->getReturnType()->isRecordType();
-  if (hasMemory)
+  // A `std::function` may run any of the user's code.
+  if (hasMemory || (method && isFunctionWrapper(*method)))
     forgetEscapedNumbers();
   if (!callee || (method && !method->getParent()->isLambda()))
     handOver(self, !method || !method->isConst());

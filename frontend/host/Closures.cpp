@@ -9,28 +9,32 @@ namespace {
 using namespace clang;
 using Kind = HostValue::Kind;
 
-/// The copy of a constant is as good as the constant.
-bool isOwnCopy(const LambdaCapture &capture) {
-  return capture.getCaptureKind() == LCK_ByCopy && !capture.getCapturedVar()->getType().isConstQualified();
-}
+/// The parts of a closure that hold its `this`, and its copy of `*this`. The others go by the variable's declaration.
+constexpr PartKey kThis = 0, kObject = 1;
+
+} // namespace
 
 bool isFunctionWrapper(const CXXMethodDecl &method) {
   return method.getParent()->isInStdNamespace() && method.getParent()->getName() == "function";
 }
 
-} // namespace
-
 HostValue Interpreter::makeClosure(const LambdaExpr &lambda) {
   HostValue closure{.kind = Kind::Function, .function = lambda.getCallOperator()};
+  const HostValue storage = HostValue::ofAddress({&referents_.emplace_back()});
   HostValue::Parts copies;
-  for (const auto &[capture, initialiser] : llvm::zip(lambda.captures(), lambda.capture_inits()))
-    if (capture.capturesThis())
-      copies[0] = frames_.back().self;
-    else if (isOwnCopy(capture))
+  for (const auto &[capture, initialiser] : llvm::zip(lambda.captures(), lambda.capture_inits())) {
+    if (capture.getCaptureKind() == LCK_StarThis)
+      copies.insert({{kObject, load(frames_.back().self)}, {kThis, partOf(storage, HostValue::ofInteger(kObject))}});
+    else if (capture.capturesThis())
+      copies[kThis] = frames_.back().self;
+    else if (capture.getCaptureKind() == LCK_ByCopy)
       copies[std::bit_cast<PartKey>(capture.getCapturedVar())] = evaluate(initialiser);
+    else if (lambda.isInitCapture(&capture))
+      store(HostValue::ofAddress({capture.getCapturedVar()}), bind(initialiser));
+  }
   if (!copies.empty()) {
-    closure.location.root = &referents_.emplace_back();
-    store(HostValue::ofAddress(closure.location), HostValue::ofParts(std::move(copies)));
+    closure.location = storage.location;
+    store(storage, HostValue::ofParts(std::move(copies)));
   }
   return closure;
 }
@@ -45,26 +49,30 @@ HostValue Interpreter::slotOf(const HostValue &closure, const ValueDecl *variabl
 
 std::optional<HostValue> Interpreter::copyInClosure(const VarDecl &variable) {
   const auto isCopy = [&](const LambdaCapture &capture) {
-    return isOwnCopy(capture) && capture.getCapturedVar() == &variable;
+    return capture.getCaptureKind() == LCK_ByCopy && capture.getCapturedVar() == &variable;
   };
   for (const DeclContext *scope = frames_.back().function; scope; scope = scope->getParent())
     if (isLambdaCallOperator(scope) && llvm::any_of(cast<CXXMethodDecl>(scope)->getParent()->captures(), isCopy)) {
       const auto frame = llvm::find_if(frames_, [&](const Frame &each) { return each.function == scope; });
-      return frame == frames_.end() ? unknown() : slotOf(frame->closure, &variable);
+      const HostValue slot = frame == frames_.end() ? unknown() : slotOf(frame->closure, &variable);
+      // Where the closure is not known, a constant's own initialiser tells what it holds.
+      return slot.is(Kind::Unknown) && variable.getType().isConstQualified() ? std::nullopt : std::optional(slot);
     }
   return std::nullopt;
 }
 
 void Interpreter::forgetCapturesChangedBy(const FunctionDecl *lambda, const HostValue &closure) {
   if (const HostCalls::Function *function = calls_.find(lambda))
-    for (const ValueDecl *changed : function->changedCaptures)
-      store(isa<VarDecl>(changed)
-                ? addressOfVariable(*cast<VarDecl>(changed))
-                : partOf(load(slotOf(closure, nullptr)), HostValue::ofInteger(std::bit_cast<PartKey>(changed))),
-            unknown());
+    for (const ValueDecl *changed : function->changedCaptures) {
+      const HostValue address = isa<VarDecl>(changed) ? addressOfVariable(*cast<VarDecl>(changed))
+                                                      : partOf(load(slotOf(closure, nullptr)),
+                                                               HostValue::ofInteger(std::bit_cast<PartKey>(changed)));
+      store(address, unknown());
+      letEscape(address);
+    }
 }
 
-/// It may be called any number of times.
+/// It may be called any number of times, now or later.
 void Interpreter::callBack(const HostValue &closure) {
   const FunctionDecl &callback = *closure.function;
   const auto forget = [&] {

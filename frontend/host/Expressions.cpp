@@ -147,7 +147,7 @@ HostValue Interpreter::evaluateOther(const Expr &expression) {
   if (const auto *invocation = dyn_cast<CallExpr>(&expression))
     return call(*invocation);
   if (const auto *construction = dyn_cast<CXXConstructExpr>(&expression))
-    return construct(*construction);
+    return construct(*construction, HostValue::ofAddress({construction}));
   if (const auto *list = dyn_cast<InitListExpr>(&expression))
     return evaluateList(*list);
   if (isa<ImplicitValueInitExpr>(expression))

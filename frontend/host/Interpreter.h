@@ -16,6 +16,8 @@
 namespace cudalint {
 
 NumberType numberTypeOf(clang::QualType type, const clang::ASTContext &context);
+/// Whether it is a method of `std::function`.
+bool isFunctionWrapper(const clang::CXXMethodDecl &method);
 
 class Interpreter {
 public:
@@ -158,7 +160,9 @@ private:
                                          llvm::ArrayRef<HostValue> arguments);
 
   // Lifetimes.cpp
-  HostValue construct(const clang::CXXConstructExpr &construction);
+  HostValue construct(const clang::CXXConstructExpr &construction, const HostValue &self);
+  /// The value for the object at `place`. A constructor runs there, since it may keep the addresses of its members.
+  HostValue evaluateAt(const clang::Expr *initialiser, const HostValue &place);
   void initialise(const clang::CXXConstructorDecl &constructor, const HostValue &self);
   void destroy(const HostValue &address, clang::QualType type);
 

@@ -6,7 +6,7 @@ namespace cudalint {
 using namespace clang;
 using Kind = HostValue::Kind;
 
-HostValue Interpreter::construct(const CXXConstructExpr &construction) {
+HostValue Interpreter::construct(const CXXConstructExpr &construction, const HostValue &self) {
   const CXXConstructorDecl *constructor = construction.getConstructor();
   const bool isList = construction.getNumArgs() > 0 && construction.isStdInitListInitialization();
   if (isList || (constructor->isCopyOrMoveConstructor() && !constructor->isUserProvided()))
@@ -16,7 +16,6 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
     arguments.push_back(bind(argument));
   if (std::optional<HostValue> made = constructContainer(construction, arguments))
     return *made;
-  const HostValue self = HostValue::ofAddress({&construction});
   store(self, construction.requiresZeroInitialization() ? zeroOf(construction.getType()) : unknown());
   if (!constructor->isTrivial() && !callOnWrapper(*constructor, self, arguments))
     invoke(constructor, self, arguments);
@@ -26,12 +25,22 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction) {
   return object;
 }
 
+HostValue Interpreter::evaluateAt(const Expr *initialiser, const HostValue &place) {
+  const auto *whole = dyn_cast_or_null<FullExpr>(initialiser);
+  const auto *construction = dyn_cast_or_null<CXXConstructExpr>(whole ? whole->getSubExpr() : initialiser);
+  return construction && state_ ? construct(*construction, place) : evaluate(initialiser);
+}
+
 void Interpreter::initialise(const CXXConstructorDecl &constructor, const HostValue &self) {
   for (const CXXCtorInitializer *initialiser : constructor.inits()) {
+    if (const FieldDecl *field = initialiser->getMember()) {
+      const HostValue place = partOf(self, HostValue::ofInteger(std::bit_cast<PartKey>(field)));
+      const Expr *written = initialiser->getInit();
+      store(place, field->getType()->isReferenceType() ? bind(written) : evaluateAt(written, place));
+      continue;
+    }
     const HostValue value = bind(initialiser->getInit());
-    if (initialiser->isMemberInitializer())
-      store(partOf(self, HostValue::ofInteger(std::bit_cast<PartKey>(initialiser->getMember()))), value);
-    else if (!initialiser->isBaseInitializer() || !value.is(Kind::Record) || load(self).is(Kind::Unknown))
+    if (!initialiser->isBaseInitializer() || !value.is(Kind::Record) || load(self).is(Kind::Unknown))
       store(self, value);
     else
       for (const auto &[field, part] : *value.parts)

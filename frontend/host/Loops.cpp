@@ -158,10 +158,12 @@ void Interpreter::executeLoop(const Loop &loop, bool testsFirst) {
     if (const uint64_t own = log_.signature() - before)
       budget = std::exchange(launches, own) == own ? kStepsOfPlainLoop : kStepsOfLaunchingLoop;
   }
+  // A way out that was open from the start, such as the test of an error code, does not wait for a late pass.
+  const bool wasLeft = frames_.back().departures != departures;
   if (state_ && !holds.isSurely(false))
     summarise(loop, holds);
   // The passes that were cut may decide which way the loop is left, so neither way is sure to be possible.
-  if (state_ && holds.isSurely(true) && (exits_.back().broken || frames_.back().departures != departures))
+  if (state_ && holds.isSurely(true) && (exits_.back().broken || (!wasLeft && frames_.back().departures != departures)))
     state_->conditions.push_back(doubtfulTerm(++symbols_));
   endExits();
 }

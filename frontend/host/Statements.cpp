@@ -76,14 +76,13 @@ Condition Interpreter::leaveTo(State &target) {
 void Interpreter::declare(const VarDecl &variable) {
   if (variable.hasGlobalStorage())
     return;
-  const bool isReference = variable.getType()->isReferenceType();
-  const HostValue value = !variable.getInit() ? unknown()
-                          : isReference       ? bind(variable.getInit())
-                                              : evaluate(variable.getInit());
+  std::erase_if(escaped_, [&](const Location &place) { return place.root == &variable; });
+  const HostValue value = variable.getType()->isReferenceType()
+                              ? bind(variable.getInit())
+                              : evaluateAt(variable.getInit(), HostValue::ofAddress({&variable}));
   log_.name(value, variable);
   if (state_)
     state_->variables[&variable] = variable.isInvalidDecl() ? unknown() : value;
-  std::erase_if(escaped_, [&](const Location &place) { return place.root == &variable; });
   // One that is returned in place lives on in the caller.
   if (!variable.isInvalidDecl() && variable.getType().isDestructedType() && !variable.isNRVOVariable())
     frames_.back().toDestroy.push_back(&variable);
@@ -144,8 +143,11 @@ void Interpreter::executeSwitch(const SwitchStmt &choice) {
     } else if (!each) {
       fallback = label;
     }
-  if (state_ && !fallback && !selector.is(Kind::Integer) &&
-      (choice.isAllEnumCasesCovered() || (!state_->conditions.empty() && contradict(state_->conditions))))
+  // An integer that is cast to an enumeration may well be none of its names.
+  const bool namesAll =
+      !fallback && choice.isAllEnumCasesCovered() && !isa<ExplicitCastExpr>(choice.getCond()->IgnoreParenImpCasts());
+  if (state_ && !selector.is(Kind::Integer) &&
+      (namesAll || (!state_->conditions.empty() && contradict(state_->conditions))))
     state_.reset();
   beginExits(false);
   leaveTo(fallback ? frames_.back().jumps[fallback] : exits_.back().broken);

@@ -121,7 +121,7 @@ TEST(Launches, KeepNoValueThatOnlyAnImpossiblePathHas) {
   EXPECT_THAT(blocksAfter("for (int t = 1; t < 999; ++t) if (t * t >= 4096) { b = t; goto go; } go:"),
               ElementsAre("? 0 0"));
   EXPECT_THAT(
-      blocksAfter("b = [] { for (int t = 1; t < 999; ++t) if (t * t >= 4096 + input()) return 64; return 16; }();"),
+      blocksAfter("b = [] { input(); for (int t = 1; t < 999; ++t) if (t * t >= 4096) return 64; return 16; }();"),
       ElementsAre("? 0 0"));
   EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 32) return;"), ElementsAre("32 0 0"));
   EXPECT_THAT(blocksAfter("if (n > 64) b = 1024; if (n >= 66) return;"), UnorderedElementsAre("32 0 0", "1024 0 0"));
@@ -130,15 +130,23 @@ TEST(Launches, KeepNoValueThatOnlyAnImpossiblePathHas) {
 }
 
 TEST(Launches, DoNotPassASwitchWhoseCasesCoverEveryValue) {
-  for (const char *selector : {"n & 1", "n % 2U", "n > 5", "(long)(n & 1)", "(Mode)n"})
-    EXPECT_THAT(blocksAfter("enum Mode { A, B }; switch (" + std::string(selector) +
+  for (const char *selector : {"n & 1", "n % 2U", "n > 5", "(long)(n & 1)", "mode"})
+    EXPECT_THAT(blocksAfter("enum Mode { A, B } mode = Mode(n); switch (" + std::string(selector) +
                             ") { case A: b = 64; break; case B: b = 128; }"),
                 UnorderedElementsAre("64 0 0", "128 0 0"))
         << selector;
-  for (const char *selector : {"n & 3", "n % 2", "n % 3U"})
-    EXPECT_THAT(blocksAfter("switch (" + std::string(selector) + ") { case 0: b = 64; break; case 1: b = 128; }"),
+  for (const char *selector : {"n & 3", "n % 2", "n % 3U", "(Mode)n"})
+    EXPECT_THAT(blocksAfter("enum Mode { A, B }; switch (" + std::string(selector) +
+                            ") { case 0: b = 64; break; case 1: b = 128; }"),
                 UnorderedElementsAre("32 0 0", "64 0 0", "128 0 0"))
         << selector;
+}
+
+TEST(Launches, KeepWhatIsSetAfterALongLoopThatTestsErrorCodes) {
+  EXPECT_THAT(
+      blocksAfter("if (plan(b)) return;",
+                  "int plan(int &b) { for (int i = 0; i < 99; ++i) if (input()) return 1; b = 64; return 0; }\n"),
+      ElementsAre("64 0 0"));
 }
 
 TEST(Launches, SeeAValueThatOnlyALatePassOfALoopSets) {
@@ -162,6 +170,9 @@ TEST(Launches, ForgetANumberWhoseAddressOtherCodeKept) {
   for (const char *code :
        {"void keep(int *); keep(&b); b = 32; input();", "extern int **table; table[0] = &b; *table[1] = 64;",
         "std::vector<int *> all; int *const to = &b; all.push_back(to); *all[0] = 64;",
+        "struct O { std::vector<int *> all; int x; O() { all.push_back(&x); x = 32; } } o; *o.all[0] = 64; b = o.x;",
+        "std::vector<std::function<void()>> all; all.push_back([&] { b = 64; }); b = 32; for (auto &each : all) "
+        "each();",
         "auto same = std::ref(b); b = 32; same.get() = n;"})
     EXPECT_THAT(blocksAfter(code), ElementsAre("? 0 0")) << code;
   for (const char *code : {"void keep(int *); input(); keep(&b); b = 64;", "void set(int &); set(b); b = 64; input();",
@@ -173,6 +184,13 @@ TEST(Launches, KeepTheCopiesOfTwoClosuresApart) {
   EXPECT_THAT(blocksAfter("auto make = [](int x) { return [=] { return x; }; };\n"
                           "auto first = make(64), second = make(128); b = first() + second();"),
               ElementsAre("192 0 0"));
+  EXPECT_THAT(blocksAfter("auto make = [](int x) { const int y = x * 2; return [=] { return y; }; };\n"
+                          "auto first = make(32), second = make(64); b = first();"),
+              ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("S s; auto get = s.getter(); s.x = 16; b = get();",
+                          "struct S { int x = 64; auto getter() { return [*this] { return x; }; } };\n"),
+              ElementsAre("64 0 0"));
+  EXPECT_THAT(blocksAfter("[&same = b] { same = 64; }();"), ElementsAre("64 0 0"));
 }
 
 TEST(Launches, SeeEveryStore) {
