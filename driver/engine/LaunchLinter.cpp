@@ -118,7 +118,7 @@ void LaunchLinter::search(const Launch &launch, const std::optional<KernelFacts>
       search.addFaults(outcome.findings);
       if (families.size() == 1 && launch.block)
         search.correct(outcome.findings);
-      search.addWaste(outcome.findings, guessed ? guessed->loopBounds : 0);
+      search.addWaste(outcome, guessed ? guessed->loopBounds : 0);
     } else if (space.isOpen() && guessed && guesser) {
       std::vector<Finding> all = outcome.findings;
       search.addFaults(all);

@@ -155,7 +155,8 @@ bool WitnessSearch::endsAtLargerSize(const Finding &finding) {
   });
 }
 
-void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds) {
+void WitnessSearch::addWaste(Outcome &outcome, Guesses loopBounds) {
+  std::vector<Finding> &findings = outcome.findings;
   const auto isNew = [&](const Finding &finding) { return isWaste(finding) && !isAmong(finding, findings); };
   std::vector<Trial *> trials;
   std::optional<Point> unit;
@@ -178,12 +179,18 @@ void WitnessSearch::addWaste(std::vector<Finding> &findings, Guesses loopBounds)
     // One run shows a conflict, but the lack of reuse in one run may be owed to its sizes.
     const auto showsInFull = [&](const Trial *trial) { return shows(trial) && manyFill(trial->run.facts, finding); };
     const bool isShown = finding.conflict ? any_of(drop_end(trials), shows) : all_of(drop_end(trials), showsInFull);
-    if (!isNew(finding) || !finding.assumptions.empty() || !isShown || (!finding.conflict && endsAtLargerSize(finding)))
+    if (!isNew(finding) || !finding.assumptions.empty() || !isShown)
       continue;
+    if (!finding.conflict && endsAtLargerSize(finding))
+      outcome.refuted.emplace(lineOnly(finding.place), finding.check);
     for (Trial *trial : trials)
       trial->isWitness |= trial->run.facts.launch.runsLike(finding.seenIn.launch);
     findings.push_back(std::move(finding));
   }
+  // What one family of the launch refutes, another cannot show.
+  std::erase_if(findings, [&](const Finding &finding) {
+    return isWaste(finding) && !finding.conflict && outcome.refuted.contains({lineOnly(finding.place), finding.check});
+  });
 }
 
 void WitnessSearch::correct(std::vector<Finding> &findings) {

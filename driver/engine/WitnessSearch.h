@@ -18,7 +18,7 @@ public:
   /// Adds the faults, such as races and overruns, that `findings` lacks.
   void addFaults(std::vector<Finding> &findings);
   /// Adds the bank conflicts and single-use buffers that show at round sizes and with strides of 1.
-  void addWaste(std::vector<Finding> &findings, Guesses loopBounds);
+  void addWaste(Outcome &outcome, Guesses loopBounds);
   /// Where the host code bounds a size, puts right the findings that rest on a larger guess.
   void correct(std::vector<Finding> &findings);
 

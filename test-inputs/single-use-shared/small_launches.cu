@@ -44,3 +44,14 @@ __global__ void rescaleFixed(float *out, const float *in, int n) {
     out[i] = kept[i] / most;
 }
 void runRescaleFixed(float *out, const float *in, int n) { rescaleFixed<<<1, 1024>>>(out, in, n); }
+
+__global__ void rescaleRagged(float *out, const float *in, int n) {
+  extern __shared__ float kept[];
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    kept[i] = expf(in[i]);
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    out[i] = kept[i] / n;
+}
+void runRescaleRagged(float *out, const float *in, int n) {
+  rescaleRagged<<<1, n % 32 ? 1024 : min(n, 1024), n * sizeof(float)>>>(out, in, n);
+}
