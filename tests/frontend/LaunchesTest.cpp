@@ -171,8 +171,7 @@ TEST(Launches, ForgetANumberWhoseAddressOtherCodeKept) {
        {"void keep(int *); keep(&b); b = 32; input();", "extern int **table; table[0] = &b; *table[1] = 64;",
         "std::vector<int *> all; int *const to = &b; all.push_back(to); *all[0] = 64;",
         "struct O { std::vector<int *> all; int x; O() { all.push_back(&x); x = 32; } } o; *o.all[0] = 64; b = o.x;",
-        "std::vector<std::function<void()>> all; all.push_back([&] { b = 64; }); b = 32; for (auto &each : all) "
-        "each();",
+        "std::vector<std::function<void()>> v; v.push_back([&] { b = 64; }); b = 32; for (auto &e : v) e();",
         "auto same = std::ref(b); b = 32; same.get() = n;"})
     EXPECT_THAT(blocksAfter(code), ElementsAre("? 0 0")) << code;
   for (const char *code : {"void keep(int *); input(); keep(&b); b = 64;", "void set(int &); set(b); b = 64; input();",
