@@ -169,13 +169,18 @@ Outcome LaunchLinter::searchShapeless(const Launch &launch) {
   return outcome;
 }
 
+CheckedRun LaunchLinter::lintAside(const Launch &launch) {
+  const size_t runs = runs_.size();
+  CheckedRun aside{.outcome = lint(launch, true).value_or(Outcome())};
+  runs_.resize(runs);
+  return aside;
+}
+
 void LaunchLinter::dropUnlessShownIn(const Launch &shapeless, MutableArrayRef<Outcome> outcomes) {
   const auto needsEveryLaunch = [](const Finding &each) { return infoOf(each.check).scope == Scope::EveryLaunch; };
   if (none_of(outcomes, [&](const Outcome &outcome) { return any_of(outcome.findings, needsEveryLaunch); }))
     return;
-  const size_t runs = runs_.size();
-  const CheckedRun guessed{.outcome = lint(shapeless, true).value_or(Outcome())};
-  runs_.resize(runs);
+  const CheckedRun guessed = lintAside(shapeless);
   for (Outcome &outcome : outcomes)
     std::erase_if(outcome.findings, [&](const Finding &finding) {
       return needsEveryLaunch(finding) && guessed.outcome.reached.contains(lineOnly(finding.place)) &&
@@ -196,9 +201,7 @@ std::optional<Outcome> LaunchLinter::lintStated(const Launch &launch, ArrayRef<L
     return agreed;
 
   // A fault is an error only if it is one whatever the values are.
-  const size_t runs = runs_.size();
-  const CheckedRun unstated{.outcome = lint(launch, true).value_or(Outcome())};
-  runs_.resize(runs);
+  const CheckedRun unstated = lintAside(launch);
   for (Finding &finding : agreed.findings)
     if (const Finding *same = unstated.find(finding); isError(finding) && !(same && isError(*same)))
       finding.severity = Severity::Warning;

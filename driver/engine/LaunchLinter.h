@@ -27,6 +27,8 @@ public:
 
 private:
   Outcome run(const Scenario &scenario);
+  /// Lints the launch only to compare other findings with, and keeps none of its runs.
+  CheckedRun lintAside(const Launch &launch);
   std::optional<Outcome> lintWithGuesses(const Launch &launch, BlockGuesser &guesser);
   void dropRuledOut(std::vector<Finding> &findings, const KernelFacts &guessed, llvm::ArrayRef<LaunchFamily> families);
   /// `guessed` is the first run with guesses, if there was one.

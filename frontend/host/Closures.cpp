@@ -65,8 +65,7 @@ void Interpreter::forgetCapturesChangedBy(const FunctionDecl *lambda, const Host
   if (const HostCalls::Function *function = calls_.find(lambda))
     for (const ValueDecl *changed : function->changedCaptures) {
       const HostValue address = isa<VarDecl>(changed) ? addressOfVariable(*cast<VarDecl>(changed))
-                                                      : partOf(load(slotOf(closure, nullptr)),
-                                                               HostValue::ofInteger(std::bit_cast<PartKey>(changed)));
+                                                      : memberOf(load(slotOf(closure, nullptr)), changed);
       store(address, unknown());
       letEscape(address);
     }

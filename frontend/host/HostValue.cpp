@@ -185,6 +185,10 @@ HostValue partOf(const HostValue &address, const HostValue &key) {
   });
 }
 
+HostValue memberOf(const HostValue &address, const clang::ValueDecl *field) {
+  return partOf(address, HostValue::ofInteger(std::bit_cast<PartKey>(field)));
+}
+
 std::optional<HostState> join(Condition &condition, std::optional<HostState> ifTrue, std::optional<HostState> ifFalse) {
   if (!ifTrue || !ifFalse)
     return ifTrue ? std::move(ifTrue) : std::move(ifFalse);

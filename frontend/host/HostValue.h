@@ -14,6 +14,7 @@
 
 namespace clang {
 class FunctionDecl;
+class ValueDecl;
 } // namespace clang
 
 namespace cudalint {
@@ -89,6 +90,7 @@ HostValue forEachAlternative(const HostValue &a, const HostValue &b,
 
 /// The address of a field or an element.
 HostValue partOf(const HostValue &address, const HostValue &key);
+HostValue memberOf(const HostValue &address, const clang::ValueDecl *field);
 /// Whether it is the address of an element of an array.
 bool isElement(const HostValue &pointer);
 /// The address of some element of the array that the pointer is into.

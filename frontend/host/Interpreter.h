@@ -161,8 +161,9 @@ private:
 
   // Lifetimes.cpp
   HostValue construct(const clang::CXXConstructExpr &construction, const HostValue &self);
-  /// The value for the object at `place`. A constructor runs there, since it may keep the addresses of its members.
-  HostValue evaluateAt(const clang::Expr *initialiser, const HostValue &place);
+  /// What an object or a reference at `place` starts as. A constructor runs there, as it may keep its members'
+  /// addresses.
+  HostValue evaluateAt(const clang::Expr *initialiser, clang::QualType type, const HostValue &place);
   void initialise(const clang::CXXConstructorDecl &constructor, const HostValue &self);
   void destroy(const HostValue &address, clang::QualType type);
 

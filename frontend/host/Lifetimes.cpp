@@ -25,7 +25,9 @@ HostValue Interpreter::construct(const CXXConstructExpr &construction, const Hos
   return object;
 }
 
-HostValue Interpreter::evaluateAt(const Expr *initialiser, const HostValue &place) {
+HostValue Interpreter::evaluateAt(const Expr *initialiser, QualType type, const HostValue &place) {
+  if (type->isReferenceType())
+    return bind(initialiser);
   const auto *whole = dyn_cast_or_null<FullExpr>(initialiser);
   const auto *construction = dyn_cast_or_null<CXXConstructExpr>(whole ? whole->getSubExpr() : initialiser);
   return construction && state_ ? construct(*construction, place) : evaluate(initialiser);
@@ -34,9 +36,8 @@ HostValue Interpreter::evaluateAt(const Expr *initialiser, const HostValue &plac
 void Interpreter::initialise(const CXXConstructorDecl &constructor, const HostValue &self) {
   for (const CXXCtorInitializer *initialiser : constructor.inits()) {
     if (const FieldDecl *field = initialiser->getMember()) {
-      const HostValue place = partOf(self, HostValue::ofInteger(std::bit_cast<PartKey>(field)));
-      const Expr *written = initialiser->getInit();
-      store(place, field->getType()->isReferenceType() ? bind(written) : evaluateAt(written, place));
+      const HostValue place = memberOf(self, field);
+      store(place, evaluateAt(initialiser->getInit(), field->getType(), place));
       continue;
     }
     const HostValue value = bind(initialiser->getInit());
@@ -57,7 +58,7 @@ void Interpreter::destroy(const HostValue &address, QualType type) {
   if (const CXXDestructorDecl *destructor = record->getDestructor(); destructor && destructor->isUserProvided())
     invoke(destructor, address, {});
   for (const FieldDecl *field : record->fields())
-    destroy(partOf(address, HostValue::ofInteger(std::bit_cast<PartKey>(field))), field->getType());
+    destroy(memberOf(address, field), field->getType());
   for (const CXXBaseSpecifier &base : record->bases())
     destroy(address, base.getType());
 }

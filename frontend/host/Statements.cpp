@@ -77,9 +77,7 @@ void Interpreter::declare(const VarDecl &variable) {
   if (variable.hasGlobalStorage())
     return;
   std::erase_if(escaped_, [&](const Location &place) { return place.root == &variable; });
-  const HostValue value = variable.getType()->isReferenceType()
-                              ? bind(variable.getInit())
-                              : evaluateAt(variable.getInit(), HostValue::ofAddress({&variable}));
+  const HostValue value = evaluateAt(variable.getInit(), variable.getType(), HostValue::ofAddress({&variable}));
   log_.name(value, variable);
   if (state_)
     state_->variables[&variable] = variable.isInvalidDecl() ? unknown() : value;

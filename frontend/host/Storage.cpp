@@ -108,7 +108,7 @@ HostValue Interpreter::addressOf(const Expr &expression) {
     if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
         field && (field->isBitField() || field->getParent()->isUnion()))
       return unknown();
-    const HostValue field = partOf(base, HostValue::ofInteger(std::bit_cast<PartKey>(member->getMemberDecl())));
+    const HostValue field = memberOf(base, member->getMemberDecl());
     return member->getMemberDecl()->getType()->isReferenceType() ? load(field) : field;
   }
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression)) {
